@@ -1,0 +1,23 @@
+"""Check a Spanish article: its doubtful parts, the claims already fact-checked, and a verdict."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from contrasta.document import Article, Failure, Report
+from contrasta.errors import ContrastaError
+
+if TYPE_CHECKING:
+    from contrasta.checker import Checker
+    from contrasta.readers import read
+    from contrasta.writers import render
+
+__all__ = ["Article", "Checker", "ContrastaError", "Failure", "Report", "read", "render"]
+
+# These load on first use, so that `contrasta --help` does not wait for NumPy.
+_HOMES = {"Checker": "checker", "read": "readers", "render": "writers"}
+
+
+def __getattr__(name: str) -> object:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'contrasta' has no attribute {name!r}")
+    return getattr(import_module(f"contrasta.{_HOMES[name]}"), name)

@@ -1,0 +1,89 @@
+"""The five phases, composed."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
+from os import PathLike
+from pathlib import Path
+
+from contrasta.document import Article, Document, Message, Reason, Report, Verdict, VerdictLabel
+from contrasta.evidence import open_evidence
+from contrasta.model.loading import load_model
+from contrasta.phases import Model, Phase
+from contrasta.structure.language import obstacle
+from contrasta.structure.sentences import split_sentences
+from contrasta.veracity.advice import unanswered, worth_checking
+from contrasta.veracity.evidence import apply_matches, weigh_matches
+
+_BATCH_SIZE = 32
+
+
+class Checker:
+    """Checks articles. Load one and reuse it; it is safe to share between threads.
+
+    `model` is a model folder, by default the shipped one. `db` is the fact-check store, by default
+    the one in the user's data folder. `google` also asks Google Fact Check Tools, which sends
+    passages of the article to Google. `quick` gives the verdict alone, from the text's style.
+    `threads` caps the cores used. `evidence` replaces the search of `db` and Google.
+    """
+
+    def __init__(
+        self,
+        model: str | PathLike[str] | Model | None = None,
+        *,
+        db: str | PathLike[str] | None = None,
+        google: bool = False,
+        quick: bool = False,
+        threads: int | None = None,
+        evidence: Phase | None = None,
+    ) -> None:
+        if not isinstance(model, Model):
+            model = load_model(Path(model) if model else None, quick=quick, threads=threads)
+        if evidence is None and not quick:
+            evidence = open_evidence(Path(db) if db else None, google=google)
+        self.model = model
+        self._quick = quick
+        phases = (model.segmenter, model.extractor, evidence, model.labeller)
+        self._phases = [] if quick else [phase for phase in phases if phase is not None]
+
+    def check(self, article: Article | str) -> Report:
+        """The report on one article, or on a plain text."""
+        return next(self.check_many([article]))
+
+    def check_many(self, articles: Iterable[Article | str]) -> Iterator[Report]:
+        """A report per article, in order. Articles are read as they are needed."""
+        stream = (Article(item) if isinstance(item, str) else item for item in articles)
+        while batch := list(islice(stream, _BATCH_SIZE)):
+            yield from self._check_batch([Document(item, item.content) for item in batch])
+
+    def _check_batch(self, documents: Sequence[Document]) -> Iterator[Report]:
+        obstacles = [obstacle(document.text, self.model.language) for document in documents]
+        reports = self._assess([d for d, o in zip(documents, obstacles, strict=True) if not o])
+        for document, reason in zip(documents, obstacles, strict=True):
+            yield _not_assessed(document, reason) if reason else next(reports)
+
+    def _assess(self, documents: list[Document]) -> Iterator[Report]:
+        if not self._quick:
+            documents = [split_sentences(document) for document in documents]
+        for phase in self._phases:
+            documents = phase(documents)
+        documents = [apply_matches(document) for document in documents]
+        for document, verdict in zip(documents, self.model.judge(documents), strict=True):
+            has_spans = self.model.extractor is not None and not self._quick
+            yield Report(
+                document.article,
+                document.text,
+                document.sentences,
+                document.parts,
+                document.quotes,
+                document.spans,
+                document.matches,
+                (Message("notice_quick"),) if self._quick else document.notices,
+                verdict=verdict if self.model.reads_matches else weigh_matches(verdict, document),
+                unanswered=unanswered(document) if has_spans else (),
+                worth_checking=worth_checking(document),
+            )
+
+
+def _not_assessed(document: Document, why: Message) -> Report:
+    verdict = Verdict(VerdictLabel.NOT_ASSESSED, None, (Reason(why),))
+    return Report(document.article, document.text, verdict=verdict)

@@ -1,0 +1,256 @@
+"""The document model that every phase reads and writes.
+
+Offsets count code points of `Article.content` (the report's `text`), end exclusive.
+"""
+
+import unicodedata
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+from contrasta.errors import InputError
+
+MAX_ARTICLE_LENGTH = 1_000_000
+"""Characters in one article: about a 500-page book."""
+
+
+class PartLabel(StrEnum):
+    HEADLINE = "HEADLINE"
+    SUBTITLE = "SUBTITLE"
+    LEAD = "LEAD"
+    BODY = "BODY"
+    CONCLUSION = "CONCLUSION"
+
+
+class Question(StrEnum):
+    WHAT = "WHAT"
+    WHO = "WHO"
+    WHEN = "WHEN"
+    WHERE = "WHERE"
+    WHY = "WHY"
+    HOW = "HOW"
+
+
+class Wording(StrEnum):
+    """How a span is phrased. It says nothing about whether the span is true."""
+
+    RELIABLE = "reliable"
+    PARTIAL = "partial"
+    UNRELIABLE = "unreliable"
+
+
+class Veracity(StrEnum):
+    """What the evidence says about a span."""
+
+    TRUE = "true"
+    FALSE = "false"
+    UNKNOWN = "unknown"
+
+
+class Stance(StrEnum):
+    """Where the author stands on words that they quote."""
+
+    AGREES = "agrees"
+    DISAGREES = "disagrees"
+    UNKNOWN = "unknown"
+
+
+class Ruling(StrEnum):
+    """A publisher's free-text rating, on one scale."""
+
+    TRUE = "true"
+    FALSE = "false"
+    MIXED = "mixed"
+    UNRATED = "unrated"
+
+
+class Relation(StrEnum):
+    """What an article does with a fact-checked claim."""
+
+    REPEATS = "repeats"
+    ABOUT = "about"
+    RELATED = "related"
+
+
+class VerdictLabel(StrEnum):
+    LIKELY_TRUE = "likely_true"
+    UNCERTAIN = "uncertain"
+    LIKELY_FAKE = "likely_fake"
+    NOT_ASSESSED = "not_assessed"
+
+
+def normalise(text: str) -> str:
+    """Normalise Unicode form, line ends and outer white space, and nothing else."""
+    unified = text.replace("\r\n", "\n").replace("\r", "\n")
+    return unicodedata.normalize("NFC", unified).strip()
+
+
+def _without_opening(text: str, title: str) -> str:
+    """Tables often repeat the headline at the top of the text. It belongs in the report once."""
+    words = title.split()
+    if not words:
+        return text
+    *opening, rest = f"{text}\n.".split(maxsplit=len(words))
+    if opening != words:
+        return text
+    rest = rest[:-2]
+    own_line = text[: len(text) - len(rest)].rstrip(" \t").endswith("\n")
+    # On the same line, a headline may instead be the first words of the first sentence.
+    new_sentence = len(words) > 3 and not rest[:1].islower()
+    return rest if not rest or own_line or new_sentence else text
+
+
+@dataclass(frozen=True, slots=True)
+class Article:
+    """An article or a message. Only `text` is needed, and it may open with the headline."""
+
+    text: str
+    headline: str = ""
+    subtitle: str = ""
+    id: str = ""
+    author: str = ""
+    date: str = ""
+    domain: str = ""
+    url: str = ""
+    extra: Mapping[str, str] = field(default_factory=dict)
+    """Other columns of the table row that the article came from."""
+
+    def __post_init__(self) -> None:
+        length = len(self.headline) + len(self.subtitle) + len(self.text)
+        if length > MAX_ARTICLE_LENGTH:
+            raise InputError(
+                f"the article has {length:,} characters; the limit is {MAX_ARTICLE_LENGTH:,}"
+            )
+        text = normalise(self.text)
+        for name in ("headline", "subtitle"):
+            title = normalise(getattr(self, name))
+            object.__setattr__(self, name, title)
+            text = _without_opening(text, title)
+        object.__setattr__(self, "text", text)
+        try:
+            self.content.encode()
+        except UnicodeEncodeError as error:
+            raise InputError("the text holds half of a Unicode surrogate pair") from error
+
+    @property
+    def content(self) -> str:
+        """Headline, subtitle and text, each on its own line."""
+        return "\n".join(filter(None, (self.headline, self.subtitle, self.text)))
+
+
+@dataclass(frozen=True, slots=True)
+class Passage:
+    """A stretch of the text."""
+
+    start: int
+    end: int
+
+    def of(self, text: str) -> str:
+        return text[self.start : self.end]
+
+    def overlaps(self, other: "Passage") -> bool:
+        return self.start < other.end and other.start < self.end
+
+
+@dataclass(frozen=True, slots=True)
+class Sentence(Passage):
+    paragraph: int
+
+
+@dataclass(frozen=True, slots=True)
+class Part(Passage):
+    label: PartLabel
+
+
+@dataclass(frozen=True, slots=True)
+class Quote(Passage):
+    stance: Stance = Stance.UNKNOWN
+
+
+@dataclass(frozen=True, slots=True)
+class Span(Passage):
+    """The answer to one of the six questions."""
+
+    label: Question
+    part: PartLabel = PartLabel.BODY
+    wording: Wording = Wording.RELIABLE
+    veracity: Veracity = Veracity.UNKNOWN
+
+
+@dataclass(frozen=True, slots=True)
+class FactCheck:
+    """One claim as a publisher reviewed it. `veracity` is the ruling on `claim`."""
+
+    claim: str
+    url: str
+    publisher: str = ""
+    rating: str = ""
+    veracity: Ruling = Ruling.UNRATED
+    title: str = ""
+    date: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Match(Passage):
+    relation: Relation
+    score: float
+    fact_check: FactCheck
+
+
+@dataclass(frozen=True, slots=True)
+class Message:
+    """Something to tell the reader: a code and its values, put into words by the writers."""
+
+    code: str
+    values: Mapping[str, str | int] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, slots=True)
+class Reason:
+    """One thing that moved the verdict. `weight` is its share of the log-odds of fake."""
+
+    message: Message
+    weight: float = 0.0
+    passages: tuple[Passage, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Verdict:
+    label: VerdictLabel
+    p_fake: float | None
+    reasons: tuple[Reason, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Document:
+    """An article on its way through the phases, each of which returns a fuller copy."""
+
+    article: Article
+    text: str
+    sentences: tuple[Sentence, ...] = ()
+    parts: tuple[Part, ...] = ()
+    quotes: tuple[Quote, ...] = ()
+    spans: tuple[Span, ...] = ()
+    matches: tuple[Match, ...] = ()
+    notices: tuple[Message, ...] = ()
+    """What was or was not searched, and anything else that qualifies the report."""
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Report(Document):
+    """A document that has been through every phase."""
+
+    verdict: Verdict
+    unanswered: tuple[Question, ...] = ()
+    """Questions that the opening (headline, subtitle and lead) does not answer."""
+    worth_checking: tuple[Passage, ...] = ()
+    """The few sentences to verify first, best first."""
+
+
+@dataclass(frozen=True, slots=True)
+class Failure:
+    """An input that could not be read. It takes a report's place in the output."""
+
+    id: str
+    error: str
+    extra: Mapping[str, str] = field(default_factory=dict)

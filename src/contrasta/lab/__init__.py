@@ -1,0 +1,1 @@
+"""Corpora, metrics, training, tuning and the systems of the papers. Needs the `lab` extra."""

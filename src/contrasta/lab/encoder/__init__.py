@@ -1,0 +1,1 @@
+"""Training of the span encoder: a large teacher, distilled into a small student."""

@@ -1,0 +1,88 @@
+"""The training loop of teacher and student alike, with a checkpoint after every epoch."""
+
+import random
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+import numpy as np
+import torch
+from safetensors.torch import load_file, save_file
+from torch import Tensor
+from torch.nn import functional
+from tqdm import tqdm
+
+from contrasta.lab.encoder.examples import Targets, Tokens
+from contrasta.lab.encoder.network import Recipe, Tagger
+from contrasta.model.tagging import TAG_COUNT
+
+Example = tuple[Tokens, Targets]
+
+_HEAD_RATE = 1e-3
+_WARM_UP = 0.06
+_IMITATION_WEIGHT = 2.0
+
+
+def fit(
+    tagger: Tagger,
+    examples: Sequence[Example],
+    recipe: Recipe,
+    checkpoint: Path,
+    after_epoch: Callable[[int], None],
+    seed: int = 0,
+) -> None:
+    """Train `tagger`. If `checkpoint` exists, go on from the epoch that it holds."""
+    trained = {name: p for name, p in tagger.named_parameters() if p.requires_grad}
+    done = 0
+    if checkpoint.exists():
+        saved = load_file(checkpoint)
+        done = int(saved.pop("epochs_done"))
+        tagger.load_state_dict(saved, strict=False)
+    optimiser = torch.optim.AdamW(
+        [
+            {"params": [p for name, p in trained.items() if name.startswith("backbone")]},
+            {"params": [p for name, p in trained.items() if not name.startswith("backbone")]},
+        ],
+        fused=True,
+    )
+    for epoch in range(done, recipe.epochs):
+        torch.manual_seed(seed + epoch)
+        batches = _batches(examples, recipe.batch_size, random.Random(seed + epoch))
+        tagger.train()
+        for step, batch in enumerate(tqdm(batches, f"epoch {epoch + 1}/{recipe.epochs}")):
+            progress = (epoch + (step + 0.5) / len(batches)) / recipe.epochs
+            scale = min(progress / _WARM_UP, (1 - progress) / (1 - _WARM_UP))
+            for group, rate in zip(optimiser.param_groups, (recipe.rate, _HEAD_RATE), strict=True):
+                group["lr"] = rate * scale
+            torch.autograd.backward(_loss(tagger, batch))
+            torch.nn.utils.clip_grad_norm_(trained.values(), 1.0, foreach=True)
+            optimiser.step()
+            optimiser.zero_grad()
+        partial = checkpoint.with_suffix(".partial")
+        weights = {name: parameter.detach() for name, parameter in trained.items()}
+        save_file({**weights, "epochs_done": torch.tensor(epoch + 1)}, partial)
+        partial.replace(checkpoint)
+        after_epoch(epoch + 1)
+
+
+def _batches(examples: Sequence[Example], size: int, rng: random.Random) -> list[list[Example]]:
+    """Batches of similar length, so that little is padding, in random order."""
+    ordered = sorted(examples, key=lambda example: len(example[0].ids) * rng.uniform(0.9, 1.1))
+    batches = [ordered[start : start + size] for start in range(0, len(ordered), size)]
+    rng.shuffle(batches)
+    return batches
+
+
+def _loss(tagger: Tagger, batch: Sequence[Example]) -> Tensor:
+    def stacked(name: str) -> Tensor:
+        rows = [getattr(targets, name)[: len(tokens.firsts)] for tokens, targets in batch]
+        return torch.from_numpy(np.concatenate(rows)).float()
+
+    states = tagger([tokens for tokens, _ in batch])
+    scores = tagger.head(states)
+    wording = functional.cross_entropy(scores[:, TAG_COUNT:], stacked("wording"), reduction="none")
+    loss = functional.cross_entropy(scores[:, :TAG_COUNT], stacked("tags"))
+    loss = loss + (wording * stacked("wording_weight")).mean()
+    if all(targets.states is not None for _, targets in batch):
+        imitation = functional.mse_loss(tagger.imitation(states), stacked("states"))
+        loss = loss + _IMITATION_WEIGHT * imitation
+    return loss

@@ -1,0 +1,1 @@
+"""The model folder format, the encoder runtime and the shipped weights."""
