@@ -33,6 +33,8 @@ def first_tokens(words: Ints, token_offsets: Sequence[tuple[int, int]]) -> Ints:
 
 def best_tags(scores: Sequence[Floats]) -> list[Ints]:
     """Viterbi decoding of many sentences at once, where a span continues only if it was opened."""
+    if not scores:
+        return []
     order = sorted(range(len(scores)), key=lambda index: -len(scores[index]))
     lengths = np.array([len(scores[index]) for index in order])
     starts = np.cumsum(lengths) - lengths

@@ -1,0 +1,62 @@
+"""Phase 2: the answers to the six questions, each with its wording."""
+
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from contrasta.document import Document, PartLabel, Span, Wording
+from contrasta.model.encoder import Encoder, Reading
+from contrasta.model.tagging import TAG_COUNT, best_tags, tagged_runs
+
+_WORDINGS = tuple(Wording)
+
+
+class SpanExtractor:
+    def __init__(self, encoder: Encoder) -> None:
+        self._encoder = encoder
+
+    def __call__(self, documents: Sequence[Document]) -> list[Document]:
+        texts = [s.of(document.text) for document in documents for s in document.sentences]
+        found = spans_in(self._encoder.read(texts))
+        return [
+            replace(document, spans=tuple(_placed(document, found))) for document in documents
+        ]
+
+    def wording_of(self, text: str, spans: Sequence[Span]) -> list[Wording]:
+        """The wording of spans that are already marked in one sentence."""
+        return wording_in(self._encoder.read([text])[0], spans)
+
+
+def spans_in(readings: Sequence[Reading]) -> Iterator[list[Span]]:
+    """The spans of each sentence, with offsets that count from its start."""
+    decoded = best_tags([reading.scores[:, :TAG_COUNT] for reading in readings])
+    for reading, tags in zip(readings, decoded, strict=True):
+        words = reading.words.tolist()
+        yield [
+            Span(words[first][0], words[last - 1][1], label, wording=_wording(reading, first, last))
+            for label, first, last in tagged_runs(tags)
+        ]
+
+
+def wording_in(reading: Reading, spans: Sequence[Span]) -> list[Wording]:
+    starts, ends = reading.words.T
+    return [
+        _wording(reading, int(ends.searchsorted(s.start, "right")), int(starts.searchsorted(s.end)))
+        for s in spans
+    ]
+
+
+def _wording(reading: Reading, first: int, last: int) -> Wording:
+    return _WORDINGS[int(reading.scores[first:last, TAG_COUNT:].sum(axis=0).argmax())]
+
+
+def _placed(document: Document, found: Iterator[list[Span]]) -> Iterator[Span]:
+    """Take the spans of this document's sentences from `found`, and place them in its text."""
+    starts = [part.start for part in document.parts]
+    for sentence, spans in zip(document.sentences, found, strict=False):
+        index = bisect_right(starts, sentence.start)
+        part = document.parts[index - 1].label if index else PartLabel.BODY
+        for span in spans:
+            start, end = sentence.start + span.start, sentence.start + span.end
+            if any(map(str.isalnum, document.text[start:end])):
+                yield Span(start, end, span.label, part, span.wording)
