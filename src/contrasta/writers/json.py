@@ -1,0 +1,163 @@
+"""The JSON report, which `report.schema.json` describes, and the way back from it."""
+
+import json
+from collections.abc import Iterable, Mapping
+from itertools import chain, islice
+from pathlib import Path
+from typing import Any, BinaryIO
+
+from contrasta.document import (
+    Article,
+    FactCheck,
+    Failure,
+    Match,
+    Message,
+    Part,
+    PartLabel,
+    Passage,
+    Question,
+    Quote,
+    Reason,
+    Relation,
+    Report,
+    Ruling,
+    Sentence,
+    Span,
+    Stance,
+    Veracity,
+    Verdict,
+    VerdictLabel,
+    Wording,
+)
+from contrasta.errors import InputError
+from contrasta.messages import Language, say
+
+FORMAT_VERSION = 1
+SCHEMA = Path(__file__).with_name("report.schema.json")
+
+_METADATA = ("headline", "subtitle", "author", "date", "domain", "url")
+FACT_CHECK_FIELDS = ("claim", "url", "publisher", "rating", "veracity", "title", "date")
+
+
+def write(results: Iterable[Report | Failure], stream: BinaryIO, language: Language) -> None:
+    """One result is an object. Any other number of them is an array."""
+    objects = (encode(to_dict(result, language), indent=2) for result in results)
+    opening = list(islice(objects, 2))
+    if len(opening) == 1:
+        stream.write(opening[0] + b"\n")
+        return
+    stream.write(b"[")
+    for index, encoded in enumerate(chain(opening, objects)):
+        stream.write((b",\n" if index else b"\n") + encoded)
+    stream.write(b"\n]\n")
+
+
+def encode(value: object, indent: int | None = None) -> bytes:
+    """JSON in UTF-8. What a reader may take for a line end, or a terminal obey, is escaped."""
+    text = json.dumps(value, ensure_ascii=False, indent=indent)
+    for character in "\x85\x9b\x9d\u2028\u2029":
+        text = text.replace(character, f"\\u{ord(character):04x}")
+    # A lone surrogate, as in the name of a file that is not UTF-8, comes out as its JSON escape.
+    return text.encode(errors="backslashreplace")
+
+
+def to_dict(result: Report | Failure, language: Language = "es") -> dict[str, Any]:
+    """A result as plain data, with its reasons and notices put into words."""
+    if isinstance(result, Failure):
+        extra = {"extra": dict(result.extra)} if result.extra else {}
+        return {"id": result.id, "error": result.error, **extra}
+    verdict = result.verdict
+    return {
+        "format_version": FORMAT_VERSION,
+        "id": result.article.id,
+        "text": result.text,
+        "verdict": {
+            "label": verdict.label.value,
+            "p_fake": verdict.p_fake,
+            "reasons": [_reason(reason, language) for reason in verdict.reasons],
+        },
+        "parts": [_passage(part, "label") for part in result.parts],
+        "spans": [_passage(span, "label", "part", "wording", "veracity") for span in result.spans],
+        "quotes": [_passage(quote, "stance") for quote in result.quotes],
+        "matches": [
+            _passage(match, "relation")
+            | {"score": match.score, "fact_check": _fields(match.fact_check, *FACT_CHECK_FIELDS)}
+            for match in result.matches
+        ],
+        "unanswered": [question.value for question in result.unanswered],
+        "worth_checking": [_passage(passage) for passage in result.worth_checking],
+        "notices": [_message(notice, language) for notice in result.notices],
+        "sentences": [_passage(s) | {"paragraph": s.paragraph} for s in result.sentences],
+        "article": _fields(result.article, *_METADATA),
+        "extra": dict(result.article.extra),
+    }
+
+
+def _fields(source: object, *names: str) -> dict[str, Any]:
+    return {name: str(getattr(source, name)) for name in names}
+
+
+def _passage(passage: Passage, *labels: str) -> dict[str, Any]:
+    return {"start": passage.start, "end": passage.end, **_fields(passage, *labels)}
+
+
+def _message(message: Message, language: Language) -> dict[str, Any]:
+    return {"code": message.code, "values": dict(message.values), "text": say(message, language)}
+
+
+def _reason(reason: Reason, language: Language) -> dict[str, Any]:
+    passages = [_passage(passage) for passage in reason.passages]
+    return _message(reason.message, language) | {"weight": reason.weight, "passages": passages}
+
+
+def from_dict(data: Mapping[str, Any]) -> Report | Failure:
+    """The result that `to_dict` described."""
+    if "error" in data:
+        return Failure(data["id"], data["error"], data.get("extra", {}))
+    return report_from_dict(data)
+
+
+def report_from_dict(data: Mapping[str, Any]) -> Report:
+    if data["format_version"] > FORMAT_VERSION:
+        raise InputError(f"the report is of format {data['format_version']}: upgrade Contrasta")
+    metadata, verdict = data["article"], data["verdict"]
+    titles = filter(None, (metadata["headline"], metadata["subtitle"]))
+    body = data["text"][sum(len(title) + 1 for title in titles) :]
+    reasons = tuple(
+        Reason(Message(r["code"], r["values"]), r["weight"], _passages(r["passages"]))
+        for r in verdict["reasons"]
+    )
+    return Report(
+        Article(body, id=data["id"], extra=data["extra"], **metadata),
+        data["text"],
+        tuple(Sentence(**sentence) for sentence in data["sentences"]),
+        tuple(Part(p["start"], p["end"], PartLabel(p["label"])) for p in data["parts"]),
+        tuple(Quote(q["start"], q["end"], Stance(q["stance"])) for q in data["quotes"]),
+        tuple(map(_span, data["spans"])),
+        tuple(map(_match, data["matches"])),
+        tuple(Message(notice["code"], notice["values"]) for notice in data["notices"]),
+        verdict=Verdict(VerdictLabel(verdict["label"]), verdict["p_fake"], reasons),
+        unanswered=tuple(map(Question, data["unanswered"])),
+        worth_checking=_passages(data["worth_checking"]),
+    )
+
+
+def _passages(data: Iterable[Mapping[str, int]]) -> tuple[Passage, ...]:
+    return tuple(Passage(**passage) for passage in data)
+
+
+def _span(data: Mapping[str, Any]) -> Span:
+    return Span(
+        data["start"],
+        data["end"],
+        Question(data["label"]),
+        PartLabel(data["part"]),
+        Wording(data["wording"]),
+        Veracity(data["veracity"]),
+    )
+
+
+def _match(data: Mapping[str, Any]) -> Match:
+    fields = data["fact_check"]
+    fact_check = FactCheck(**fields | {"veracity": Ruling(fields["veracity"])})
+    return Match(data["start"], data["end"], Relation(data["relation"]), data["score"], fact_check)

@@ -1,0 +1,63 @@
+"""Pieces of wording that the terminal, the tables and the HTML share."""
+
+import re
+from collections.abc import Iterable
+
+from contrasta.document import FactCheck, Match, Passage, Question, Reason, Report, Verdict
+from contrasta.messages import Language, translate
+
+# Control characters, and the overrides that reverse the direction of what follows.
+_UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+def printable(text: str) -> str:
+    return _UNPRINTABLE.sub("\ufffd", text)
+
+
+def excerpt(passage: Passage, text: str, length: int = 200) -> str:
+    """The passage on one line, cut short if it is long."""
+    words = " ".join(text[passage.start : min(passage.end, passage.start + length)].split())
+    return words if passage.end - passage.start <= length else words.rsplit(" ", 1)[0] + "…"
+
+
+def opening(report: Report) -> str:
+    """The headline or, where there is none, the first words: what to call a report in a list."""
+    first_line = report.article.headline or report.text.partition("\n")[0]
+    end = len(first_line) if report.article.headline or len(first_line) > 40 else len(report.text)
+    return excerpt(Passage(0, end), report.text, 140)
+
+
+def questions(unanswered: Iterable[Question], language: Language) -> str:
+    return ", ".join(translate(f"question_{question}", language).lower() for question in unanswered)
+
+
+def percent(p_fake: float) -> int:
+    """Never 0 or 100, which would claim a certainty that no model has."""
+    return min(max(round(100 * p_fake), 1), 99)
+
+
+def meaning(verdict: Verdict, language: Language) -> str:
+    """What the probability means, in a sentence."""
+    if verdict.p_fake is None:
+        return translate("verdict_no_probability", language)
+    return translate("verdict_meaning", language, percent=percent(verdict.p_fake))
+
+
+def direction(reason: Reason) -> str:
+    """Which way a reason pushes the verdict."""
+    return "fake" if reason.weight > 0 else "true" if reason.weight < 0 else "neither"
+
+
+def rating(fact_check: FactCheck, language: Language) -> str:
+    """The publisher's own words, and our reading of them where it differs."""
+    ruling = translate(f"ruling_{fact_check.veracity}", language)
+    if fact_check.rating.casefold() in ("", ruling.casefold()):
+        return fact_check.rating or ruling
+    return translate("rating_read_as", language, rating=fact_check.rating, ruling=ruling.lower())
+
+
+def citation(match: Match, language: Language) -> str:
+    check = match.fact_check
+    source = filter(None, (rating(check, language), check.publisher, check.date, check.url))
+    relation = translate(f"relation_{match.relation}", language)
+    return f"{relation}: «{check.claim}» ({', '.join(source)})"

@@ -1,0 +1,100 @@
+"""A result as a table row, for CSV, xlsx and Parquet. The input's other columns pass through."""
+
+import json
+import tempfile
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from typing import Any
+
+from contrasta.document import Failure, Relation, Report, Veracity, Wording
+from contrasta.messages import Language, say
+from contrasta.writers.phrases import citation
+
+Row = dict[str, Any]
+
+COLUMNS: dict[str, type] = {
+    "id": str,
+    "verdict": str,
+    "p_fake": float,
+    "headline": str,
+    "text": str,
+    "reasons": str,
+    "repeated_claims": int,
+    "fact_checks": str,
+    "false_spans": int,
+    "unreliable_wording_spans": int,
+    "partial_wording_spans": int,
+    "unanswered": str,
+    "worth_checking": str,
+    "notices": str,
+    "author": str,
+    "date": str,
+    "domain": str,
+    "url": str,
+    "error": str,
+}
+
+
+def to_row(result: Report | Failure, language: Language) -> Row:
+    """The cells of `COLUMNS` that the result has, then its extra columns."""
+    source = result if isinstance(result, Failure) else result.article
+    return with_extra(own_cells(result, language), source.extra)
+
+
+def own_cells(result: Report | Failure, language: Language) -> Row:
+    if isinstance(result, Failure):
+        return {"id": result.id, "error": result.error}
+    article, verdict = result.article, result.verdict
+    row: Row = {
+        "id": article.id,
+        "verdict": verdict.label.value,
+        "p_fake": verdict.p_fake,
+        "headline": article.headline,
+        "text": "\n".join(filter(None, (article.subtitle, article.text))),
+        "reasons": " | ".join(say(reason.message, language) for reason in verdict.reasons),
+        "notices": " | ".join(say(notice, language) for notice in result.notices),
+        "author": article.author,
+        "date": article.date,
+        "domain": article.domain,
+        "url": article.url,
+    }
+    # Where the text was not analysed, a count of 0 would read as "nothing found".
+    return row | _findings(result, language) if result.sentences else row
+
+
+def _findings(report: Report, language: Language) -> Row:
+    wordings = Counter(span.wording for span in report.spans)
+    repeated = {m.fact_check for m in report.matches if m.relation is Relation.REPEATS}
+    citations = dict.fromkeys(citation(match, language) for match in report.matches)
+    return {
+        "repeated_claims": len(repeated),
+        "fact_checks": " | ".join(citations),
+        "false_spans": sum(span.veracity is Veracity.FALSE for span in report.spans),
+        "unreliable_wording_spans": wordings[Wording.UNRELIABLE],
+        "partial_wording_spans": wordings[Wording.PARTIAL],
+        "unanswered": " ".join(report.unanswered),
+        "worth_checking": " | ".join(p.of(report.text) for p in report.worth_checking),
+    }
+
+
+def with_extra(row: Row, extra: Mapping[str, Any]) -> Row:
+    """Add columns to a row. One whose name is taken gets `input_` in front."""
+    for name, value in extra.items():
+        column = name
+        while column in COLUMNS or column in row or (column != name and column in extra):
+            column = f"input_{column}"
+        row[column] = value
+    return row
+
+
+@contextmanager
+def gathered(rows: Iterable[Row]) -> Iterator[tuple[list[str], Iterator[Row]]]:
+    """Every column, and the rows again. The last row may bring a column, so they wait on disk."""
+    columns = dict.fromkeys(COLUMNS)
+    with tempfile.TemporaryFile() as spool:
+        for row in rows:
+            columns |= dict.fromkeys(row)
+            spool.write(json.dumps(row, ensure_ascii=False).encode(errors="replace") + b"\n")
+        spool.seek(0)
+        yield list(columns), map(json.loads, spool)
