@@ -1,0 +1,32 @@
+"""How large an input may be. Tables have no limit on rows, since they are read as a stream."""
+
+from contrasta.document import MAX_ARTICLE_LENGTH
+
+__all__ = [
+    "FETCH_SECONDS",
+    "MAX_ARTICLE_LENGTH",
+    "MAX_DOCUMENT_SIZE",
+    "MAX_NESTING",
+    "MAX_PACKING_RATIO",
+    "MAX_UNPACKED_SIZE",
+    "megabytes",
+]
+
+MAX_DOCUMENT_SIZE = 50_000_000
+"""Bytes in whatever is held whole: a text, page, feed, download, table row or JSON value."""
+
+MAX_UNPACKED_SIZE = 1_000_000_000
+"""Bytes that a workbook or a Word file may unpack to."""
+
+MAX_PACKING_RATIO = 600
+"""How many times its own size a file may unpack to. Prose packs about 3 to 1."""
+
+MAX_NESTING = 256
+"""Levels of JSON, HTML or XML. The figure is libxml2's own."""
+
+FETCH_SECONDS = 20.0
+"""Time for a whole download, redirects included."""
+
+
+def megabytes(size: int) -> str:
+    return f"{size // 1_000_000:,} MB"

@@ -1,0 +1,46 @@
+"""Parse HTML and XML safely, and turn markup into paragraphs."""
+
+import re
+
+from lxml import etree, html
+
+from contrasta.errors import InputError
+from contrasta.readers.limits import MAX_NESTING
+
+_BLOCKS = ("p", "div", "br", "li", "tr", "blockquote", "figure", "h1", "h2", "h3", "h4", "h5", "h6")
+# What libxml2 will not hold in a tree.
+_CONTROL = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+
+
+def parse_html(text: str, name: str) -> html.HtmlElement:
+    parser = html.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True)
+    tree = etree.fromstring(f"{_CONTROL.sub(' ', text)}<p></p>".encode(), parser)
+    _check_depth(parser, name)
+    return tree
+
+
+def parse_xml(text: str, name: str) -> etree._Element:
+    """Parse XML leniently. Entities are never expanded, and nothing is fetched."""
+    parser = etree.XMLParser(encoding="utf-8", recover=True, resolve_entities=False)
+    tree = etree.fromstring(text.lstrip().encode(), parser)
+    _check_depth(parser, name)
+    if tree is None:
+        raise InputError(f"{name}: it is not valid XML")
+    return tree
+
+
+def _check_depth(parser: etree.XMLParser | html.HTMLParser, name: str) -> None:
+    if any("depth" in error.message for error in parser.error_log):
+        raise InputError(f"{name}: it is nested deeper than the limit of {MAX_NESTING} levels")
+
+
+def paragraphs(element: etree._Element) -> list[str]:
+    """The text of each block in an element, in order. The element is spent."""
+    etree.strip_elements(element, "script", "style", "figcaption", with_tail=False)
+    for block in element.iter(*_BLOCKS):
+        block.text, block.tail = f"\u2029{block.text or ''}", f"\u2029{block.tail or ''}"
+    return list(filter(None, map(one_line, "".join(element.itertext()).split("\u2029"))))
+
+
+def one_line(text: str) -> str:
+    return " ".join(text.split())

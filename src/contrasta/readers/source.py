@@ -1,0 +1,162 @@
+"""An open input: a file, a pipe or an upload, unpacked on the way if it is gzipped."""
+
+import gzip
+import io
+import os
+import zipfile
+import zlib
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
+from pathlib import Path, PurePath
+from typing import Any, BinaryIO
+
+from contrasta.errors import InputError
+from contrasta.readers.limits import (
+    MAX_DOCUMENT_SIZE,
+    MAX_PACKING_RATIO,
+    MAX_UNPACKED_SIZE,
+    megabytes,
+)
+from contrasta.readers.text import decode, is_binary
+
+_HEAD_SIZE = 1 << 20
+_OPENING_SIZE = 1 << 12
+
+
+@dataclass(frozen=True, slots=True)
+class Source:
+    name: str
+    stream: BinaryIO
+    head: bytes
+    """The first megabyte, which is still to be read from `stream`."""
+
+    @property
+    def suffix(self) -> str:
+        return suffix_of(self.name)
+
+    @property
+    def opening(self) -> str:
+        """The first few lines, to tell the format by."""
+        return decode(self.head[:_OPENING_SIZE]).lstrip()
+
+    def error(self, cause: str) -> InputError:
+        return InputError(f"{self.name}: {cause}")
+
+    def require_text(self) -> None:
+        if self.head.startswith(b"%PDF-"):
+            raise self.error("this is a PDF, a binary file; copy its text into a .txt file")
+        if self.head.startswith(b"\xd0\xcf\x11\xe0"):
+            raise self.error(
+                "this is a binary Office file, old or locked with a password; "
+                "save it as .xlsx or .docx, without a password"
+            )
+        if is_binary(self.opening):
+            raise self.error("this is a binary file, not text, a page or a table")
+
+    def read(self) -> bytes:
+        """All the content, for a format that cannot be read as a stream."""
+        data = self.stream.read(MAX_DOCUMENT_SIZE + 1)
+        if len(data) > MAX_DOCUMENT_SIZE:
+            raise self.error(f"the file is over the limit of {megabytes(MAX_DOCUMENT_SIZE)}")
+        return data
+
+    def seekable(self) -> BinaryIO:
+        return self.stream if self.stream.seekable() else io.BytesIO(self.read())
+
+    def archive(self) -> zipfile.ZipFile:
+        """The zip archive that a workbook or a Word file is, if it unpacks to a sane size."""
+        try:
+            archive = zipfile.ZipFile(self.seekable())
+        except (zipfile.BadZipFile, NotImplementedError, ValueError) as error:
+            raise self.error("the file is damaged or cut short") from error
+        # Python unpacks no more than the sizes that an archive declares.
+        unpacked = sum(member.file_size for member in archive.infolist())
+        if unpacked > MAX_UNPACKED_SIZE:
+            raise self.error(f"it unpacks to over the limit of {megabytes(MAX_UNPACKED_SIZE)}")
+        _check_ratio(self.name, sum(m.compress_size for m in archive.infolist()), unpacked)
+        return archive
+
+
+def suffix_of(name: str) -> str:
+    """A file's extension in lower case, ignoring a final `.gz`."""
+    return PurePath(name.lower().removesuffix(".gz")).suffix
+
+
+@contextmanager
+def open_source(file: str | os.PathLike[str] | BinaryIO, name: str = "") -> Iterator[Source]:
+    """Open a path, or a binary stream that goes by `name`. A stream is left open."""
+    with ExitStack() as stack:
+        if isinstance(file, str | os.PathLike):
+            name = name or printable(file)
+            file = stack.enter_context(_open(Path(file), name))
+        stream = io.BufferedReader(_Borrowed(file), _HEAD_SIZE)
+        if stream.peek().startswith(b"\x1f\x8b"):
+            stream = io.BufferedReader(_Gunzipped(stream, name), _HEAD_SIZE)
+        source = Source(name, stream, stream.peek())
+        if len(source.head) < _OPENING_SIZE and not source.opening:
+            raise source.error("it is empty")
+        yield source
+
+
+def printable(path: str | os.PathLike[str]) -> str:
+    """A path as text that can be written out, whatever the locale made of its bytes."""
+    name = os.fspath(path)
+    return name if name.isprintable() else decode(os.fsencode(name))
+
+
+def _open(path: Path, name: str) -> BinaryIO:
+    try:
+        return path.open("rb")
+    except FileNotFoundError as error:
+        raise InputError(f"{name}: no such file or folder") from error
+    except OSError as error:
+        raise InputError(f"{name}: {error.strerror}") from error
+
+
+def _check_ratio(name: str, packed: int, unpacked: int) -> None:
+    if unpacked > max(4 * _HEAD_SIZE, packed * MAX_PACKING_RATIO):
+        raise InputError(
+            f"{name}: it unpacks to over the limit of {MAX_PACKING_RATIO} times its size"
+        )
+
+
+class _Borrowed(io.RawIOBase):
+    """Someone else's stream: closing this does not close it."""
+
+    def __init__(self, stream: BinaryIO) -> None:
+        self._stream = stream
+        self.bytes_read = 0
+
+    def readable(self) -> bool:
+        return True
+
+    def seekable(self) -> bool:
+        return self._stream.seekable()
+
+    def seek(self, offset: int, whence: int = os.SEEK_SET) -> int:
+        return self._stream.seek(offset, whence)
+
+    def readinto(self, buffer: Any) -> int:
+        data = self._stream.read(len(buffer))
+        buffer[: len(data)] = data
+        self.bytes_read += len(data)
+        return len(data)
+
+
+class _Gunzipped(io.RawIOBase):
+    def __init__(self, stream: BinaryIO, name: str) -> None:
+        self._packed = _Borrowed(stream)
+        self._unpacked = gzip.GzipFile(fileobj=self._packed, mode="rb")
+        self._name = name
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        try:
+            size = self._unpacked.readinto(buffer)
+        except (EOFError, gzip.BadGzipFile, zlib.error) as error:
+            raise InputError(f"{self._name}: the gzip file is damaged or cut short") from error
+        _check_ratio(self._name, self._packed.bytes_read, self._unpacked.tell())
+        return size

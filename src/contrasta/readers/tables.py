@@ -1,0 +1,192 @@
+"""Records from a table of any format: CSV, TSV, xlsx, JSON, JSON Lines or Parquet, even gzipped.
+
+    fields = (Field("claim", "afirmación, bulo", required=True), Field("date", "fecha", is_date=True))
+    for record in read_records("bulos.xlsx", fields):
+        print(record.error or record["claim"])
+
+A row that cannot be read is a record with an `error`. A file that cannot is an `InputError`.
+"""
+
+import json
+import math
+import os
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from datetime import datetime, time
+from itertools import chain, islice
+
+from contrasta.readers.columns import Field, Row, candidates, match_columns, unnamed
+from contrasta.readers.dates import is_month_first, parse_date
+from contrasta.readers.delimited import delimited_rows
+from contrasta.readers.json_rows import json_rows
+from contrasta.readers.source import Source, open_source
+from contrasta.readers.text import decode
+
+__all__ = ["Field", "Record", "is_json", "read_records"]
+
+_SAMPLE_ROWS = 200
+_SAMPLE_SIZE = 2_000_000
+_JSON = re.compile(r'(?:(?://|```).*\s+)?(?:\[\s*)?\{\s*"[^"\n]*"\s*:')
+_SURROGATE = re.compile(r"[\ud800-\udfff]")
+
+
+@dataclass(frozen=True, slots=True)
+class Record:
+    """One row. `record[name]` is a field's value, or "" if the row or the table lacks it."""
+
+    number: int
+    """Its place among the rows that are not empty, from 1."""
+    where: str
+    """Its file and line, for messages."""
+    values: Mapping[str, str]
+    cells: Mapping[str, str]
+    """Every cell as typed, by column name."""
+    columns: Mapping[str, str]
+    """The column of each field that was found."""
+    error: str = ""
+    """Why the row cannot be used, with its file and line."""
+
+    def __getitem__(self, name: str) -> str:
+        return self.values.get(name, "")
+
+    def cells_except(self, *names: str) -> dict[str, str]:
+        """The cells of every column but those of the named fields."""
+        taken = {self.columns.get(name) for name in names}
+        return {column: cell for column, cell in self.cells.items() if column not in taken}
+
+
+def read_records(
+    file: str | os.PathLike[str] | Source, fields: Sequence[Field]
+) -> Iterator[Record]:
+    if not isinstance(file, Source):
+        with open_source(file) as source:
+            yield from read_records(source, fields)
+        return
+    fields = tuple(fields)
+    unit, rows = _rows(file, fields)
+    rows = (row for row in rows if row.error or any(map(_is_filled, row.cells.values())))
+    sample = _sample(rows)
+    _check_columns(file, fields, sample)
+    month_first = is_month_first(_dates(sample, fields))
+    for number, row in enumerate(chain(sample, rows), 1):
+        yield _record(row, number, f"{file.name}, {unit} {row.line}", fields, month_first)
+
+
+def is_json(source: Source) -> bool:
+    return source.suffix in (".json", ".jsonl", ".ndjson") or bool(_JSON.match(source.opening))
+
+
+def _rows(source: Source, fields: Sequence[Field]) -> tuple[str, Iterator[Row]]:
+    """What the format calls a position, and its rows."""
+    if source.head.startswith(b"PK\x03\x04"):
+        from contrasta.readers.workbook import workbook_rows
+
+        return "row", workbook_rows(source, fields)
+    if source.head.startswith(b"PAR1"):
+        from contrasta.readers.parquet import parquet_rows
+
+        return "row", parquet_rows(source)
+    return "line", (json_rows if is_json(source) else delimited_rows)(source, fields)
+
+
+def _sample(rows: Iterator[Row]) -> list[Row]:
+    sample, size = [], 0
+    for row in islice(rows, _SAMPLE_ROWS):
+        sample.append(row)
+        size += sum(len(cell) for cell in row.cells.values() if isinstance(cell, str))
+        if size > _SAMPLE_SIZE:
+            break
+    return sample
+
+
+def _check_columns(source: Source, fields: tuple[Field, ...], sample: Sequence[Row]) -> None:
+    """Refuse a table whose first rows all lack a required field, rather than fail on each row."""
+    if not sample:
+        raise source.error("the table has no rows below its header")
+    headers = list(dict.fromkeys(tuple(row.cells) for row in sample if row.cells))
+    if not headers:
+        return
+    matches = [match_columns(fields, names) for names in headers]
+    names = tuple(dict.fromkeys(chain(*headers)))
+    for field in fields:
+        if not field.required or any(field.name in columns for columns in matches):
+            continue
+        # With a column of unknown meaning, the stand-in might be read in place of the real thing.
+        all_known = set(names) == {name for columns in matches for name in columns.values()}
+        if field.column or not all_known or field.stand_in not in matches[0]:
+            raise source.error(_no_column(field, names))
+
+
+def _no_column(field: Field, names: tuple[str, ...]) -> str:
+    found = candidates(field, names)
+    listed = ", ".join(repr(name[:40]) for name in (found or names)[:30])
+    remedy = f"pick one with {field.option} NAME" if field.option else f"name one {field.name!r}"
+    if found:
+        return f"several columns could hold the {field.name} ({listed}); {remedy}"
+    return f"no column is named {field.column or field.name!r}; the columns are {listed}; {remedy}"
+
+
+def _dates(rows: Sequence[Row], fields: tuple[Field, ...]) -> Iterator[str]:
+    for row in rows:
+        columns = match_columns(fields, tuple(row.cells))
+        for field in fields:
+            if field.is_date and field.name in columns:
+                yield str(row.cells[columns[field.name]])
+
+
+def _record(
+    row: Row, number: int, where: str, fields: tuple[Field, ...], month_first: bool
+) -> Record:
+    columns = match_columns(fields, tuple(row.cells))
+    cells = {
+        name: _text(value)
+        for position, (name, value) in enumerate(row.cells.items(), 1)
+        if value != "" or name != unnamed(position)
+    }
+    error = row.error
+    if not _is_unicode("".join(chain(cells, cells.values()))):
+        error = error or "it holds a damaged character, or mixes encodings; save it as UTF-8"
+        cells = {_SURROGATE.sub("\ufffd", k): _SURROGATE.sub("\ufffd", v) for k, v in cells.items()}
+    values = {name: cells.get(column, "").strip() for name, column in columns.items()}
+    for field in fields:
+        raw = row.cells.get(columns.get(field.name, ""))
+        if isinstance(raw, list) and not error and all(isinstance(item, str) for item in raw):
+            values[field.name] = "\n".join(raw)
+        elif field.required and isinstance(raw, dict | list):
+            error = error or f"its {field.name} is a JSON structure, not text"
+        if field.is_date and values.get(field.name):
+            typed = values[field.name]
+            values[field.name] = parse_date(typed, month_first=month_first) or typed
+        if field.required and not (values.get(field.name) or values.get(field.stand_in)):
+            error = error or f"its {field.name} is empty or missing"
+    return Record(number, where, values, cells, columns, error and f"{where}: {error}")
+
+
+def _is_filled(value: object) -> bool:
+    return bool(value) and not value.isspace() if isinstance(value, str) else value is not None
+
+
+def _is_unicode(text: str) -> bool:
+    try:
+        text.encode()
+    except UnicodeEncodeError:
+        return False
+    return True
+
+
+def _text(value: object) -> str:
+    match value:
+        case str():
+            return value
+        case None:
+            return ""
+        case bool() | dict() | list():
+            return json.dumps(value, ensure_ascii=False, default=str)
+        case float():
+            return "" if math.isnan(value) else repr(value).removesuffix(".0")
+        case datetime() if value.time() == time():
+            return str(value.date())
+        case bytes():
+            return decode(value)
+    return str(value)
