@@ -53,7 +53,7 @@ def rating(fact_check: FactCheck, language: Language) -> str:
     ruling = translate(f"ruling_{fact_check.veracity}", language)
     if fact_check.rating.casefold() in ("", ruling.casefold()):
         return fact_check.rating or ruling
-    return translate("rating_read_as", language, rating=fact_check.rating, ruling=ruling.lower())
+    return f"{fact_check.rating} [{ruling.lower()}]"
 
 
 def citation(match: Match, language: Language) -> str:
