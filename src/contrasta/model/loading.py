@@ -28,7 +28,7 @@ def load_model(
 
     from contrasta.veracity.judge import StyleJudge
 
-    judge = StyleJudge.load(folder, quick=quick)
+    judge = StyleJudge.load(folder)
     if quick:
         return Model(manifest.language, judge)
 

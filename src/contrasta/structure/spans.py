@@ -18,9 +18,7 @@ class SpanExtractor:
     def __call__(self, documents: Sequence[Document]) -> list[Document]:
         texts = [s.of(document.text) for document in documents for s in document.sentences]
         found = spans_in(self._encoder.read(texts))
-        return [
-            replace(document, spans=tuple(_placed(document, found))) for document in documents
-        ]
+        return [replace(document, spans=tuple(_placed(document, found))) for document in documents]
 
     def wording_of(self, text: str, spans: Sequence[Span]) -> list[Wording]:
         """The wording of spans that are already marked in one sentence."""

@@ -31,6 +31,9 @@ class Targets:
     states: NDArray[np.float16] | None = None
     """The teacher's last hidden states, reduced."""
 
+    def __len__(self) -> int:
+        return len(self.tags if self.states is None else self.states)
+
 
 def tokenise(text: str, tokenizer: Tokenizer) -> Tokens:
     """Tokens of a sentence, cut at `MAX_TOKENS` along with the words past that point."""

@@ -1,7 +1,8 @@
 """The training loop of teacher and student alike, with a checkpoint after every epoch."""
 
 import random
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -27,7 +28,6 @@ def fit(
     examples: Sequence[Example],
     recipe: Recipe,
     checkpoint: Path,
-    after_epoch: Callable[[int], None],
     seed: int = 0,
 ) -> None:
     """Train `tagger`. If `checkpoint` exists, go on from the epoch that it holds."""
@@ -61,7 +61,6 @@ def fit(
         weights = {name: parameter.detach() for name, parameter in trained.items()}
         save_file({**weights, "epochs_done": torch.tensor(epoch + 1)}, partial)
         partial.replace(checkpoint)
-        after_epoch(epoch + 1)
 
 
 def _batches(examples: Sequence[Example], size: int, rng: random.Random) -> list[list[Example]]:
@@ -73,6 +72,12 @@ def _batches(examples: Sequence[Example], size: int, rng: random.Random) -> list
 
 
 def _loss(tagger: Tagger, batch: Sequence[Example]) -> Tensor:
+    # A very long sentence is cut, and teacher and student may cut it at different words.
+    batch = [
+        (replace(tokens, firsts=tokens.firsts[: len(targets)]), targets)
+        for tokens, targets in batch
+    ]
+
     def stacked(name: str) -> Tensor:
         rows = [getattr(targets, name)[: len(tokens.firsts)] for tokens, targets in batch]
         return torch.from_numpy(np.concatenate(rows)).float()

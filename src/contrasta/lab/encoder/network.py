@@ -1,6 +1,6 @@
 """A pretrained encoder, cut to its first layers, with heads for span tags and wording."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -62,13 +62,15 @@ class Tagger(nn.Module):
         firsts = np.concatenate([row * ids.shape[1] + t.firsts for row, t in enumerate(batch)])
         return states.flatten(0, 1)[torch.from_numpy(firsts)].float()
 
-    def read(self, sentences: Sequence[Tokens]) -> Iterator[tuple[int, Tensor]]:
-        """Each sentence's index and word states, shortest sentence first."""
+    def read(self, sentences: Sequence[Tokens]) -> list[Tensor]:
+        """The word states of each sentence, computed in batches of similar length."""
         self.eval()
         order = sorted(range(len(sentences)), key=lambda index: len(sentences[index].ids))
+        found: dict[int, Tensor] = {}
         for start in range(0, len(order), 32):
             chosen = order[start : start + 32]
             batch = [sentences[index] for index in chosen]
             with torch.no_grad():
                 states = self(batch).split([len(tokens.firsts) for tokens in batch])
-            yield from zip(chosen, states, strict=True)
+            found.update(zip(chosen, states, strict=True))
+        return [found[index] for index in range(len(sentences))]

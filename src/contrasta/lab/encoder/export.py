@@ -1,0 +1,115 @@
+"""Writes a trained BERT-shaped tagger as ONNX, with fused operators and eight-bit weights."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import onnx
+import torch
+from numpy.typing import NDArray
+from onnx import TensorProto, helper, numpy_helper
+from onnx.external_data_helper import set_external_data
+from torch import Tensor, nn
+
+from contrasta.lab.encoder.network import Tagger
+from contrasta.lab.encoder.vocabulary import prune
+from contrasta.model.encoder import FLOAT_GRAPH, INT8_GRAPH, TOKENIZER, WEIGHTS
+
+_FUSED = "com.microsoft"
+_MATRIX_LEVELS = 63
+"""Seven bits: with eight, the products overflow on processors that have AVX2 but not VNNI."""
+
+
+def export(tagger: Tagger, texts: Sequence[str], folder: Path) -> None:
+    """Write the tokenizer, cut to the language of `texts`, and both graphs."""
+    tokenizer, kept = prune(tagger.tokenizer, texts)
+    tokenizer.save(str(folder / TOKENIZER), pretty=False)
+    for name, int8 in ((INT8_GRAPH, True), (FLOAT_GRAPH, False)):
+        graph = _Graph(int8)
+        with torch.no_grad():
+            _build(graph, tagger, kept)
+        graph.save(folder / name)
+
+
+class _Graph:
+    def __init__(self, int8: bool) -> None:
+        self._int8 = int8
+        self._nodes: list[onnx.NodeProto] = []
+        self._constants: list[TensorProto] = []
+
+    def constant(self, value: Tensor | NDArray[Any]) -> str:
+        array = value.detach().numpy() if isinstance(value, Tensor) else value
+        self._constants.append(numpy_helper.from_array(array, f"c{len(self._constants)}"))
+        return self._constants[-1].name
+
+    def apply(self, operator: str, *inputs: str, **attributes: Any) -> str:
+        output = f"v{len(self._nodes)}"
+        self._nodes.append(helper.make_node(operator, inputs, [output], **attributes))
+        return output
+
+    def quantised(self, matrix: Tensor, axis: int, levels: int) -> tuple[str, str]:
+        """Integer weights, and the scale of each row or column."""
+        scale = matrix.abs().amax(axis, keepdim=True).clamp_min(1e-8) / levels
+        integers = (matrix / scale).round().to(torch.int8).contiguous()
+        return self.constant(integers), self.constant(scale.squeeze(0))
+
+    def restored(self, integers: str, scale: str) -> str:
+        return self.apply("Mul", self.apply("Cast", integers, to=TensorProto.FLOAT), scale)
+
+    def linear(self, x: str, layer: nn.Linear) -> str:
+        weights, scale = self.quantised(layer.weight.T, 0, _MATRIX_LEVELS)
+        bias = self.constant(layer.bias)
+        if self._int8:
+            return self.apply("DynamicQuantizeMatMul", x, weights, scale, "", bias, domain=_FUSED)
+        return self.apply("Add", self.apply("MatMul", x, self.restored(weights, scale)), bias)
+
+    def add_and_normalise(self, x: str, skip: str, norm: nn.LayerNorm) -> str:
+        inputs = (x, skip, self.constant(norm.weight), self.constant(norm.bias))
+        return self.apply("SkipLayerNormalization", *inputs, epsilon=norm.eps, domain=_FUSED)
+
+    def save(self, path: Path) -> None:
+        """Both graphs make the same constants in the same order, so they share the weights."""
+        with path.with_name(WEIGHTS).open("wb") as weights:
+            for tensor in self._constants:
+                if len(tensor.raw_data) > 64:
+                    set_external_data(tensor, WEIGHTS, weights.tell(), len(tensor.raw_data))
+                    weights.write(tensor.raw_data + bytes(-len(tensor.raw_data) % 64))
+                    tensor.ClearField("raw_data")
+        inputs = [
+            helper.make_tensor_value_info("ids", TensorProto.INT64, ["batch", "tokens"]),
+            helper.make_tensor_value_info("lengths", TensorProto.INT32, ["batch"]),
+        ]
+        scores = helper.make_tensor_value_info(self._nodes[-1].output[0], TensorProto.FLOAT, None)
+        graph = helper.make_graph(self._nodes, "tagger", inputs, [scores], self._constants)
+        opsets = [helper.make_opsetid("", 17), helper.make_opsetid(_FUSED, 1)]
+        model = helper.make_model(graph, opset_imports=opsets, ir_version=8)
+        path.write_bytes(model.SerializeToString())
+
+
+def _build(graph: _Graph, tagger: Tagger, kept: Sequence[int]) -> None:
+    embeddings = tagger.backbone.embeddings
+    table, scales = graph.quantised(embeddings.word_embeddings.weight[list(kept)], 1, 127)
+    words = graph.restored(
+        graph.apply("Gather", table, "ids"), graph.apply("Gather", scales, "ids")
+    )
+    places = embeddings.position_embeddings.weight + embeddings.token_type_embeddings.weight[0]
+    length = graph.apply("Shape", "ids", start=1)
+    places = graph.apply("Slice", graph.constant(places), graph.constant(np.array([0])), length)
+    x = graph.add_and_normalise(words, places, embeddings.LayerNorm)
+
+    heads = tagger.backbone.config.num_attention_heads
+    for layer in tagger.backbone.encoder.layer:
+        own, mixer = layer.attention.self, layer.attention.output
+        views = [graph.linear(x, view) for view in (own.query, own.key, own.value)]
+        attended = graph.apply(
+            "MultiHeadAttention", *views, "", "lengths", num_heads=heads, domain=_FUSED
+        )
+        x = graph.add_and_normalise(graph.linear(attended, mixer.dense), x, mixer.LayerNorm)
+        wide = graph.apply("Gelu", graph.linear(x, layer.intermediate.dense), domain=_FUSED)
+        x = graph.add_and_normalise(
+            graph.linear(wide, layer.output.dense), x, layer.output.LayerNorm
+        )
+
+    scores = graph.apply("MatMul", x, graph.constant(tagger.head.weight.T.contiguous()))
+    graph.apply("Add", scores, graph.constant(tagger.head.bias))
