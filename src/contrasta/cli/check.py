@@ -1,7 +1,189 @@
-"""`contrasta check`."""
+"""`contrasta check`: articles in, reports out."""
 
 import argparse
+import errno
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import closing, nullcontext
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from contrasta.document import Failure
+from contrasta.errors import ContrastaError
+from contrasta.messages import LANGUAGES
+from contrasta.readers.limits import FETCH_SECONDS
+from contrasta.writers import BINARY_FORMATS, FORMATS, write
+
+if TYPE_CHECKING:
+    from contrasta.batch.job import Item, Result
+    from contrasta.batch.progress import Progress
+
+_EXTENSIONS = {f".{name}": name for name in FORMATS} | {
+    "": "text",
+    ".txt": "text",
+    ".ndjson": "jsonl",
+    ".htm": "html",
+    ".xml": "fndeepml",
+}
+_EXAMPLES = """examples:
+  contrasta check noticia.html
+  echo "El agua con limón cura la gripe" | contrasta check
+  contrasta check mensajes.xlsx -o informe.xlsx
+  contrasta check archivo/ --quick -o criba.csv
+
+The exit status is 1 if any input could not be read, whatever the verdicts."""
 
 
 def register(commands: "argparse._SubParsersAction[argparse.ArgumentParser]") -> None:
-    commands.add_parser("check", help="check articles")
+    parser = commands.add_parser(
+        "check",
+        help="check articles, messages, pages or whole tables",
+        description="Check Spanish articles or messages, and report on each in the order given.",
+        epilog=_EXAMPLES,
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    parser.set_defaults(run=run)
+    add = parser.add_argument_group("input").add_argument
+    add(
+        "inputs",
+        nargs="*",
+        metavar="INPUT",
+        help="a text, page, Word file, feed, FNDeepML file, table (CSV, TSV, xlsx, JSON, JSON "
+        "Lines, Parquet), folder or http(s) URL; - or nothing reads standard input",
+    )
+    add("--text-column", metavar="NAME", help="the column of a table that holds the text")
+    add(
+        "--timeout",
+        type=_positive(float),
+        default=FETCH_SECONDS,
+        metavar="SECONDS",
+        help="how long to wait for a URL (default: %(default)g)",
+    )
+    add = parser.add_argument_group("output").add_argument
+    add(
+        "-o",
+        "--output",
+        type=Path,
+        metavar="FILE",
+        help="write to a file; if the run is interrupted, the same command resumes it",
+    )
+    add("--format", choices=FORMATS, help="default: by the extension of FILE, or else text")
+    add("--lang", choices=LANGUAGES, default="es", help="language of the reports (default: es)")
+    add("-q", "--quiet", action="store_true", help="show no progress and no closing count")
+    add = parser.add_argument_group("checking").add_argument
+    add("--db", type=Path, metavar="FILE", help="fact-check store (default: in your data folder)")
+    add("--model", type=Path, metavar="DIR", help="model folder (default: the shipped model)")
+    add("--quick", action="store_true", help="the verdict alone, with no spans and no fact-checks")
+    add("--google", action="store_true", help="also send passages to Google Fact Check Tools")
+    add("--workers", type=_positive(int), metavar="N", help="cores to use (default: all)")
+    add("--ray", metavar="ADDRESS", help="run on Ray: 'local', or the address of a cluster")
+
+
+def _positive(kind: Callable[[str], float]) -> Callable[[str], float]:
+    def number(text: str) -> float:
+        if not 0 < (value := kind(text)) <= 86_400:
+            raise argparse.ArgumentTypeError(f"{text} is out of range")
+        return value
+
+    return number
+
+
+def run(options: argparse.Namespace) -> int:
+    from contrasta.batch.progress import Progress
+    from contrasta.readers import read
+
+    if not options.inputs and sys.stdin.isatty():
+        raise ContrastaError("nothing to check: name a file, a folder or a URL, or pipe in a text")
+    if options.quick and options.google:
+        raise ContrastaError("--quick searches no fact-checks, so it cannot go with --google")
+    options.inputs = options.inputs or ["-"]
+    output = None if options.output == Path("-") else options.output
+    options.format = options.format or _format_of(output)
+    on_screen = output is None and sys.stdout.isatty()
+    if on_screen and options.format in BINARY_FORMATS:
+        raise ContrastaError(f"{options.format} is not text: name a file for it with -o")
+
+    items = (
+        item
+        for name in options.inputs
+        for item in read(name, text_column=options.text_column, timeout=options.timeout)
+    )
+    with closing(Progress(bar=not (options.quiet or on_screen))) as progress:
+        if not (options.quick or options.quiet or on_screen):
+            progress.expect(options.inputs, options.text_column)
+        if output is None or output.is_char_device() or output.is_fifo():
+            _stream(items, output, options, progress)
+        else:
+            _save(items, output, options, progress)
+        if not options.quiet:
+            progress.summarise()
+    return 1 if progress.failed else 0
+
+
+def _format_of(output: Path | None) -> str:
+    from contrasta.readers.source import suffix_of
+
+    suffix = suffix_of(output.name) if output else ""
+    if suffix not in _EXTENSIONS:
+        raise ContrastaError(
+            f"Contrasta writes no {suffix} files: give --format, one of {', '.join(FORMATS)}"
+        )
+    return _EXTENSIONS[suffix]
+
+
+def _check(
+    items: "Iterator[Item]", options: argparse.Namespace, progress: "Progress"
+) -> "Iterator[Result]":
+    from contrasta.batch import check_all
+
+    names = ("model", "db", "google", "quick", "workers", "ray")
+    with closing(check_all(items, **{name: getattr(options, name) for name in names})) as results:
+        yield from progress.follow(results)
+
+
+def _stream(
+    items: "Iterator[Item]", device: Path | None, options: argparse.Namespace, progress: "Progress"
+) -> None:
+    results = _check(items, options, progress)
+    if options.format == "text":  # A person has just read each failure on standard error.
+        results = (result for result in results if not isinstance(result, Failure))
+    with device.open("wb") if device else nullcontext(sys.stdout.buffer) as stream:
+        write(results, stream, options.format, options.lang)
+
+
+def _save(
+    items: "Iterator[Item]", output: Path, options: argparse.Namespace, progress: "Progress"
+) -> None:
+    from contrasta.batch.journal import open_journal
+    from contrasta.batch.output import check_output, replacing
+    from contrasta.evidence.database import default_path
+    from contrasta.model.folder import SHIPPED, read_manifest
+
+    db = (options.db or default_path()).resolve()
+    model = (options.model or SHIPPED).resolve()
+    if output.resolve() == db or model in output.resolve().parents:
+        raise ContrastaError(f"{output} belongs to the store or the model: name another file")
+    check_output(output, options.inputs)
+    settings = (read_manifest(model), db, options.google, options.quick)
+    resume = f"run the same command again to resume, as {output} is not yet written"
+    try:
+        with open_journal(output, settings, options.lang) as journal:
+            items = journal.skip_finished(items, progress.count)
+            if progress.total:
+                progress.say(f"resuming after {progress.total:,} articles")
+            journal.record(items, lambda rest: _check(rest, options, progress))
+            if progress.failed == progress.total and output.exists():
+                progress.say(f"nothing could be read, so {output} was left as it was")
+                return
+            with replacing(output) as stream:
+                if options.format == "jsonl":
+                    stream.writelines(journal.lines())
+                else:
+                    write(journal.results(), stream, options.format, options.lang)
+    except KeyboardInterrupt:
+        progress.say(resume)
+        raise
+    except OSError as error:
+        if error.errno not in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+            raise
+        raise ContrastaError(f"{error.strerror}: make room, then {resume}") from error

@@ -1,25 +1,26 @@
 """Articles from an open source, in whichever format it turns out to be."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from zipfile import ZipFile
 
 from contrasta.document import Article, Failure
 from contrasta.errors import InputError
 from contrasta.readers.columns import Field
 from contrasta.readers.delimited import find_layout
+from contrasta.readers.fndeepml import is_fndeepml, parse_fndeepml
 from contrasta.readers.links import domain_of
 from contrasta.readers.source import Source
 from contrasta.readers.tables import Record, is_json, read_records
-from contrasta.readers.text import decode
 
 TEXT = Field(
     "text",
     "texto, cuerpo, body, content, contenido, article, artículo, noticia, message, mensaje, post, "
     "publicación, tweet, tuit, full text, texto completo, article body, article text, body text, "
-    "main text, news text, post text, tweet text, message text, texto noticia, texto de la noticia, "
-    "cuerpo de la noticia, texto del artículo, cuerpo del artículo, texto del mensaje, textos, "
-    "mensajes",
+    "main text, news text, post text, tweet text, message text, texto noticia, textos, mensajes, "
+    "texto de la noticia, cuerpo de la noticia, texto del artículo, cuerpo del artículo, "
+    "texto del mensaje",
     required=True,
     option="--text-column",
     stand_in="headline",
@@ -50,11 +51,12 @@ TABLE_SUFFIXES = (
     ".parquet",
 )
 PAGE_SUFFIXES = (".html", ".htm", ".xhtml")
+XML_SUFFIXES = (".xml", ".fndeepml")
 
+_TITLE_LINES = 5
 _PROLOGUE = r"(?:<\?.*?\?>\s*|<!--.*?-->\s*)*+"
-_PAGE = re.compile(rf"{_PROLOGUE}<(?:!doctype html|html|head|body|meta)[\s>]", re.I | re.S)
+_PAGE = re.compile(rf"{_PROLOGUE}<(?:!doctype html|html|head|meta)[\s>]", re.I | re.S)
 _FEED = re.compile(rf"{_PROLOGUE}(?:<!DOCTYPE[^>]*>\s*)?<(?:rss|feed|rdf:RDF)[\s>]", re.S)
-_FNDEEPML = re.compile(r"(?=<).*?<(?:HEADLINE|SUBTITLE|LEAD|BODY|CONCLUSION)[\s>]", re.S)
 
 
 def read_articles(
@@ -62,32 +64,55 @@ def read_articles(
 ) -> Iterator[Article | Failure]:
     """The articles in a source. Content decides the format first, and then the name."""
     fields = (replace(TEXT, column=text_column), *FIELDS[1:])
-    if source.head.startswith(b"PK\x03\x04"):
-        from contrasta.readers.word import BODY, read_word
+    if word_file := _word_file(source):
+        from contrasta.readers.word import read_word
 
-        archive = source.archive()
-        if BODY in archive.namelist():
-            yield _whole(source, *read_word(source, archive))
-            return
-    elif not source.head.startswith(b"PAR1"):
-        source.require_text()
-        opening = source.opening
-        if _FEED.match(opening):
-            from contrasta.readers.feed import read_feed
+        yield _whole(source, *read_word(source, word_file))
+    elif _FEED.match(source.opening):
+        from contrasta.readers.feed import read_feed
 
-            yield from read_feed(source, url)
-            return
-        if _PAGE.match(opening) or source.suffix in PAGE_SUFFIXES:
-            from contrasta.readers.page import read_page
+        yield from read_feed(source, url)
+    elif _is_page(source):
+        from contrasta.readers.page import read_page
 
-            yield read_page(decode(source.read()), source.name, url)
-            return
-        if not (
-            source.suffix in TABLE_SUFFIXES or is_json(source) or find_layout(source, fields)[0] > 2
-        ):
-            yield _whole(source, decode(source.read()), url=url)
-            return
-    yield from map(article_of, read_records(source, fields))
+        yield read_page(source.text(), source.name, url)
+    elif _is_table(source, fields):
+        yield from map(article_of, read_records(source, fields))
+    elif is_fndeepml(text := source.text()) or source.suffix in XML_SUFFIXES:
+        yield from _annotated(source, text)
+    else:
+        yield _whole(source, text, url=url)
+
+
+def _word_file(source: Source) -> ZipFile | None:
+    archive = source.archive() if source.is_zip else None
+    return archive if archive and "word/document.xml" in archive.namelist() else None
+
+
+def _is_page(source: Source) -> bool:
+    return source.suffix in PAGE_SUFFIXES or bool(_PAGE.match(source.opening))
+
+
+def _is_table(source: Source, fields: Sequence[Field]) -> bool:
+    if source.is_zip or source.is_parquet or source.suffix in TABLE_SUFFIXES or is_json(source):
+        return True
+    # Under any other name, it takes a header with the text and one more known column.
+    score, _, line = find_layout(source, fields)
+    return score > 2 and line <= _TITLE_LINES
+
+
+def _annotated(source: Source, markup: str) -> Iterator[Article | Failure]:
+    annotations = parse_fndeepml(markup, source.name)
+    if not annotations:
+        raise source.error("it holds no FNDeepML article")
+    for number, annotation in enumerate(annotations, 1):
+        name = source.name if len(annotations) == 1 else str(number)
+        try:
+            article = annotation.document().article
+        except InputError as error:
+            yield Failure(name, f"{source.name}, article {number}: {error}")
+        else:
+            yield replace(article, id=article.id or name)
 
 
 def article_of(record: Record) -> Article | Failure:

@@ -12,12 +12,11 @@ from contrasta.readers.dates import parse_date
 from contrasta.readers.links import domain_of
 from contrasta.readers.markup import one_line, paragraphs, parse_html, parse_xml
 from contrasta.readers.source import Source
-from contrasta.readers.text import decode
 
 
 def read_feed(source: Source, url: str = "") -> Iterator[Article | Failure]:
     """Each item with the text that the feed itself gives. Its id is its guid, or else its link."""
-    root = parse_xml(decode(source.read()), source.name)
+    root = parse_xml(source.text(), source.name)
     for number, item in enumerate(root.iter("{*}item", "{*}entry"), 1):
         link = _link(item, url)
         name = one_line(_text(item, "guid", "id")) or link or str(number)

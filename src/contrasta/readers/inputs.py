@@ -2,6 +2,7 @@
 
 import io
 import os
+import re
 import sys
 from collections.abc import Iterator
 from pathlib import Path
@@ -9,7 +10,7 @@ from typing import TYPE_CHECKING, BinaryIO
 
 from contrasta.document import Article, Failure
 from contrasta.errors import InputError
-from contrasta.readers.articles import PAGE_SUFFIXES, TABLE_SUFFIXES, read_articles
+from contrasta.readers.articles import PAGE_SUFFIXES, TABLE_SUFFIXES, XML_SUFFIXES, read_articles
 from contrasta.readers.limits import FETCH_SECONDS
 from contrasta.readers.links import is_url
 from contrasta.readers.source import open_source, printable, suffix_of
@@ -17,7 +18,16 @@ from contrasta.readers.source import open_source, printable, suffix_of
 if TYPE_CHECKING:
     import httpx
 
-_SUFFIXES = {".txt", ".md", ".docx", ".xml", ".rss", ".atom", *PAGE_SUFFIXES, *TABLE_SUFFIXES}
+_SUFFIXES = {
+    ".txt",
+    ".md",
+    ".docx",
+    ".rss",
+    ".atom",
+    *XML_SUFFIXES,
+    *PAGE_SUFFIXES,
+    *TABLE_SUFFIXES,
+}
 
 
 def read(
@@ -68,10 +78,16 @@ def files_in(folder: Path) -> Iterator[Path]:
         if path.name.startswith((".", "~$")):
             continue
         if path.is_dir():
-            if not path.is_symlink():
+            if not path.is_symlink() and not _holds_page_resources(path):
                 yield from files_in(path)
         elif suffix_of(path.name) in _SUFFIXES:
             yield path
+
+
+def _holds_page_resources(folder: Path) -> bool:
+    """Beside `page.html`, a browser saves its frames and advertisements in `page_files`."""
+    page = re.fullmatch(r"(.+)[_-](?:files|archivos)", folder.name)
+    return any(page and folder.with_name(page[1] + suffix).exists() for suffix in PAGE_SUFFIXES)
 
 
 def _read(

@@ -56,12 +56,11 @@ def _unwrap(value: Any, main: Field) -> list[Any]:
         if all_objects and all(key.isdigit() for key in inner[0]):  # By columns, as pandas writes.
             return [{name: value[name].get(key) for name in value} for key in inner[0]]
         return [value]
-    for rows in (inner, *inner):
+    for rows in [inner] if all_objects else inner:
         if isinstance(rows, list) and any(
             isinstance(row, dict) and candidates(main, tuple(row)) for row in rows
         ):
-            if rows is not inner or all_objects:
-                return rows
+            return rows
     return [value]
 
 

@@ -40,6 +40,14 @@ class Source:
         """The first few lines, to tell the format by."""
         return decode(self.head[:_OPENING_SIZE]).lstrip()
 
+    @property
+    def is_zip(self) -> bool:
+        return self.head.startswith(b"PK\x03\x04")
+
+    @property
+    def is_parquet(self) -> bool:
+        return self.head.startswith(b"PAR1")
+
     def error(self, cause: str) -> InputError:
         return InputError(f"{self.name}: {cause}")
 
@@ -60,6 +68,10 @@ class Source:
         if len(data) > MAX_DOCUMENT_SIZE:
             raise self.error(f"the file is over the limit of {megabytes(MAX_DOCUMENT_SIZE)}")
         return data
+
+    def text(self) -> str:
+        self.require_text()
+        return decode(self.read())
 
     def seekable(self) -> BinaryIO:
         return self.stream if self.stream.seekable() else io.BytesIO(self.read())

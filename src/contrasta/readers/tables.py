@@ -1,6 +1,6 @@
 """Records from a table of any format: CSV, TSV, xlsx, JSON, JSON Lines or Parquet, even gzipped.
 
-    fields = (Field("claim", "afirmación, bulo", required=True), Field("date", "fecha", is_date=True))
+    fields = (Field("claim", "bulo", required=True), Field("date", "fecha", is_date=True))
     for record in read_records("bulos.xlsx", fields):
         print(record.error or record["claim"])
 
@@ -79,11 +79,11 @@ def is_json(source: Source) -> bool:
 
 def _rows(source: Source, fields: Sequence[Field]) -> tuple[str, Iterator[Row]]:
     """What the format calls a position, and its rows."""
-    if source.head.startswith(b"PK\x03\x04"):
+    if source.is_zip:
         from contrasta.readers.workbook import workbook_rows
 
         return "row", workbook_rows(source, fields)
-    if source.head.startswith(b"PAR1"):
+    if source.is_parquet:
         from contrasta.readers.parquet import parquet_rows
 
         return "row", parquet_rows(source)

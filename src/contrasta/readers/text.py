@@ -4,8 +4,6 @@ import io
 import re
 from typing import BinaryIO
 
-from bs4.dammit import UnicodeDammit
-
 # A byte-order mark or the first accent is all that tells these encodings apart. Showing no more
 # than that keeps one damaged row from deciding how the rest of a file is read.
 _TELLING_BYTES = re.compile(rb"\A(?:\xff\xfe|\xfe\xff)..|[\x80-\xff]+|\Z", re.DOTALL)
@@ -13,6 +11,8 @@ _NOT_TEXT = re.compile(r"[\x00-\x08\x0e-\x19\x1c-\x1f\x7f-\x9f\ufffd]")
 
 
 def _encoding(data: bytes) -> str:
+    from bs4.dammit import UnicodeDammit
+
     sample = next(_TELLING_BYTES.finditer(data))[0] + b"  "
     found = UnicodeDammit(sample, user_encodings=["utf-8", "windows-1252"]).original_encoding
     return {"utf-8": "utf-8-sig", "utf-16le": "utf-16", "utf-16be": "utf-16"}.get(

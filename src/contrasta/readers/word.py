@@ -11,7 +11,7 @@ from contrasta.readers.markup import parse_xml
 from contrasta.readers.source import Source
 from contrasta.readers.text import decode
 
-BODY = "word/document.xml"
+_BODY = "word/document.xml"
 
 _MARKS = {"tab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
 # Style ids follow the language of Word, without accents: "Título" is "Ttulo".
@@ -21,10 +21,10 @@ _SUBTITLE = re.compile(r"(subtitle|subt[ií]?tulo)", re.IGNORECASE)
 
 def read_word(source: Source, archive: zipfile.ZipFile) -> tuple[str, str, str]:
     """Text, headline and subtitle. The last two are opening paragraphs in those styles, if any."""
-    if archive.getinfo(BODY).file_size > MAX_DOCUMENT_SIZE:
+    if archive.getinfo(_BODY).file_size > MAX_DOCUMENT_SIZE:
         raise source.error(f"its text unpacks to over the limit of {megabytes(MAX_DOCUMENT_SIZE)}")
     try:
-        root = parse_xml(decode(archive.read(BODY)), source.name)
+        root = parse_xml(decode(archive.read(_BODY)), source.name)
     except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as error:
         raise source.error("the Word file is damaged") from error
     # Text boxes are stored twice, and moved text at both ends of the move.

@@ -1,0 +1,82 @@
+"""What every way of running a batch shares: the settings, the chunks and the work on one chunk."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from contrasta.document import Article, Failure, Report
+from contrasta.errors import ContrastaError
+
+if TYPE_CHECKING:
+    from contrasta.checker import Checker
+
+Item = Article | Failure
+Result = Report | Failure
+Chunk = Sequence[Item]
+
+_CHUNK_CHARACTERS = 30_000
+_QUICK_CHUNK_CHARACTERS = 400_000
+_ROW_OVERHEAD = 200
+
+
+@dataclass(frozen=True, slots=True)
+class Settings:
+    """Enough for another process to build the same `Checker`."""
+
+    model: Path | None = None
+    db: Path | None = None
+    google: bool = False
+    quick: bool = False
+
+
+def chunked(items: Iterable[Item], *, quick: bool) -> Iterator[Chunk]:
+    """Runs of items that each take about the same time, a fraction of a second."""
+    limit = _QUICK_CHUNK_CHARACTERS if quick else _CHUNK_CHARACTERS
+    chunk: list[Item] = []
+    size = 0
+    for item in items:
+        chunk.append(item)
+        size += _ROW_OVERHEAD + sum(map(len, item.extra.values()))
+        size += len(item.text) if isinstance(item, Article) else 0
+        if size >= limit:
+            yield chunk
+            chunk, size = [], 0
+    if chunk:
+        yield chunk
+
+
+class Worker:
+    """Turns chunks into results. It loads the model when it first meets an article."""
+
+    def __init__(self, settings: Settings, threads: int | None) -> None:
+        self._settings = settings
+        self._threads = threads
+
+    @cached_property
+    def checker(self) -> "Checker":
+        from contrasta.checker import Checker
+
+        s = self._settings
+        return Checker(s.model, db=s.db, google=s.google, quick=s.quick, threads=self._threads)
+
+    def check(self, chunk: Chunk) -> list[Result]:
+        articles = [item for item in chunk if isinstance(item, Article)]
+        results = iter(self._check(self.checker, articles) if articles else ())
+        return [next(results) if isinstance(item, Article) else item for item in chunk]
+
+    def _check(self, checker: "Checker", articles: list[Article]) -> list[Result]:
+        try:
+            return list(checker.check_many(articles))
+        except ContrastaError:
+            raise
+        # One article that trips a phase must not end a run of millions.
+        except Exception as error:
+            if len(articles) == 1:
+                return [unchecked(articles[0], f"{type(error).__name__}: {error}")]
+            return [result for one in articles for result in self._check(checker, [one])]
+
+
+def unchecked(item: Item, cause: str) -> Failure:
+    return Failure(item.id, f"article {item.id} could not be checked ({cause})", item.extra)

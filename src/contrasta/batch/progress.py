@@ -1,0 +1,90 @@
+"""What a run says on standard error: a progress bar, each failure, and a closing count."""
+
+import sys
+import threading
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+
+from tqdm import tqdm
+
+from contrasta.batch.job import Result
+from contrasta.document import Failure
+from contrasta.readers import read
+from contrasta.readers.articles import TABLE_SUFFIXES
+from contrasta.readers.inputs import files_in
+from contrasta.readers.source import suffix_of
+from contrasta.writers.phrases import printable
+
+_FAILED = "failed"
+_TERMINAL_DELAY = 1.0
+_LOG_INTERVAL = 15.0
+
+
+class Progress:
+    def __init__(self, *, bar: bool) -> None:
+        terminal = sys.stderr.isatty()
+        self._counts: Counter[str] = Counter()
+        self._bar = tqdm(
+            unit=" articles",
+            disable=not bar,
+            leave=False,
+            smoothing=0.02,
+            delay=_TERMINAL_DELAY if terminal else _LOG_INTERVAL,
+            mininterval=0.2 if terminal else _LOG_INTERVAL,
+            maxinterval=2 * _LOG_INTERVAL,
+        )
+
+    @property
+    def total(self) -> int:
+        return self._counts.total()
+
+    @property
+    def failed(self) -> int:
+        return self._counts[_FAILED]
+
+    def expect(self, inputs: Sequence[str], text_column: str | None) -> None:
+        """Count the articles in the background, so that the bar can tell the time left."""
+
+        def count() -> None:
+            files = (
+                file for path in paths for file in (files_in(path) if path.is_dir() else [path])
+            )
+            self._bar.total = sum(
+                sum(1 for _ in read(file, text_column=text_column))
+                if suffix_of(file.name) in TABLE_SUFFIXES
+                else 1
+                for file in files
+            )
+
+        paths = [Path(name) for name in inputs]
+        if sys.stderr.isatty() and all(path.is_file() or path.is_dir() for path in paths):
+            timer = threading.Timer(3 * _TERMINAL_DELAY, count)
+            timer.daemon = True
+            timer.start()
+
+    def count(self, result: Result) -> None:
+        if isinstance(result, Failure):
+            self._counts[_FAILED] += 1
+            self.say(result.error)
+        else:
+            self._counts[result.verdict.label] += 1
+        self._bar.update()
+
+    def follow(self, results: Iterable[Result]) -> Iterator[Result]:
+        for result in results:
+            self.count(result)
+            yield result
+
+    def say(self, message: str) -> None:
+        if sys.stderr.isatty():
+            self._bar.clear()
+        print("contrasta:", printable(message), file=sys.stderr)
+
+    def summarise(self) -> None:
+        if self.total > 1:
+            counts = ", ".join(f"{count:,} {label}" for label, count in self._counts.most_common())
+            self.say(f"{self.total:,} articles: {counts}")
+
+    def close(self) -> None:
+        self._bar.close()

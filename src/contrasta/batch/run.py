@@ -1,0 +1,68 @@
+"""Chooses where a batch runs: in this process, in worker processes or on Ray."""
+
+import time
+from collections.abc import Generator, Iterable, Iterator
+from itertools import chain, islice
+from os import PathLike
+from pathlib import Path
+
+from contrasta.batch.job import Chunk, Result, Settings, Worker, chunked
+from contrasta.document import Article, Failure
+from contrasta.errors import ContrastaError, MissingExtraError
+
+_SECONDS_ALONE = 1.5
+"""How long this process works alone. Starting the workers costs about as much."""
+
+_CHUNKS_WORTH_SHARING = 6
+
+
+def check_all(
+    articles: Iterable[Article | Failure | str],
+    *,
+    model: str | PathLike[str] | None = None,
+    db: str | PathLike[str] | None = None,
+    google: bool = False,
+    quick: bool = False,
+    workers: int | None = None,
+    ray: str | None = None,
+) -> Generator[Result]:
+    """A result per article, in order and in flat memory. A `Failure` from `read` passes through.
+
+    A long run spreads over `workers` processes, by default one a core. With `ray`, which is
+    "local" or a cluster's address, they are Ray's. The other arguments are those of `Checker`.
+    """
+    if workers is not None and workers < 1:
+        raise ContrastaError(f"workers must be 1 or more, not {workers}")
+    settings = Settings(Path(model) if model else None, Path(db) if db else None, google, quick)
+    items = (Article(item) if isinstance(item, str) else item for item in articles)
+    chunks = chunked(items, quick=quick)
+    if ray is None:
+        return _on_this_machine(chunks, settings, workers)
+    try:
+        from contrasta.batch.cluster import on_ray
+    except ModuleNotFoundError as error:
+        raise MissingExtraError("--ray", "ray") from error
+    return on_ray(chunks, settings, ray, workers)
+
+
+def _on_this_machine(
+    chunks: Iterator[Chunk], settings: Settings, workers: int | None
+) -> Generator[Result]:
+    alone = Worker(settings, threads=workers)
+    deadline = None
+    for chunk in chunks:
+        yield from alone.check(chunk)
+        deadline = deadline or time.monotonic() + _SECONDS_ALONE
+        if workers != 1 and (workers or time.monotonic() > deadline):
+            break
+    ahead = list(islice(chunks, _CHUNKS_WORTH_SHARING))
+    chunks = chain(ahead, chunks)
+    if len(ahead) == _CHUNKS_WORTH_SHARING:
+        from contrasta.batch.processes import cpu_count, in_processes
+
+        if (workers := workers or cpu_count()) > 1:
+            del alone
+            yield from in_processes(chunks, settings, workers)
+            return
+    for chunk in chunks:
+        yield from alone.check(chunk)
