@@ -34,6 +34,8 @@ COLUMNS: dict[str, type] = {
     "url": str,
     "error": str,
 }
+# The input's own column of one of these names keeps it, with its cells as they were typed.
+_METADATA = {"author", "date", "domain", "url"}
 
 
 def to_row(result: Report | Failure, language: Language) -> Row:
@@ -79,11 +81,13 @@ def _findings(report: Report, language: Language) -> Row:
 
 
 def with_extra(row: Row, extra: Mapping[str, Any]) -> Row:
-    """Add columns to a row. One whose name is taken gets `input_` in front."""
+    """Add the input's columns to a row. One whose name is taken gets `input_` in front."""
+    taken = (COLUMNS.keys() | row.keys()) - _METADATA
     for name, value in extra.items():
         column = name
-        while column in COLUMNS or column in row or (column != name and column in extra):
+        while column in taken or (column != name and column in extra):
             column = f"input_{column}"
+        taken.add(column)
         row[column] = value
     return row
 
