@@ -24,9 +24,9 @@ from contrasta.annotation import (
 )
 from contrasta.document import Wording
 from contrasta.errors import InputError
+from contrasta.readers.limits import MAX_NESTING
 
 FORMAT_VERSION = 1
-MAX_DEPTH = 50
 
 _ATTRIBUTE = r"""([\w:.-]++)\s*+=\s*+("[^"<]*+"|'[^'<]*+'|[^\s<>"'/]++)"""
 _MARKUP = re.compile(
@@ -171,8 +171,8 @@ class _Builder:
         self._draft = _Draft()
 
     def open(self, element: _Element) -> None:
-        if len(self._open) > MAX_DEPTH:
-            raise InputError(f"elements are nested more than {MAX_DEPTH} deep")
+        if len(self._open) > MAX_NESTING:
+            raise InputError(f"elements are nested more than {MAX_NESTING} deep")
         around = list(self._marks_open())
         if any(outer.outside_text is not None for outer in around):
             raise InputError(f"<{around[-1].tag}> holds <{element.tag}>, but may hold only text")
@@ -233,10 +233,10 @@ class _Builder:
         draft.opener = draft.opener or tag
         if tag in METADATA:
             element.outside_text = []
-        elif tag in PARTS and draft.has_text and not draft.pieces[-1][-1].isspace():
-            # Parts written back to back would run two words together.
-            if not any(outer.attributes.get("xml:space") == "preserve" for outer in self._open):
-                draft.add_text("\n")
+        # Parts written back to back would run two words together.
+        joined = tag in PARTS and draft.has_text and not draft.pieces[-1][-1].isspace()
+        if joined and all(outer.attributes.get("xml:space") != "preserve" for outer in self._open):
+            draft.add_text("\n")
 
     def _finish(self, attributes: dict[str, str]) -> None:
         self.articles.append(self._draft.finish(attributes))

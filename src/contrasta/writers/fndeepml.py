@@ -3,10 +3,12 @@
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import pairwise
+from typing import BinaryIO
 from xml.sax.saxutils import escape, quoteattr
 
 from contrasta.annotation import PARTS, Annotation, Mark
-from contrasta.document import Failure
+from contrasta.document import Failure, Report
+from contrasta.messages import Language
 from contrasta.readers.fndeepml import FORMAT_VERSION
 
 OPENING = (
@@ -18,15 +20,27 @@ CLOSING = "</FNDeepML>\n"
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
+def write(
+    results: Iterable[Annotation | Report | Failure], stream: BinaryIO, language: Language = "es"
+) -> None:
+    """The markup is the same in every language."""
+    stream.write(OPENING.encode())
+    for result in results:
+        stream.write(news_element(result).encode())
+    stream.write(CLOSING.encode())
+
+
 def to_fndeepml(annotations: Iterable[Annotation]) -> str:
     """A whole file."""
     return "".join((OPENING, *map(news_element, annotations), CLOSING))
 
 
-def news_element(item: Annotation | Failure) -> str:
+def news_element(item: Annotation | Report | Failure) -> str:
     """One article. An input that could not be read is an empty element that says why."""
     if isinstance(item, Failure):
         item = Annotation("", attributes={"id": item.id, "error": item.error})
+    elif isinstance(item, Report):
+        item = Annotation.of(item)
     lines = [
         _start_tag("NEWS", item.attributes),
         *(f"{_start_tag(m.tag, m.attributes)}{_text(m.value)}</{m.tag}>" for m in item.metadata),

@@ -1,0 +1,106 @@
+"""Scores as Markdown, aligned so that it also reads well in a terminal."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+Scores = Mapping[str, Any]
+
+_MEASURES = ("precision", "recall", "f1")
+
+
+def table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
+    cells = [list(header), *([_cell(value) for value in row] for row in rows)]
+    widths = [max(3, *map(len, column)) for column in zip(*cells, strict=True)]
+    cells.insert(1, ["-" * width for width in widths])
+    return "\n".join(f"| {' | '.join(map(str.ljust, row, widths))} |" for row in cells)
+
+
+def with_interval(scores: Scores, name: str = "macro_f1") -> str:
+    low, high = scores[f"{name}_interval"]
+    return f"{scores[name]:.3f} ({low:.3f}–{high:.3f})"
+
+
+def class_table(scores: Scores) -> str:
+    """One result, with a row per class."""
+    rows = [(name, *values.values()) for name, values in scores["classes"].items()]
+    summary = f"Macro-F1 {with_interval(scores)}, accuracy {scores['accuracy']:.3f}."
+    return f"{table(('Class', 'Precision', 'Recall', 'F1', 'Support'), rows)}\n\n{summary}"
+
+
+def confusion_table(scores: Scores) -> str:
+    rows = zip(scores["classes"], scores["confusion"], strict=True)
+    return table(("Gold \\ predicted", *scores["classes"]), ((name, *row) for name, row in rows))
+
+
+def systems_table(systems: Mapping[str, Scores], **more: str) -> str:
+    """Results over the same classes, with a row each. `more` names other scores to show."""
+    classes = next(iter(systems.values()))["classes"]
+    per_class = [f"{measure} {name}" for name in classes for measure in ("P", "R", "F1")]
+    rows = (
+        (
+            name,
+            *(c[measure] for c in scores["classes"].values() for measure in _MEASURES),
+            scores["accuracy"],
+            with_interval(scores),
+            *(scores[key] for key in more),
+        )
+        for name, scores in systems.items()
+    )
+    return table(("System", *per_class, "Accuracy", "Macro-F1 (95%)", *more.values()), rows)
+
+
+def evaluation_report(scores: Scores) -> str:
+    blocks = [f"# {scores['system']} on {', '.join(scores['corpora'])}", *_caveats("", scores)]
+    if "macro_f1" in scores:
+        three_way = scores["three_way"]
+        counts = three_way["counts"]
+        blocks += [
+            f"## Verdicts on {scores['articles']} articles, fake from p_fake 0.5",
+            class_table(scores),
+            f"AUC {_cell(scores['auc'])}, calibration error {scores['calibration_error']:.3f}.",
+            "## Verdicts as shown to a reader",
+            table(("Gold", *counts["true"]), ((n, *row.values()) for n, row in counts.items())),
+            f"It decides {three_way['decided']:.1%}, with accuracy "
+            f"{_cell(three_way['accuracy_where_decided'])}, and calls "
+            f"{three_way['true_called_likely_fake']:.1%} of the true articles likely_fake.",
+        ]
+    if "parts" in scores:
+        blocks += ["## Parts, by token", class_table(scores["parts"])]
+    if "span_f1" in scores:
+        blocks += [
+            "## Spans, by the FLARES metric",
+            f"Span F1 {with_interval(scores, 'span_f1')}, precision "
+            f"{scores['span_precision']:.3f}, recall {scores['span_recall']:.3f}.",
+        ]
+    for target in ("wording", "veracity"):
+        if target in scores:
+            blocks += [f"## {target.capitalize()} of the gold spans", class_table(scores[target])]
+    return "\n\n".join(blocks)
+
+
+def comparison_report(scores: Scores) -> str:
+    systems = scores["systems"]
+    return "\n\n".join(
+        [
+            systems_table(systems, auc="AUC", calibration_error="Calibration error", p_value="p"),
+            f"p is the paired test of macro-F1 against {scores['against']}.",
+            *(note for name, found in systems.items() for note in _caveats(f"{name}: ", found)),
+        ]
+    )
+
+
+def _caveats(prefix: str, scores: Scores) -> list[str]:
+    notes = []
+    if encoder := scores["settings"].get("encoder"):
+        notes.append(f"The encoder is {encoder}.")
+    if shared := scores["shared_with_training"]:
+        notes.append(f"{shared} test texts were in the training data, so the scores are too high.")
+    if skipped := scores.get("not_assessed"):
+        notes.append(f"{skipped} articles were not assessed, and count as not called fake.")
+    return [prefix + " ".join(notes)] if notes else []
+
+
+def _cell(value: object) -> str:
+    if value is None:
+        return "–"
+    return f"{value:.3f}" if isinstance(value, float) else str(value).replace("|", "\\|")
