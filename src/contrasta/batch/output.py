@@ -30,13 +30,10 @@ def check_output(output: Path, inputs: Iterable[str]) -> None:
 
 
 def _statuses(name: str, output: Path) -> Iterator[os.stat_result]:
-    path = Path(name)
     if name == "-":
         yield os.fstat(sys.stdin.fileno())
-    elif path.is_dir():
-        yield from (file.stat() for file in files_in(path) if file.exists())
-    elif path.exists():
-        yield path.stat()
+    elif Path(name).exists():
+        yield from (file.stat() for file in files_in(Path(name)) if file.exists())
     elif not is_url(name):
         raise ContrastaError(f"{name}: no such file or folder; {output} was left as it was")
 

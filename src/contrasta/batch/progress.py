@@ -47,9 +47,7 @@ class Progress:
         """Count the articles in the background, so that the bar can tell the time left."""
 
         def count() -> None:
-            files = (
-                file for path in paths for file in (files_in(path) if path.is_dir() else [path])
-            )
+            files = (file for path in paths for file in files_in(path))
             self._bar.total = sum(
                 sum(1 for _ in read(file, text_column=text_column))
                 if suffix_of(file.name) in TABLE_SUFFIXES

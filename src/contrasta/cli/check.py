@@ -97,7 +97,7 @@ def run(options: argparse.Namespace) -> int:
     if options.quick and options.google:
         raise ContrastaError("--quick searches no fact-checks, so it cannot go with --google")
     options.inputs = options.inputs or ["-"]
-    output = None if options.output == Path("-") else options.output
+    output = None if options.output in (Path("-"), Path("/dev/stdout")) else options.output
     options.format = options.format or _format_of(output)
     on_screen = output is None and sys.stdout.isatty()
     if on_screen and options.format in BINARY_FORMATS:

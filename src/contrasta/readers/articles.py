@@ -16,11 +16,11 @@ from contrasta.readers.tables import Record, is_json, read_records
 
 TEXT = Field(
     "text",
-    "texto, cuerpo, body, content, contenido, article, artículo, noticia, message, mensaje, post, "
-    "publicación, tweet, tuit, full text, texto completo, article body, article text, body text, "
-    "main text, news text, post text, tweet text, message text, texto noticia, textos, mensajes, "
-    "texto de la noticia, cuerpo de la noticia, texto del artículo, cuerpo del artículo, "
-    "texto del mensaje",
+    "texto, cuerpo, body, content, contenido, message, mensaje, full text, texto completo, "
+    "article body, article text, body text, main text, news text, post text, tweet text, "
+    "message text, texto noticia, texto de la noticia, cuerpo de la noticia, texto del artículo, "
+    "cuerpo del artículo, texto del mensaje; "
+    "article, artículo, noticia, post, publicación, tweet, tuit, textos, mensajes, noticias",
     required=True,
     option="--text-column",
     stand_in="headline",
@@ -53,10 +53,14 @@ TABLE_SUFFIXES = (
 PAGE_SUFFIXES = (".html", ".htm", ".xhtml")
 XML_SUFFIXES = (".xml", ".fndeepml")
 
-_TITLE_LINES = 5
+_METADATA = ("author", "date", "domain", "url")
+_TITLE_ROWS = 5
 _PROLOGUE = r"(?:<\?.*?\?>\s*|<!--.*?-->\s*)*+"
-_PAGE = re.compile(rf"{_PROLOGUE}<(?:!doctype html|html|head|meta)[\s>]", re.I | re.S)
-_FEED = re.compile(rf"{_PROLOGUE}(?:<!DOCTYPE[^>]*>\s*)?<(?:rss|feed|rdf:RDF)[\s>]", re.S)
+_PAGE = re.compile(
+    rf"{_PROLOGUE}<(?:!doctype html|html|head|meta|div|article|h1|p)[\s>]", re.I | re.S
+)
+_DOCTYPE = r"(?:<!DOCTYPE[^>\[]*(?:\[[^\]]*\])?>\s*)?"
+_FEED = re.compile(rf"{_PROLOGUE}{_DOCTYPE}<(?:rss|feed|rdf:RDF)[\s>]", re.S)
 
 
 def read_articles(
@@ -97,8 +101,8 @@ def _is_table(source: Source, fields: Sequence[Field]) -> bool:
     if source.is_zip or source.is_parquet or source.suffix in TABLE_SUFFIXES or is_json(source):
         return True
     # Under any other name, it takes a header with the text and one more known column.
-    score, _, line = find_layout(source, fields)
-    return score > 2 and line <= _TITLE_LINES
+    header, _, _ = find_layout(source, fields, _TITLE_ROWS)
+    return header.has_required and header.fields_named > 1
 
 
 def _annotated(source: Source, markup: str) -> Iterator[Article | Failure]:
@@ -121,6 +125,10 @@ def article_of(record: Record) -> Article | Failure:
     extra = record.cells_except("id", "text", "headline", "subtitle")
     if record.error:
         return Failure(name, record.error, extra)
+    # A report has columns of these names, so an equal value need not pass through as well.
+    extra = {
+        key: cell for key, cell in extra.items() if key not in _METADATA or cell != record[key]
+    }
     try:
         return Article(
             record["text"],

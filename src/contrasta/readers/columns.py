@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import NamedTuple
@@ -20,7 +20,7 @@ class Field:
 
     name: str
     spellings: str = ""
-    """Other names for its column, separated by commas, the likeliest first."""
+    """Other names for its column, separated by commas. Those after a `;` are a last resort."""
     required: bool = False
     """Whether a table must have the column, and each row a value in it."""
     is_date: bool = False
@@ -41,21 +41,30 @@ class Row(NamedTuple):
     error: str = ""
 
 
+@lru_cache(maxsize=1024)
 def _plain(name: str) -> str:
-    return re.sub(r"[\W_]+", "", unicodedata.normalize("NFKD", name[:_LONGEST_NAME]).lower())
+    """A name without case, accents, punctuation or the number that tells it from its twin."""
+    return re.sub(r" \(\d+\)$|[\W_]", "", unicodedata.normalize("NFKD", name).lower())
 
 
-@lru_cache(maxsize=256)
-def candidates(field: Field, names: tuple[str, ...]) -> list[str]:
+def candidates(field: Field, names: Collection[str]) -> list[str]:
     """The columns that may hold a field, the likeliest first. Its own name beats any other."""
     if field.column in names:
         return [field.column]
-    plain = [(_plain(name), name) for name in names]
-    own = [name for key, name in plain if key == _plain(field.column or field.name)]
-    if own or field.column:
-        return own
-    spellings = filter(None, map(_plain, field.spellings.split(",")))
-    return [name for spelling in spellings for key, name in plain if key == spelling]
+    plain = [(_plain(name), name) for name in names if len(name) <= _LONGEST_NAME]
+    for tier in _tiers(field):
+        if found := sorted((tier[key], name) for key, name in plain if key in tier):
+            return [name for _, name in found]
+    return []
+
+
+@lru_cache(maxsize=64)
+def _tiers(field: Field) -> list[dict[str, int]]:
+    if field.column:
+        return [{_plain(field.column): 0}]
+    tiers = f"{field.name};{field.spellings}".split(";")
+    keys = (filter(None, map(_plain, tier.split(","))) for tier in tiers)
+    return [{key: rank for rank, key in enumerate(tier)} for tier in keys]
 
 
 @lru_cache(maxsize=256)
@@ -69,21 +78,26 @@ def match_columns(fields: tuple[Field, ...], names: tuple[str, ...]) -> dict[str
     return columns
 
 
-def header_score(fields: Sequence[Field], cells: Sequence[str]) -> int:
-    """How much a row looks like the header: 0 if it names no field."""
-    if any(len(cell) > _LONGEST_NAME for cell in cells):
-        return 0
-    names = tuple(cell.strip() for cell in cells)
-    return sum(2 if field.required else 1 for field in fields if candidates(field, names))
+class Header(NamedTuple):
+    """A row that may be the header. Of two, the greater is the likelier."""
+
+    has_required: bool
+    fields_named: int
+    width: int
 
 
-def find_header(fields: Sequence[Field], rows: Sequence[Sequence[str]]) -> tuple[int, int]:
-    """The header's score and index among a table's first rows, below any title or notes."""
-    scores = [header_score(fields, row) for row in rows]
-    if any(scores):
-        return max(scores), scores.index(max(scores))
-    widths = [sum(1 for cell in row if cell.strip()) for row in rows]
-    return 0, widths.index(max(widths)) if widths else 0
+def find_header(fields: Sequence[Field], rows: Sequence[Sequence[str]]) -> tuple[Header, int]:
+    """The header and its index among a table's first rows, below any title or notes."""
+    best, best_index = Header(False, 0, 0), 0
+    for index, row in enumerate(rows):
+        names = [name for cell in row if (name := cell.strip())]
+        is_prose = any(len(name) > _LONGEST_NAME for name in names)
+        named = [] if is_prose else [field for field in fields if candidates(field, names)]
+        header = Header(any(field.required for field in named), len(named), len(names))
+        # A data row may hold words such as "texto" too, but it is no wider than its header.
+        if header > best and (header.width > best.width or not best.has_required):
+            best, best_index = header, index
+    return best, best_index
 
 
 def name_columns(header: Iterable[str]) -> list[str]:

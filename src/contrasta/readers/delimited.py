@@ -2,12 +2,11 @@
 
 import csv
 import io
-import re
 from collections import deque
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
-from contrasta.readers.columns import HEADER_ROWS, Field, Row, find_header, name_columns
+from contrasta.readers.columns import HEADER_ROWS, Field, Header, Row, find_header, name_columns
 from contrasta.readers.limits import MAX_DOCUMENT_SIZE, megabytes
 from contrasta.readers.source import Source
 from contrasta.readers.text import decode, decode_stream
@@ -33,25 +32,20 @@ def delimited_rows(source: Source, fields: Sequence[Field]) -> Iterator[Row]:
         yield Row(line, dict(zip(names, cells, strict=False)), error)
 
 
-def find_layout(source: Source, fields: Sequence[Field]) -> tuple[int, str, int]:
-    """The header's score, the separator and the header's line."""
+def find_layout(
+    source: Source, fields: Sequence[Field], depth: int = HEADER_ROWS
+) -> tuple[Header, str, int]:
+    """The header among the first `depth` rows, the separator and the header's line."""
     sample = decode(source.head[:_SAMPLE_SIZE])
-    lines = list(islice(io.StringIO(sample, newline=""), HEADER_ROWS))
     layouts = []
     for separator in _SEPARATORS:
-        rows = [
-            next(csv.reader([line], delimiter=separator, skipinitialspace=True)) for line in lines
-        ]
-        # Excel's own hint is no row.
-        rows = [
-            [] if re.match("sep=", line, re.I) else row
-            for line, row in zip(lines, rows, strict=True)
-        ]
-        score, index = find_header(fields, rows)
-        layouts.append((score, len(rows[index]), separator, index + 1))
-    score, width, separator, line = max(layouts, key=lambda layout: layout[:2])
+        rows = list(islice(_split(io.StringIO(sample, newline=""), separator, 1), depth))
+        header, index = find_header(fields, [cells for _, cells, _ in rows])
+        line, cells, _ = rows[index]
+        layouts.append((header, len(cells), separator, line))
+    header, width, separator, line = max(layouts, key=lambda layout: layout[:2])
     # In a table of one column, a spreadsheet does not quote the separators that it does not use.
-    return score, separator if width > 1 else _NO_SEPARATOR, line
+    return header, separator if width > 1 else _NO_SEPARATOR, line
 
 
 def _lines(source: Source) -> Iterator[str]:

@@ -17,7 +17,10 @@ from contrasta.readers.source import Source
 def read_feed(source: Source, url: str = "") -> Iterator[Article | Failure]:
     """Each item with the text that the feed itself gives. Its id is its guid, or else its link."""
     root = parse_xml(source.text(), source.name)
-    for number, item in enumerate(root.iter("{*}item", "{*}entry"), 1):
+    items = list(root.iter("{*}item", "{*}entry"))
+    if not items:
+        raise source.error("the feed has no items")
+    for number, item in enumerate(items, 1):
         link = _link(item, url)
         name = one_line(_text(item, "guid", "id")) or link or str(number)
         try:

@@ -5,8 +5,11 @@ import os
 import re
 import sys
 from collections.abc import Iterator
+from dataclasses import replace
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO
+from urllib.parse import urlsplit
 
 from contrasta.document import Article, Failure
 from contrasta.errors import InputError
@@ -18,16 +21,12 @@ from contrasta.readers.source import open_source, printable, suffix_of
 if TYPE_CHECKING:
     import httpx
 
+# The last few cannot be read, but a reader would rather be told than have them skipped.
 _SUFFIXES = {
-    ".txt",
-    ".md",
-    ".docx",
-    ".rss",
-    ".atom",
-    *XML_SUFFIXES,
-    *PAGE_SUFFIXES,
-    *TABLE_SUFFIXES,
+    *(".txt", ".md", ".docx", ".rss", ".atom", *XML_SUFFIXES, *PAGE_SUFFIXES, *TABLE_SUFFIXES),
+    *(".doc", ".odt", ".ods", ".pdf", ".rtf", ".xls"),
 }
+_MEDIA_TYPES = {"text/html": ".html", "text/csv": ".csv", "text/tab-separated-values": ".tsv"}
 
 
 def read(
@@ -42,46 +41,46 @@ def read(
     They are read as they are needed. Whatever cannot be read, be it a row or a whole file, comes
     as a `Failure`, and the rest follow. `timeout` and `client` apply to a URL.
     """
+    name = printable(source)
     if source == "-":
         yield from read_upload(sys.stdin.buffer, "stdin", text_column=text_column)
+    elif source == "":
+        yield Failure("", "the name of an input is empty")
     elif is_url(source):
-        from contrasta.readers.fetch import fetch
-
-        try:
-            download = fetch(str(source), client=client, timeout=timeout)
-        except InputError as error:
-            yield Failure(str(source), str(error))
-        else:
-            yield from _read(io.BytesIO(download.content), str(source), text_column, download.url)
-    elif Path(source).is_dir():
-        empty = True
-        for file in files_in(Path(source)):
-            empty = False
-            yield from _read(file, printable(file), text_column)
-        if empty:
-            name = printable(source)
-            yield Failure(name, f"{name}: the folder holds no text, page or table")
+        yield from _or_failure(name, _from_url(name, text_column, timeout, client))
     else:
-        yield from _read(Path(source), printable(source), text_column)
+        files = files_in(Path(source))
+        if (first := next(files, None)) is None:
+            yield Failure(name, f"{name}: the folder holds no text, page or table")
+            return
+        for file in chain([first], files):
+            called = name if file == Path(source) else printable(file)
+            yield from _or_failure(called, _from_file(file, called, text_column))
 
 
 def read_upload(
     file: bytes | BinaryIO, name: str, *, text_column: str | None = None
 ) -> Iterator[Article | Failure]:
     """Like `read`, for the content of a file that goes by `name`."""
-    return _read(io.BytesIO(file) if isinstance(file, bytes) else file, name, text_column)
+    stream = io.BytesIO(file) if isinstance(file, bytes) else file
+    return _or_failure(name, _from_file(stream, name, text_column))
 
 
-def files_in(folder: Path) -> Iterator[Path]:
-    """The readable kinds of file at any depth, by name, but for hidden ones and page resources."""
-    for path in sorted(folder.iterdir()):
-        if path.name.startswith((".", "~$")):
+def files_in(path: Path) -> Iterator[Path]:
+    """The documents in a folder at any depth, by name. Anything but a folder stands for itself."""
+    try:
+        entries = sorted(path.iterdir())
+    except OSError:
+        yield path
+        return
+    for entry in entries:
+        if entry.name.startswith((".", "~$")):
             continue
-        if path.is_dir():
-            if not path.is_symlink() and not _holds_page_resources(path):
-                yield from files_in(path)
-        elif suffix_of(path.name) in _SUFFIXES:
-            yield path
+        if entry.is_dir():
+            if not entry.is_symlink() and not _holds_page_resources(entry):
+                yield from files_in(entry)
+        elif suffix_of(entry.name) in _SUFFIXES:
+            yield entry
 
 
 def _holds_page_resources(folder: Path) -> bool:
@@ -90,11 +89,27 @@ def _holds_page_resources(folder: Path) -> bool:
     return any(page and folder.with_name(page[1] + suffix).exists() for suffix in PAGE_SUFFIXES)
 
 
-def _read(
-    file: Path | BinaryIO, name: str, text_column: str | None, url: str = ""
+def _from_file(
+    file: Path | BinaryIO, name: str, text_column: str | None
 ) -> Iterator[Article | Failure]:
+    with open_source(file, name) as source:
+        yield from read_articles(source, text_column=text_column)
+
+
+def _from_url(
+    url: str, text_column: str | None, timeout: float, client: "httpx.Client | None"
+) -> Iterator[Article | Failure]:
+    from contrasta.readers.fetch import fetch
+
+    download = fetch(url, client=client, timeout=timeout)
+    suffix = _MEDIA_TYPES.get(download.media_type) or suffix_of(urlsplit(download.url).path)
+    with open_source(io.BytesIO(download.content), url) as source:
+        typed = replace(source, suffix=suffix)
+        yield from read_articles(typed, url=download.url, text_column=text_column)
+
+
+def _or_failure(name: str, articles: Iterator[Article | Failure]) -> Iterator[Article | Failure]:
     try:
-        with open_source(file, name) as source:
-            yield from read_articles(source, url=url, text_column=text_column)
+        yield from articles
     except InputError as error:
         yield Failure(name, str(error))

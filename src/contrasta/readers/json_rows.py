@@ -14,6 +14,8 @@ _CHUNK_SIZE = 1 << 16
 _LONGEST_TOKEN = 16
 # Between rows: white space, commas, comment lines and the code fence of a pasted snippet.
 _FILLER = re.compile(r"(?:[\s,]++|(?://|```)[^\r\n]*+[\r\n])*+")
+_OPENS_WITH_TEXT = re.compile(r'\[?\s*"')
+_NO_OBJECT = "it is not a JSON object"
 _TOO_DEEP = f"it is nested deeper than the limit of {MAX_NESTING} levels"
 
 
@@ -21,44 +23,37 @@ def json_rows(source: Source, fields: Sequence[Field]) -> Iterator[Row]:
     source.require_text()
     main = next((field for field in fields if field.required), fields[0])
     scanner = _Scanner(source)
-    in_array = False
-    while mark := scanner.next_mark():
-        if mark == ("]" if in_array else "["):
-            in_array = not in_array
-            scanner.advance(1)
+    plain_texts = bool(_OPENS_WITH_TEXT.match(source.opening))
+    in_array = scanner.take("[")
+    while scanner.has_more():
+        if in_array and scanner.take("]"):
+            in_array = scanner.take("[")
             continue
         line = scanner.line
         try:
-            value = scanner.value()
+            value = scanner.value(expect=str if plain_texts else dict)
         except ValueError as error:
             yield Row(line, {}, str(error))
-            if not scanner.skip_row():
-                return
             continue
+        if plain_texts:
+            value = {main.column or main.name: value}
         for item in [value] if in_array else _unwrap(value, main):
-            if isinstance(item, str):
-                item = {main.column or main.name: item}
-            if isinstance(item, dict):
-                yield Row(line, item)
-            else:
-                yield Row(line, {}, "it is not a JSON object")
-    if in_array:
-        raise source.error("the file is cut short: its JSON array is never closed")
+            yield Row(line, item) if isinstance(item, dict) else Row(line, {}, _NO_OBJECT)
+    if in_array and not scanner.ended_in_fault:
+        yield Row(scanner.line, {}, "the file is cut short: its JSON array is never closed")
 
 
-def _unwrap(value: Any, main: Field) -> list[Any]:
+def _unwrap(value: dict[str, Any], main: Field) -> list[Any]:
     """The rows in an object that holds a whole table, or else the value itself as one row."""
-    if not isinstance(value, dict) or not value:
-        return [value]
     inner = list(value.values())
-    all_objects = all(isinstance(item, dict) for item in inner)
-    if candidates(main, tuple(value)):
+    all_objects = bool(inner) and all(isinstance(item, dict) for item in inner)
+    if candidates(main, value):
         if all_objects and all(key.isdigit() for key in inner[0]):  # By columns, as pandas writes.
             return [{name: value[name].get(key) for name in value} for key in inner[0]]
         return [value]
     for rows in [inner] if all_objects else inner:
         if isinstance(rows, list) and any(
-            isinstance(row, dict) and candidates(main, tuple(row)) for row in rows
+            isinstance(row, dict) and candidates(main, row) for row in rows
         ):
             return rows
     return [value]
@@ -76,52 +71,66 @@ class _Scanner:
         self._at = 0
         self._indent = 0
         self.line = 1
+        self.ended_in_fault = False
 
-    def next_mark(self) -> str:
-        """The character that opens the next value or bracket, or "" at the end."""
+    def has_more(self) -> bool:
+        """Move to the next value or bracket, if there is one."""
         while True:
-            filler = _FILLER.match(self._text, self._at)
-            gap = filler[0] if filler else ""
+            gap = next(_FILLER.finditer(self._text, self._at))[0]
             if "\n" in gap:
                 self._indent = len(gap) - gap.rfind("\n") - 1
-            self.advance(len(gap))
+            self._advance(len(gap))
             if len(self._text) - self._at > _CHUNK_SIZE // 2 or not self._read_more():
-                mark = self._text[self._at : self._at + 1]
-                return "" if self._text[self._at : self._at + 4] == "```" else mark
+                return self._text[self._at : self._at + 4] not in ("", "```")
 
-    def advance(self, size: int) -> None:
-        self.line += self._text.count("\n", self._at, self._at + size)
-        self._at += size
+    def take(self, bracket: str) -> bool:
+        found = self.has_more() and self._text[self._at] == bracket
+        self._advance(found)
+        return found
 
-    def value(self) -> Any:
+    def value(self, expect: type) -> Any:
+        """The next value. If it is malformed, this raises `ValueError` and moves past it."""
+        try:
+            value, end = self._decode()
+        except ValueError:
+            self._skip_row()
+            raise
+        if isinstance(value, expect) or self._text[end : end + 1] in ",]":
+            self._advance(end - self._at)
+        else:
+            self._skip_row()
+        if not isinstance(value, expect):
+            raise ValueError(_NO_OBJECT if expect is dict else "it is not a text")
+        if _is_too_deep(value):
+            raise ValueError(_TOO_DEEP)
+        return value
+
+    def _decode(self) -> tuple[Any, int]:
         while True:
             try:
-                value, end = self._decoder.raw_decode(self._text, self._at)
+                return self._decoder.raw_decode(self._text, self._at)
             except RecursionError as error:
                 raise ValueError(_TOO_DEEP) from error
             except json.JSONDecodeError as error:
-                unfinished = error.msg.startswith("Unterminated")
-                if (
-                    unfinished or len(self._text) - error.pos < _LONGEST_TOKEN
-                ) and self._read_more():
-                    continue
-                raise ValueError(
-                    f"it is not valid JSON ({error.msg.removesuffix(' at')})"
-                ) from error
-            if _is_too_deep(value):
-                raise ValueError(_TOO_DEEP)
-            self.advance(end - self._at)
-            return value
+                at_the_end = len(self._text) - error.pos < _LONGEST_TOKEN
+                if not ((at_the_end or error.msg.startswith("Unterminated")) and self._read_more()):
+                    cause = error.msg.removesuffix(" at").removesuffix(" starting")
+                    raise ValueError(f"it is not valid JSON ({cause})") from error
 
-    def skip_row(self) -> bool:
-        """Move to the next line that opens an object at this row's depth, if there is one."""
-        opening = re.compile(rf"\n[ \t]{{0,{self._indent}}}(?=\{{)")
-        while not (found := opening.search(self._text, self._at)):
-            self.advance(max(0, len(self._text) - self._at - self._indent - 1))
+    def _skip_row(self) -> None:
+        """Move to the next line or, past an indented object, to the next one at its depth."""
+        indented = self._text.startswith(("{\n ", "{\n\t"), self._at)
+        next_row = re.compile(rf"\n[ \t]{{0,{self._indent}}}\{{" if indented else r"\n")
+        while not (found := next_row.search(self._text, self._at)):
+            self._advance(max(0, len(self._text) - self._at - self._indent - 1))
             if not self._read_more():
-                return False
-        self.advance(found.start() - self._at)
-        return True
+                self._at, self.ended_in_fault = len(self._text), True
+                return
+        self._advance(found.start() - self._at)
+
+    def _advance(self, size: int) -> None:
+        self.line += self._text.count("\n", self._at, self._at + size)
+        self._at += size
 
     def _read_more(self) -> bool:
         rest = self._text[self._at :]

@@ -1,6 +1,7 @@
 """Parse HTML and XML safely, and turn markup into paragraphs."""
 
 import re
+import sys
 
 from lxml import etree, html
 
@@ -8,25 +9,35 @@ from contrasta.errors import InputError
 from contrasta.readers.limits import MAX_NESTING
 
 _BLOCKS = ("p", "div", "br", "li", "tr", "blockquote", "figure", "h1", "h2", "h3", "h4", "h5", "h6")
-# What libxml2 will not hold in a tree.
-_CONTROL = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+_NOT_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+_REFERENCE = re.compile(r"&#(?:[xX]0*([0-9a-fA-F]{1,6})|0*([0-9]{1,7}));?")
 
 
 def parse_html(text: str, name: str) -> html.HtmlElement:
     parser = html.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True)
-    tree = etree.fromstring(f"{_CONTROL.sub(' ', text)}<p></p>".encode(), parser)
+    tree = etree.fromstring(_storable(text), parser)
     _check_depth(parser, name)
-    return tree
+    return html.Element("html") if tree is None else tree
 
 
 def parse_xml(text: str, name: str) -> etree._Element:
     """Parse XML leniently. Entities are never expanded, and nothing is fetched."""
     parser = etree.XMLParser(encoding="utf-8", recover=True, resolve_entities=False)
-    tree = etree.fromstring(text.lstrip().encode(), parser)
+    tree = etree.fromstring(_storable(text.lstrip()), parser)
     _check_depth(parser, name)
     if tree is None:
         raise InputError(f"{name}: it is not valid XML")
     return tree
+
+
+def _storable(text: str) -> bytes:
+    """Markup without the characters, typed or referred to, that lxml parses but cannot handle."""
+
+    def checked(reference: re.Match[str]) -> str:
+        code = int(reference[1], 16) if reference[1] else int(reference[2])
+        return " " if code > sys.maxunicode or _NOT_XML.match(chr(code)) else reference[0]
+
+    return f"{_NOT_XML.sub(' ', _REFERENCE.sub(checked, text))} ".encode()
 
 
 def _check_depth(parser: etree.XMLParser | html.HTMLParser, name: str) -> None:
@@ -44,3 +55,13 @@ def paragraphs(element: etree._Element) -> list[str]:
 
 def one_line(text: str) -> str:
     return " ".join(text.split())
+
+
+def text_of(element: html.HtmlElement) -> str:
+    return one_line(element.text_content())
+
+
+def labels(element: html.HtmlElement) -> str:
+    """The attributes by which a page says what an element is for."""
+    names = ("class", "id", "itemprop", "role", "style")
+    return " ".join(element.get(name, "") for name in names).lower()

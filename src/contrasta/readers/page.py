@@ -9,22 +9,17 @@ from lxml.html import HtmlElement
 
 from contrasta.document import Article
 from contrasta.errors import InputError
+from contrasta.readers.clutter import drop_clutter, drop_navigation
 from contrasta.readers.links import domain_of
-from contrasta.readers.markup import one_line, paragraphs, parse_html
+from contrasta.readers.markup import labels, one_line, paragraphs, parse_html, text_of
 
 with warnings.catch_warnings(action="ignore"):  # It warns about proxies, yet fetches nothing here.
     import trafilatura
 
 _STANDFIRST = re.compile(
     r"standfirst|sub-?(?:title|titul|head)|entradilla|bajada|copete|epigra|excerpt|summary|sumario"
-    r"|alternativeheadline|(?<![a-z])(?:dek|deck|lead|intro|description)(?![a-z])"
+    r"|abstract|alternativeheadline|(?<![a-z])(?:dek|deck|lead|intro|description)(?![a-z])"
 )
-_FURNITURE = re.compile(
-    r"cookie|consent|gdpr|modal|pop-?up|dialog|newsletter|breadcrumb|display: ?none"
-    r"|(?<![a-z])(?:comments|comentarios|related|relacionad[ao]s?)(?![a-z])"
-)
-_FURNITURE_TAGS = {"nav", "footer", "dialog", "button", "figcaption", "template", "noscript"}
-_LISTS_AND_HEADINGS = {"li", "h2", "h3", "h4", "h5", "h6"}
 _NEAR_THE_HEADLINE = 80
 """How many elements after the headline the standfirst may come."""
 
@@ -33,16 +28,14 @@ def read_page(html: str, name: str, url: str = "") -> Article:
     tree = parse_html(html, name)
     # The extensive search would take any year on the page, such as a copyright's, for the date.
     about = trafilatura.extract_metadata(tree, url or None, extensive=False)
-    for element in tree.xpath("//script[not(@type='application/ld+json')] | //style | //svg"):
-        element.drop_tree()
     heading = _headline(tree, about.title or "")
-    _prune(tree, heading)
+    drop_navigation(tree, heading)
     headline, subtitle = about.title or "", ""
     if heading is not None:
         standfirst = _standfirst(heading, about.description or "")
-        _keep_only_the_story(tree, heading)
-        headline = _take(heading)
-        subtitle = "" if standfirst is None else _take(standfirst)
+        headline = " ".join(_take(heading))
+        subtitle = "" if standfirst is None else "\n".join(_take(standfirst))
+    drop_clutter(tree, heading)
     text = trafilatura.extract(tree, include_comments=False) or ""
     if not text and not subtitle:
         raise InputError(
@@ -66,15 +59,18 @@ def read_page(html: str, name: str, url: str = "") -> Article:
 
 def _headline(tree: HtmlElement, title: str) -> HtmlElement | None:
     """The heading most like the page's title. Many a page has its own name in the first <h1>."""
-    titles = _words(f"{title} {tree.findtext('.//title')}")
+    titles = f"{title} {one_line(tree.findtext('.//title') or '')}"
+    words = _words(titles)
 
     def likeness(heading: HtmlElement) -> tuple[int, bool]:
         in_story = next(heading.iterancestors("article", "main"), None) is not None
-        return len(_words(_text(heading)) & titles) + 3 * in_story, heading.tag == "h1"
+        return len(_words(text_of(heading)) & words) + 3 * in_story, heading.tag == "h1"
 
-    first_level = [h for h in tree.iter("h1") if _text(h) and not _links_home(h)]
-    named = [h for h in tree.iter("h2", "h3") if len(_text(h).split()) > 3 and _text(h) in title]
-    return max(first_level + named, key=likeness, default=None)
+    first_level = [h for h in tree.iter("h1") if text_of(h) and not _links_home(h)]
+    in_title = [
+        h for h in tree.iter("h2", "h3") if (t := text_of(h)) in titles and t.count(" ") > 2
+    ]
+    return max(first_level + in_title, key=likeness, default=None)
 
 
 def _links_home(heading: HtmlElement) -> bool:
@@ -83,27 +79,28 @@ def _links_home(heading: HtmlElement) -> bool:
 
 
 def _standfirst(heading: HtmlElement, description: str) -> HtmlElement | None:
-    """What follows the headline and is marked as its summary, before the body begins."""
-    first = True
+    """What sums the article up between its headline and its body.
+
+    The page's description alone is not enough: it is often the body's first words, or unseen.
+    """
     for element in islice(_following(heading), _NEAR_THE_HEADLINE):
-        text = _text(element)
-        if not 3 < len(text.split()) < 120 or _is_link(element):
+        text = text_of(element)
+        if not 3 < len(text.split()) < 120 or element.tag == "script":
             continue
-        blocks = element.xpath(".//p | .//h2 | .//h3 | .//div | .//li")
-        if _STANDFIRST.search(_labels(element)) and len(element.xpath(".//p | .//h2")) < 3:
+        blocks = element.xpath("count(.//p | .//h2 | .//h3 | .//li)")
+        if _STANDFIRST.search(labels(element)) and blocks < 5:
             return element
         if blocks:
             continue
-        in_body = element.tag == "p" and len(element.getparent().findall("p")) > 1
-        in_header = element.getparent().tag in ("header", "hgroup") and element.tag == "p"
-        summarises = text == one_line(description) and (in_header or not in_body)
-        if summarises or (
-            first and (element.tag in ("h2", "h3") or (in_header and len(text) > 60))
-        ):
+        parent = element.getparent()
+        is_paragraph = element.tag == "p"
+        in_header = is_paragraph and parent.tag in ("header", "hgroup") and len(text) > 60
+        in_body = is_paragraph and len(parent.findall("p")) > 1
+        described = text == one_line(description) and not in_body
+        if described or in_header or element.tag in ("h2", "h3"):
             return element
-        if element.tag == "p" and len(text) > 100:
-            return None
-        first = first and element.tag != "p"
+        if len(text) > 100 and (is_paragraph or not len(element)):
+            break
     return None
 
 
@@ -113,90 +110,11 @@ def _following(element: HtmlElement) -> Iterator[HtmlElement]:
             yield from sibling.iter()
 
 
-def _prune(tree: HtmlElement, heading: HtmlElement | None) -> None:
-    """Drop menus, notices and links to other stories, but never what holds the story itself."""
-    kept = set() if heading is None else {heading, *heading.iterancestors()}
-    most = _prose(tree) / 2
-    pending = [child for body in tree.iter("body") for child in body]
-    while pending:
-        element = pending.pop()
-        if element not in kept and (
-            element.tag in _FURNITURE_TAGS
-            or (element.tag in _LISTS_AND_HEADINGS and _is_link(element))
-            or (_is_furniture(element) and _is_apart(element, heading, most))
-        ):
-            element.drop_tree()
-        else:
-            pending.extend(element)
-
-
-def _is_furniture(element: HtmlElement) -> bool:
-    return element.tag not in ("a", "p") and bool(_FURNITURE.search(_labels(element)))
-
-
-def _is_apart(element: HtmlElement, heading: HtmlElement | None, most: float) -> bool:
-    """A paywall may hide the story, and a layout class such as `has-comments` may wrap it."""
-    if _prose(element) <= most:
-        return True
-    story = None if heading is None else _story(heading)
-    return story is not None and story not in element.iterancestors()
-
-
-def _story(heading: HtmlElement) -> HtmlElement | None:
-    """The element that the markup says is the story, if it holds a body as well as the headline."""
-    for outer in heading.iterancestors("article", "main"):
-        beside_headline = sum(map(_prose, outer.iter("header")))
-        paragraphs = [p for p in outer.iter("p") if len(_text(p)) > 60]
-        if len(paragraphs) > 1 and _prose(outer) > 2 * beside_headline:
-            return outer
-    return None
-
-
-def _keep_only_the_story(tree: HtmlElement, heading: HtmlElement) -> None:
-    story = _story(heading)
-    if story is None or _prose(story) < _prose(tree) / 4:
-        return
-    own = set(heading.iterancestors())
-    for teaser in story.findall(".//article"):
-        if (
-            teaser not in own
-            and teaser.find(".//a") is not None
-            and _prose(teaser) < _prose(story) / 5
-        ):
-            teaser.drop_tree()
-    for outer in (story, *story.iterancestors()):
-        if outer.tag not in ("body", "html"):
-            outer.tail = None
-            outer.getparent()[:] = [outer]
-
-
-def _take(element: HtmlElement) -> str:
-    """An element's text, which then cannot come out a second time as part of the body."""
-    text = " ".join(paragraphs(element))
+def _take(element: HtmlElement) -> list[str]:
+    """An element's lines, which then cannot come out a second time as part of the body."""
+    lines = paragraphs(element)
     element.clear(keep_tail=True)
-    return text
-
-
-def _labels(element: HtmlElement) -> str:
-    return " ".join(
-        element.get(name, "") for name in ("class", "id", "itemprop", "role", "style")
-    ).lower()
-
-
-def _is_link(element: HtmlElement) -> bool:
-    """Whether an element is little more than a link to another page."""
-    if element.xpath("ancestor::a[@href]"):
-        return True
-    linked = sum(len(_text(a)) for a in element.iter("a") if a.get("href", "#")[:1] != "#")
-    return linked > 0.7 * len(_text(element))
-
-
-def _prose(element: HtmlElement) -> int:
-    return sum(len(p.text_content()) for p in element.iter("p"))
-
-
-def _text(element: HtmlElement) -> str:
-    return one_line(element.text_content())
+    return lines
 
 
 def _words(text: str) -> set[str]:

@@ -12,7 +12,7 @@ from contrasta.readers.source import Source
 
 def parquet_rows(source: Source) -> Iterator[Row]:
     try:
-        file = pq.ParquetFile(source.seekable(), buffer_size=1 << 20, pre_buffer=False)
+        file = pq.ParquetFile(source.stream, buffer_size=1 << 20, pre_buffer=False)
         for group in map(file.metadata.row_group, range(file.num_row_groups)):
             if group.num_rows and group.total_byte_size > group.num_rows * MAX_DOCUMENT_SIZE:
                 raise source.error(f"a row is over the limit of {megabytes(MAX_DOCUMENT_SIZE)}")

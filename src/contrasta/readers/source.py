@@ -3,11 +3,13 @@
 import gzip
 import io
 import os
+import shutil
+import tempfile
 import zipfile
 import zlib
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path, PurePath
 from typing import Any, BinaryIO
 
@@ -22,18 +24,21 @@ from contrasta.readers.text import decode, is_binary
 
 _HEAD_SIZE = 1 << 20
 _OPENING_SIZE = 1 << 12
+_UNREADABLE = {
+    b"%PDF-": "this is a PDF, a binary file; copy its text into a .txt file",
+    b"{\\rtf": "this is rich text (RTF); save it as .txt or .docx",
+    b"\xd0\xcf\x11\xe0": "this is a binary Office file, old or locked; "
+    "save it as .xlsx or .docx, without a password",
+}
 
 
 @dataclass(frozen=True, slots=True)
 class Source:
     name: str
+    suffix: str
     stream: BinaryIO
     head: bytes
     """The first megabyte, which is still to be read from `stream`."""
-
-    @property
-    def suffix(self) -> str:
-        return suffix_of(self.name)
 
     @property
     def opening(self) -> str:
@@ -52,13 +57,9 @@ class Source:
         return InputError(f"{self.name}: {cause}")
 
     def require_text(self) -> None:
-        if self.head.startswith(b"%PDF-"):
-            raise self.error("this is a PDF, a binary file; copy its text into a .txt file")
-        if self.head.startswith(b"\xd0\xcf\x11\xe0"):
-            raise self.error(
-                "this is a binary Office file, old or locked with a password; "
-                "save it as .xlsx or .docx, without a password"
-            )
+        for signature, cause in _UNREADABLE.items():
+            if self.head.startswith(signature):
+                raise self.error(cause)
         if is_binary(self.opening):
             raise self.error("this is a binary file, not text, a page or a table")
 
@@ -73,14 +74,11 @@ class Source:
         self.require_text()
         return decode(self.read())
 
-    def seekable(self) -> BinaryIO:
-        return self.stream if self.stream.seekable() else io.BytesIO(self.read())
-
     def archive(self) -> zipfile.ZipFile:
         """The zip archive that a workbook or a Word file is, if it unpacks to a sane size."""
         try:
-            archive = zipfile.ZipFile(self.seekable())
-        except (zipfile.BadZipFile, NotImplementedError, ValueError) as error:
+            archive = zipfile.ZipFile(self.stream)
+        except (zipfile.BadZipFile, NotImplementedError, ValueError, OSError) as error:
             raise self.error("the file is damaged or cut short") from error
         # Python unpacks no more than the sizes that an archive declares.
         unpacked = sum(member.file_size for member in archive.infolist())
@@ -105,7 +103,12 @@ def open_source(file: str | os.PathLike[str] | BinaryIO, name: str = "") -> Iter
         stream = io.BufferedReader(_Borrowed(file), _HEAD_SIZE)
         if stream.peek().startswith(b"\x1f\x8b"):
             stream = io.BufferedReader(_Gunzipped(stream, name), _HEAD_SIZE)
-        source = Source(name, stream, stream.peek())
+        source = Source(name, suffix_of(name), stream, stream.peek())
+        if (source.is_zip or source.is_parquet) and not stream.seekable():
+            # Both keep their index at the end, out of a pipe's reach.
+            copy = stack.enter_context(tempfile.TemporaryFile())
+            shutil.copyfileobj(stream, copy)
+            source = replace(source, stream=copy)
         if len(source.head) < _OPENING_SIZE and not source.opening:
             raise source.error("it is empty")
         yield source
@@ -121,7 +124,8 @@ def _open(path: Path, name: str) -> BinaryIO:
     try:
         return path.open("rb")
     except FileNotFoundError as error:
-        raise InputError(f"{name}: no such file or folder") from error
+        hint = "; a URL starts with https://" if name.startswith("www.") else ""
+        raise InputError(f"{name}: no such file or folder{hint}") from error
     except OSError as error:
         raise InputError(f"{name}: {error.strerror}") from error
 

@@ -14,6 +14,7 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime, time
+from decimal import Decimal
 from itertools import chain, islice
 
 from contrasta.readers.columns import Field, Row, candidates, match_columns, unnamed
@@ -184,7 +185,7 @@ def _text(value: object) -> str:
         case bool() | dict() | list():
             return json.dumps(value, ensure_ascii=False, default=str)
         case float():
-            return "" if math.isnan(value) else repr(value).removesuffix(".0")
+            return "" if math.isnan(value) else f"{Decimal(repr(value)):f}".removesuffix(".0")
         case datetime() if value.time() == time():
             return str(value.date())
         case bytes():

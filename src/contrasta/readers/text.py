@@ -6,7 +6,7 @@ from typing import BinaryIO
 
 # A byte-order mark or the first accent is all that tells these encodings apart. Showing no more
 # than that keeps one damaged row from deciding how the rest of a file is read.
-_TELLING_BYTES = re.compile(rb"\A(?:\xff\xfe|\xfe\xff)..|[\x80-\xff]+|\Z", re.DOTALL)
+_TELLING_BYTES = re.compile(rb"\A(?:\xff\xfe|\xfe\xff)..|[\x80-\xfd]+|\Z", re.DOTALL)
 _NOT_TEXT = re.compile(r"[\x00-\x08\x0e-\x19\x1c-\x1f\x7f-\x9f\ufffd]")
 
 
@@ -14,7 +14,7 @@ def _encoding(data: bytes) -> str:
     from bs4.dammit import UnicodeDammit
 
     sample = next(_TELLING_BYTES.finditer(data))[0] + b"  "
-    found = UnicodeDammit(sample, user_encodings=["utf-8", "windows-1252"]).original_encoding
+    found = UnicodeDammit(sample, user_encodings=["utf-8", "latin-1"]).original_encoding
     return {"utf-8": "utf-8-sig", "utf-16le": "utf-16", "utf-16be": "utf-16"}.get(
         found or "", "windows-1252"
     )
@@ -27,7 +27,9 @@ def decode(data: bytes) -> str:
 
 def decode_stream(stream: BinaryIO, head: bytes) -> io.TextIOWrapper:
     """The text in a stream that opens with `head`. A bad byte becomes a lone surrogate."""
-    return io.TextIOWrapper(stream, _encoding(head), "surrogateescape", newline="")
+    encoding = _encoding(head)
+    errors = "replace" if encoding == "utf-16" else "surrogateescape"  # Which only suits bytes.
+    return io.TextIOWrapper(stream, encoding, errors, newline="")
 
 
 def is_binary(text: str) -> bool:

@@ -25,7 +25,7 @@ def read_word(source: Source, archive: zipfile.ZipFile) -> tuple[str, str, str]:
         raise source.error(f"its text unpacks to over the limit of {megabytes(MAX_DOCUMENT_SIZE)}")
     try:
         root = parse_xml(decode(archive.read(_BODY)), source.name)
-    except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as error:
+    except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError, OSError) as error:
         raise source.error("the Word file is damaged") from error
     # Text boxes are stored twice, and moved text at both ends of the move.
     etree.strip_elements(root, "{*}Fallback", "{*}moveFrom", "{*}del")
@@ -44,8 +44,8 @@ def _style(paragraph: etree._Element) -> str:
 
 def _text(paragraph: etree._Element) -> str:
     return "".join(
-        (piece.text or "") if (tag := etree.QName(piece).localname) == "t" else _MARKS.get(tag, "")
+        _MARKS.get(piece.tag.rpartition("}")[2], piece.text or "")
         for run in paragraph.iter("{*}r")
         if next(run.iterancestors("{*}p")) is paragraph
-        for piece in run.iterchildren(etree.Element)
+        for piece in run.iterchildren("{*}t", *(f"{{*}}{mark}" for mark in _MARKS))
     )

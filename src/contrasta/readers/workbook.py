@@ -13,25 +13,32 @@ from contrasta.readers.columns import (
     Field,
     Row,
     find_header,
-    match_columns,
     name_columns,
     unnamed,
 )
 from contrasta.readers.source import Source
 
+_ROWS_IN_A_SHEET = 1 << 20
 # How Excel stores a control character, such as the carriage return of pasted text.
 _ESCAPE = re.compile(r"_x(00[01][0-9A-F]|005F)_")
 
 
 def workbook_rows(source: Source, fields: Sequence[Field]) -> Iterator[Row]:
-    file = source.archive().fp
+    if not any(name.startswith("xl/") for name in source.archive().namelist()):
+        raise source.error(
+            "this is a binary file that Contrasta does not read; "
+            "unpack it if it is a .zip, or save it as .xlsx or .docx"
+        )
+    warnings.filterwarnings("ignore", module="openpyxl")  # About styles and extensions.
     try:
-        with warnings.catch_warnings(action="ignore"):  # About styles and extensions.
-            book = openpyxl.load_workbook(file, read_only=True, data_only=True, keep_links=False)
-            sheets = [_Sheet(s, fields) for s in book.worksheets if s.sheet_state == "visible"]
-        best = max(sheets, key=lambda sheet: sheet.score)
+        book = openpyxl.load_workbook(
+            source.stream, read_only=True, data_only=True, keep_links=False
+        )
+        sheets = [_Sheet(s, fields) for s in book.worksheets if s.sheet_state == "visible"]
+        best = max(sheets, key=lambda sheet: sheet.header)
         for sheet in sheets:
-            if sheet is best or (sheet.complete and (sheet.score > 2 or sheet.names == best.names)):
+            is_table = sheet.header.has_required and sheet.header.fields_named > 1
+            if is_table or sheet.names == best.names:
                 yield from sheet
     # openpyxl has no error of its own: a damaged file raises whatever its parsers do.
     except Exception as error:
@@ -41,13 +48,12 @@ def workbook_rows(source: Source, fields: Sequence[Field]) -> Iterator[Row]:
 class _Sheet:
     def __init__(self, sheet: Any, fields: Sequence[Field]) -> None:
         sheet.reset_dimensions()  # Some programs state a wrong size, which would cut rows off.
-        rows = enumerate(([_value(cell) for cell in row] for row in sheet.iter_rows()), 1)
+        cells = islice(sheet.iter_rows(), _ROWS_IN_A_SHEET)
+        rows = enumerate(([_value(cell) for cell in row] for row in cells), 1)
         top = list(islice(rows, HEADER_ROWS))
         texts = [[str(value) for value in row] for _, row in top]
-        self.score, index = find_header(fields, texts)
+        self.header, index = find_header(fields, texts)
         self.names = name_columns(texts[index] if texts else [])
-        found = match_columns(tuple(fields), tuple(self.names))
-        self.complete = all(field.name in found for field in fields if field.required)
         self._rows = chain(top[index + 1 :], rows)
 
     def __iter__(self) -> Iterator[Row]:

@@ -1,0 +1,118 @@
+"""Clears a page of what is not its article, which would otherwise be judged as the author's."""
+
+import re
+from collections import Counter
+from collections.abc import Callable
+
+from lxml.html import HtmlElement
+
+from contrasta.readers.markup import labels, text_of
+
+_NAVIGATION = {
+    "nav",
+    "footer",
+    "aside",
+    "dialog",
+    "button",
+    "figcaption",
+    "noscript",
+    "svg",
+    "style",
+}
+_LISTS_AND_HEADINGS = {"li", "h2", "h3", "h4", "h5", "h6"}
+_BOXES = {"div", "section", "form", "ul", "ol"}
+_CLUTTER = re.compile(
+    r"cookie|consent|gdpr|modal|pop-?up|dialog|newsletter|breadcrumb|display: ?none"
+    r"|(?<![a-z])(?:comments|comentarios|related|relacionad[ao]s?)(?![a-z])"
+)
+# How a site speaks to its reader, in a box that has something to click.
+_NOTICE = re.compile(
+    r"\b(?:tu suscripci[óo]n|suscr[íi]b[ea][ts]e|hazte (?:socio|suscriptor)|inicia sesi[óo]n"
+    r"|reg[íi]strate|(?:usamos|utiliza(?:mos)?) cookies)\b",
+    re.IGNORECASE,
+)
+_READ_ALSO = re.compile(
+    r"\W*(?:(?:le[ea]r?|ver|vea|mir[aá]) (?:también|además|más)|(?:también )?(?:te|le) "
+    r"(?:puede|podría) interesar|te recomendamos|relacionad[oa])\s*:",
+    re.IGNORECASE,
+)
+_NOTICE_OPENING = 80
+_LONGEST_NOTICE = 1500
+_LONGEST_TEASER = 300
+
+
+def drop_navigation(tree: HtmlElement, heading: HtmlElement | None) -> None:
+    """Drop what its tag shows to be no part of any article, and the links to other ones."""
+
+    def is_navigation(element: HtmlElement) -> bool:
+        if element.tag == "p":
+            return element.find(".//a") is not None and bool(_READ_ALSO.match(text_of(element)))
+        return element.tag in _NAVIGATION or (
+            element.tag in _LISTS_AND_HEADINGS and _is_link(element)
+        )
+
+    _drop(tree, is_navigation, heading)
+
+
+def drop_clutter(tree: HtmlElement, heading: HtmlElement | None) -> None:
+    """Drop notices, comments and teasers, and all that is outside the story's own element."""
+    story = _story(tree, heading)
+    body, _ = _densest(tree if story is None else story)
+
+    def is_clutter(element: HtmlElement) -> bool:
+        if element.tag == "article":
+            return (
+                story is not None
+                and story.tag == "article"
+                and len(text_of(element)) < _LONGEST_TEASER
+            )
+        if element.tag not in _BOXES:
+            return False
+        if _CLUTTER.search(labels(element)):
+            return True
+        text = text_of(element)
+        is_short = len(text) < _LONGEST_NOTICE
+        return is_short and bool(_NOTICE.search(text, 0, _NOTICE_OPENING) and element.xpath(".//a"))
+
+    # A paywall may hide the body, and a class such as `has-comments` may wrap it.
+    _drop(tree, is_clutter, heading, body)
+    if story is not None:
+        for outer in (story, *story.xpath("ancestor::*[ancestor::body]")):
+            outer.tail = outer.getparent().text = None
+            outer.getparent()[:] = [outer]
+
+
+def _drop(
+    tree: HtmlElement, test: Callable[[HtmlElement], bool], *spared: HtmlElement | None
+) -> None:
+    kept = {outer for e in spared if e is not None for outer in (e, *e.iterancestors())}
+    pending = tree.xpath("body/*")
+    while pending:
+        element = pending.pop()
+        if element not in kept and test(element):
+            element.drop_tree()
+        else:
+            pending.extend(element)
+
+
+def _story(tree: HtmlElement, heading: HtmlElement | None) -> HtmlElement | None:
+    """The <article> or <main> around the headline, if it holds the body too."""
+    enough = _densest(tree)[1] / 4
+    around = () if heading is None else heading.iterancestors("article", "main")
+    return next((outer for outer in around if _densest(outer)[1] > max(enough, 100)), None)
+
+
+def _densest(element: HtmlElement) -> tuple[HtmlElement, int]:
+    """The element whose own paragraphs hold the most text, and how much."""
+    sizes = Counter({element: 0})
+    for paragraph in element.iter("p"):
+        sizes[paragraph.getparent()] += len(paragraph.text_content())
+    return sizes.most_common(1)[0]
+
+
+def _is_link(element: HtmlElement) -> bool:
+    """Whether an element is little more than a link to another page."""
+    if element.xpath("ancestor::a[@href]"):
+        return True
+    linked = sum(len(text_of(a)) for a in element.iter("a") if a.get("href", "#")[:1] != "#")
+    return linked > 0.7 * len(text_of(element))

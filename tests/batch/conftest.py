@@ -1,0 +1,44 @@
+import json
+import subprocess
+import sys
+
+import pytest
+
+PEOPLE = ("La alcaldesa Inés Quiñones", "Un vecino anónimo", "El doctor Beltrán", "La Diputación")
+DEEDS = ("inauguró el puente", "denunció un ESCÁNDALO increíble", "anunció nuevas ayudas")
+
+
+@pytest.fixture(scope="session")
+def stories():
+    """Distinct short articles, more than fit in one chunk of work."""
+    return [
+        f"{PEOPLE[n % 4]} {DEEDS[n % 3]} el {n % 28 + 1} de marzo en Villalmendro. "
+        f"Asistieron {n} personas porque nadie quería perdérselo."
+        for n in range(120)
+    ]
+
+
+@pytest.fixture
+def table(tmp_path, stories):
+    """A file of those articles. Each row is padded, so that a chunk holds only a few."""
+    file = tmp_path / "posts.jsonl"
+    rows = ({"text": text, "notes": "x" * 3000} for text in stories)
+    file.write_text("".join(json.dumps(row) + "\n" for row in rows))
+    return file
+
+
+@pytest.fixture
+def start():
+    """Start `contrasta check` as a process of its own."""
+    processes = []
+
+    def run(*arguments, **options):
+        command = [sys.executable, "-m", "contrasta", "check", *map(str, arguments)]
+        pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+        processes.append(subprocess.Popen(command, **pipes | options))
+        return processes[-1]
+
+    yield run
+    for process in processes:
+        with process:
+            process.kill()

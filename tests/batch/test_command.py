@@ -1,0 +1,223 @@
+import csv
+import gzip
+import io
+import json
+import os
+import resource
+import signal
+import sys
+import time
+from pathlib import Path
+
+import openpyxl
+import pyarrow.parquet as pq
+import pytest
+
+from contrasta.batch.job import Worker
+from contrasta.cli.main import main
+
+MESSAGE = "La alcaldesa inauguró ayer el puente de Villalmendro."
+
+
+@pytest.fixture(autouse=True)
+def _in_scratch(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("nota.txt").write_text(MESSAGE, encoding="utf-8")
+    Path("filas.csv").write_text(
+        f"id;Texto;Canal\n007;{MESSAGE};radio\n8;;red\n", encoding="cp1252"
+    )
+
+
+def check(*arguments):
+    return main(["check", *map(str, arguments)])
+
+
+def lines(content):
+    return [json.loads(line) for line in content.splitlines()]
+
+
+def test_bad_inputs_are_reported_in_place_and_the_rest_go_on(capsys):
+    assert check("filas.csv", "no.txt", "nota.txt", "--format", "jsonl") == 1
+    out, err = capsys.readouterr()
+    assert [(row["id"], "error" in row) for row in lines(out)] == [
+        *(("007", False), ("8", True), ("no.txt", True), ("nota.txt", False))
+    ]
+    assert "filas.csv, line 3: its text is empty" in err
+    assert "no.txt: no such file" in err
+    assert "4 articles" in err and "2 failed" in err
+
+
+def test_standard_input_needs_no_dash_and_no_locale(start):
+    ascii_only = os.environ | {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    process = start("--format", "json", env=ascii_only)
+    out, err = process.communicate(MESSAGE.encode("cp1252"))
+    assert (process.returncode, err) == (0, b"")
+    assert json.loads(out)["text"] == MESSAGE
+
+
+def test_reports_read_in_either_language(capsys):
+    assert check("nota.txt") == check("nota.txt", "--lang", "en") == 0
+    out = capsys.readouterr().out.lower()
+    assert "probabilidad" in out and "probability" in out
+
+
+TABLES = {
+    "o.csv": lambda file: list(csv.DictReader(io.StringIO(file.read_text("utf-8-sig")))),
+    "o.CSV.gz": lambda file: list(
+        csv.DictReader(io.StringIO(gzip.decompress(file.read_bytes()).decode("utf-8-sig")))
+    ),
+    "o.parquet": lambda file: pq.read_table(file).to_pylist(),
+    "o.xlsx": lambda file: [
+        dict(zip(rows[0], row, strict=True))
+        for rows in [list(openpyxl.load_workbook(file).active.values)]
+        for row in rows[1:]
+    ],
+}
+
+
+@pytest.mark.parametrize("name", TABLES)
+def test_the_extension_picks_the_format_and_columns_pass_through(name):
+    assert check("filas.csv", "--quick", "-o", name) == 1
+    rows = TABLES[name](Path(name))
+    assert [(row["id"], row["Canal"], bool(row["error"])) for row in rows] == [
+        *(("007", "radio", False), ("8", "red", True))
+    ]
+    assert sorted(file.name for file in Path().iterdir()) == ["filas.csv", "nota.txt", name]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["nota.txt", "-o", "./nota.txt"], "also an input"),
+        (["nota.txt", "-o", "enlace.txt"], "also an input"),
+        ([".", "-o", "filas.csv"], "also an input"),
+        (["nota.txt", "--db", "previo.txt", "-o", "previo.txt"], "store"),
+        (["nota.txt", "no.txt", "-o", "previo.txt"], "no.txt: no such file"),
+        (["vacío.txt", "-o", "previo.txt"], "left as it was"),
+        (["filas.csv", "--text-column", "x", "-o", "previo.txt"], "no column is named 'x'"),
+        (["nota.txt", "--model", "none", "-o", "previo.txt"], "not a model"),
+        (["nota.txt", "--db", "filas.csv", "-o", "previo.txt"], "store"),
+        (["nota.txt", "--quick", "--google", "-o", "previo.txt"], "cannot go with"),
+        (["nota.txt", "-o", "informe.pdf"], "writes no .pdf"),
+        (["nota.txt", "-o", "no/informe.csv"], "no folder"),
+        (["nota.txt", "-o", "."], "is a folder"),
+    ],
+)
+def test_a_run_that_cannot_work_changes_no_file(arguments, cause, capsys):
+    Path("previo.txt").write_text("Un informe anterior")
+    Path("vacío.txt").touch()
+    Path("enlace.txt").hardlink_to("nota.txt")
+    before = {file: file.read_bytes() for file in Path().iterdir()}
+    assert check(*arguments) == 1
+    assert cause in capsys.readouterr().err
+    assert {file: file.read_bytes() for file in Path().iterdir()} == before
+
+
+def test_output_never_replaces_standard_input(start):
+    with Path("nota.txt").open("rb") as file:
+        assert b"also an input" in start("-o", "nota.txt", stdin=file).communicate()[1]
+
+
+def test_a_replaced_file_keeps_its_permissions():
+    (output := Path("o.jsonl")).touch(0o600)
+    assert check("nota.txt", "--quick", "-o", output) == 0
+    assert output.stat().st_mode & 0o777 == 0o600
+    assert lines(output.read_bytes())[0]["text"] == MESSAGE
+
+
+class Runs:
+    """Runs in this process, which note what they check and may be interrupted."""
+
+    def __init__(self, monkeypatch):
+        work = Worker.check
+
+        def watched(worker, chunk):
+            if len(self.checked) >= self.stop_after:
+                raise KeyboardInterrupt
+            self.checked += [item.id for item in chunk]
+            return work(worker, chunk)
+
+        monkeypatch.setattr(Worker, "check", watched)
+
+    def __call__(self, *arguments, stop_after=sys.maxsize):
+        self.checked, self.stop_after = [], stop_after
+        return check(*arguments, "--workers", 1)
+
+
+@pytest.fixture
+def run(monkeypatch):
+    return Runs(monkeypatch)
+
+
+@pytest.mark.parametrize("format", ["jsonl", "csv"])
+def test_an_interrupted_run_resumes_where_it_stopped(run, table, format, capsys):
+    assert run(table, "-o", f"whole.{format}") == 0
+    assert run(table, "-o", f"o.{format}", stop_after=50) == 130
+    assert "run the same command again" in capsys.readouterr().err
+    finished = len(run.checked) - 1
+    [journal] = Path().glob("*.partial")
+    os.truncate(journal, journal.stat().st_size - 10)
+    assert run(table, "-o", f"o.{format}") == 0
+    assert run.checked == [str(number) for number in range(finished + 1, 121)]
+    assert Path(f"o.{format}").read_bytes() == Path(f"whole.{format}").read_bytes()
+    assert not journal.exists()
+
+
+def test_resuming_checks_again_from_the_first_row_that_changed(run, table):
+    run(table, "-o", "o.jsonl", stop_after=50)
+    table.write_text(table.read_text().replace("Asistieron 9 ", "Faltaron 9 "))
+    assert run(table, "-o", "o.jsonl") == 0
+    assert run.checked[0] == "10"
+    results = lines(Path("o.jsonl").read_bytes())
+    assert len(results) == 120 and "Faltaron" in results[9]["text"]
+
+
+def test_results_under_other_options_are_not_reused(run, table):
+    run(table, "-o", "o.jsonl", stop_after=50)
+    assert run(table, "-o", "o.jsonl", "--quick") == 0
+    assert not any(row["spans"] for row in lines(Path("o.jsonl").read_bytes()))
+
+
+def test_a_killed_run_resumes_and_holds_off_a_second_one_meanwhile(start, table, capsys):
+    process = start("-", "-o", "o.jsonl", "--workers", 1)
+    # Standard input stays open, so the run cannot finish.
+    process.stdin.write(table.read_bytes() * 4)
+    process.stdin.flush()
+    while not any(journal.stat().st_size > 100_000 for journal in Path().glob("*.partial")):
+        assert process.poll() is None
+        time.sleep(0.02)
+    assert check(table, "-o", "o.jsonl") == 1
+    assert "another run" in capsys.readouterr().err
+    process.send_signal(signal.SIGKILL)
+    process.wait()
+    assert check(table, "-o", "o.jsonl", "--workers", 1) == 0
+    assert "resuming after" in capsys.readouterr().err
+    ids = [row["id"] for row in lines(Path("o.jsonl").read_bytes())]
+    assert ids == [str(number) for number in range(1, 121)]
+
+
+def test_a_full_disk_ends_clearly_and_can_be_resumed(start, table):
+    def small_disk():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (100_000, 100_000))
+
+    process = start(table, "--quick", "-o", "o.jsonl", preexec_fn=small_disk)
+    assert b"make room, then run the same command again" in process.communicate()[1]
+    assert process.returncode == 1 and not Path("o.jsonl").exists()
+    assert check(table, "--quick", "-o", "o.jsonl") == 0
+    assert len(lines(Path("o.jsonl").read_bytes())) == 120
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs a device that is always full")
+def test_a_device_is_written_and_never_replaced(capsys):
+    assert check("nota.txt", "--quick", "-o", "/dev/full") == 1
+    assert "No space left" in capsys.readouterr().err
+    assert Path("/dev/full").is_char_device()
+
+
+def test_a_closed_pipe_ends_quietly(start, table):
+    process = start(table, "--format", "jsonl", "--workers", 2)
+    for _ in range(30):
+        process.stdout.readline()
+    process.stdout.close()
+    assert process.stderr.read() == b""
+    assert process.wait() == 141

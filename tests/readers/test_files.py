@@ -1,0 +1,194 @@
+import gzip
+import io
+import json
+import unicodedata
+import zipfile
+
+import pytest
+
+from contrasta import Article, Failure, read
+from contrasta.readers import read_upload
+from contrasta.readers.dates import parse_date
+from contrasta.readers.limits import MAX_ARTICLE_LENGTH, MAX_DOCUMENT_SIZE
+
+TEXT = "¿Subirá el azúcar?\n\nLa señora Núñez dijo: “costará 5 €”… y añadió poco más."
+
+
+def only(content, name):
+    [item] = read_upload(content, name)
+    return item
+
+
+def zipped(members):
+    stream = io.BytesIO()
+    with zipfile.ZipFile(stream, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in members.items():
+            archive.writestr(name, content)
+    return stream.getvalue()
+
+
+def word(body):
+    namespace = "http://schemas.openxmlformats.org/wordprocessingml/2006/main"
+    xml = f'<w:document xmlns:w="{namespace}"><w:body>{body}</w:body></w:document>'
+    return zipped({"word/document.xml": xml})
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        TEXT.encode(),
+        TEXT.encode("utf-8-sig"),
+        TEXT.encode("utf-16"),
+        ("\ufeff" + TEXT).encode("utf-16-be"),
+        TEXT.replace("\n", "\r\n").encode("cp1252"),
+        unicodedata.normalize("NFD", TEXT).encode(),
+        gzip.compress(TEXT.encode()),
+    ],
+)
+def test_a_text_keeps_its_accents_and_gets_no_headline(content):
+    assert only(content, "nota.txt") == Article(TEXT, id="nota.txt")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "[12/3, 10:20] Ana: hola",
+        "Mensaje, texto, lo que sea\nes falso",
+        "<3 a todos",
+        "{ojo} con esto",
+    ],
+)
+def test_a_message_is_not_taken_for_another_format(text):
+    assert only(text.encode(), "stdin").text == text
+
+
+def test_a_word_file_reads_with_its_changes_accepted():
+    content = word(
+        '<w:p><w:pPr><w:pStyle w:val="Ttulo"/></w:pPr><w:r><w:t>Sube el pan</w:t></w:r></w:p>'
+        '<w:p><w:pPr><w:pStyle w:val="Subtitle"/></w:pPr><w:r><w:t>Y la leche</w:t></w:r></w:p>'
+        "<w:p/><w:p><w:r><w:t>Costará </w:t></w:r>"
+        "<w:del><w:r><w:delText>2</w:delText></w:r></w:del>"
+        "<w:ins><w:r><w:t>3</w:t></w:r></w:ins>"
+        "<w:r><w:t> euros.</w:t><w:br/><w:t>Ya.</w:t></w:r></w:p>"
+        "<w:tbl><w:tr><w:tc><w:p><w:r><w:t>En tabla.</w:t></w:r></w:p></w:tc></w:tr></w:tbl>"
+    )
+    expected = Article("Costará 3 euros.\nYa.\nEn tabla.", "Sube el pan", "Y la leche", "a.docx")
+    assert only(content, "a.docx") == expected
+
+
+@pytest.mark.parametrize("name", ["corpus.xml", "corpus.txt"])
+def test_fndeepml_reads_as_articles(name):
+    markup = b"<HEADLINE id=1><WHO>Ana</WHO> gana</HEADLINE>\n<BODY>Fue ayer.</BODY>"
+    assert only(markup, name) == Article("Fue ayer.", "Ana gana", id=name)
+
+
+def test_a_folder_is_read_in_order_without_what_is_not_a_document(tmp_path):
+    page = "<html><h1>Título</h1><p>Cuerpo de la página.</p>"
+    files = {
+        "b.TXT": "be",
+        "a/z.txt": "zeta",
+        "c.html": page,
+        "c_files/ad.html": page,
+        "d.pdf": "%PDF-1",
+    }
+    for name, text in {**files, ".oculto.txt": "x", "~$a.docx": "x", "foto.png": "x"}.items():
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / name).write_text(text, encoding="utf-8")
+    found = list(read(tmp_path))
+    assert [item.id for item in found] == [
+        str(tmp_path / n) for n in ("a/z.txt", "b.TXT", "c.html", "d.pdf")
+    ]
+    assert [type(item) for item in found] == [Article, Article, Article, Failure]
+
+
+def test_a_missing_path_and_an_empty_folder_name_the_cause(tmp_path):
+    missing = str(tmp_path / "no.txt")
+    assert list(read(missing)) == [Failure(missing, f"{missing}: no such file or folder")]
+    assert "holds no text" in next(read(tmp_path)).error
+    assert "is empty" in next(read("")).error
+
+
+REFUSED = {
+    "empty.txt": (b"", "is empty"),
+    "blank.csv": (b"\xef\xbb\xbf \r\n", "is empty"),
+    "empty.docx": (word("<w:p/>"), "is empty"),
+    "header.csv": (b"id,text\n", "no rows"),
+    "picture.txt": (b"\x89PNG\r\n\x1a\n" + bytes(range(256)), "binary"),
+    "picture.html": (bytes(range(256)), "binary"),
+    "picture.csv": (bytes(range(256)), "binary"),
+    "report.pdf": (b"%PDF-1.7\nplain enough", "PDF"),
+    "note.rtf": (b"{\\rtf1\\ansi Hola}", "RTF"),
+    "old.xls": (b"\xd0\xcf\x11\xe0\xa1\xb1", "save it as .xlsx"),
+    "files.zip": (zipped({"a.txt": "Hola"}), "unpack it"),
+    "cut.xlsx": (zipped({"xl/workbook.xml": "x"})[:50], "damaged"),
+    "broken.xlsx": (zipped({"xl/workbook.xml": "x"}), "not a workbook"),
+    "cut.parquet": (b"PAR1 and no more", "not a Parquet file"),
+    "cut.txt.gz": (gzip.compress(TEXT.encode())[:-12], "cut short"),
+    "script.html": (b"<html><body><script>draw()</script></body></html>", "no article"),
+    "cut.html": (b'<!DOCTYPE html><html lang="e', "no article"),
+    "empty.rss": (b"<rss><channel/></rss>", "no items"),
+    "long.txt": (b"a " * MAX_ARTICLE_LENGTH, "limit is 1,000,000"),
+    "bomb.csv.gz": (gzip.compress(b"text\n" + b" " * 20_000_000), "600 times its size"),
+    "bomb.xlsx": (zipped({"xl/sharedStrings.xml": b" " * 20_000_000}), "600 times its size"),
+    "deep.json": (b'{"text": "a", "x": ' + b"[" * 300 + b"]" * 300 + b"}", "256 levels"),
+    "deeper.json": (b'{"a":' * 100_000, "256 levels"),
+    "deep.html": (b"<html>" + b"<div>" * 5000 + b"Hola", "256 levels"),
+    "deep.rss": (b"<rss>" + b"<a>" * 5000, "256 levels"),
+}
+
+
+@pytest.mark.parametrize("name", REFUSED)
+def test_a_file_that_cannot_be_read_names_itself_and_the_cause(name):
+    content, cause = REFUSED[name]
+    error = only(content, name).error
+    assert error.startswith(name) and cause in error
+
+
+class Endless(io.RawIOBase):
+    def __init__(self, opening):
+        self.opening, self.served = opening, 0
+
+    def read(self, size):
+        data, self.opening = (self.opening + b"a " * size)[:size], b""
+        self.served += size
+        return data
+
+
+@pytest.mark.parametrize(
+    ("name", "opening"), [("a.txt", b""), ("a.csv", b"text\n"), ("a.jsonl", b'{"text": "')]
+)
+def test_reading_stops_at_the_size_limit(name, opening):
+    stream = Endless(opening)
+    assert "limit of 50 MB" in only(stream, name).error
+    assert stream.served < 1.1 * MAX_DOCUMENT_SIZE
+
+
+@pytest.mark.parametrize("name", ["a.jsonl", "a.json", "a.csv"])
+def test_a_table_is_read_only_as_far_as_needed(name):
+    row = {"text": "Una frase cualquiera. " * 10}
+    content = {
+        "a.jsonl": (json.dumps(row) + "\n") * 40_000,
+        "a.json": json.dumps([row] * 40_000),
+        "a.csv": "text\n" + (row["text"] + "\n") * 40_000,
+    }[name]
+    stream = io.BytesIO(content.encode())
+    assert next(read_upload(stream, name)).id == "1"
+    assert stream.tell() < len(content) / 3
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        *("2024-02-01", "2024-02-01T23:30:00-06:00", "2024/2/1", "20240201", "45323"),
+        *("01/02/2024", "1-2-24 10:30", "01.02.2024", "01-feb-24", "February 1st, 2024"),
+        *("1 de febrero de 2024", "jueves, 1 de Febrero del 2024"),
+        *("Thu, 01 Feb 2024 10:00:00 GMT", "Thu Feb 01 10:00:00 +0000 2024"),
+    ],
+)
+def test_dates_read_in_their_usual_spellings(typed):
+    assert parse_date(typed) == "2024-02-01"
+
+
+@pytest.mark.parametrize("typed", ["", "ayer", "2024", "31/02/2024", "2024-31-01", "1.500,50"])
+def test_what_is_no_date_gives_none(typed):
+    assert parse_date(typed) == ""

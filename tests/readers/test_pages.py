@@ -1,0 +1,143 @@
+import pytest
+
+from contrasta.readers import read_upload
+
+HEADLINE = "Villalmendro estrena su línea de autobús eléctrico"
+STANDFIRST = (
+    "El servicio unirá la estación con el hospital cada veinte minutos desde el próximo lunes"
+)
+BODY = [
+    "El Ayuntamiento de Villalmendro presentó ayer la primera línea de autobús eléctrico de la "
+    "comarca, que empezará a circular el lunes según explicó la alcaldesa, Inés Quiñones.",
+    "Los tres vehículos han costado 900.000 euros y podrán llevar a sesenta viajeros cada uno. La "
+    "compañía prevé ampliar el recorrido hasta el polígono antes de que acabe el año.",
+    "La oposición pidió más paradas en el barrio del Molino, donde viven muchas personas mayores.",
+]
+PARAGRAPHS = "".join(f"<p>{paragraph}</p>" for paragraph in BODY)
+COOKIES = (
+    "<p>Nosotros y nuestros socios guardamos datos en su equipo para medir la audiencia. </p>" * 9
+)
+
+
+def page(story, head=""):
+    return f"""<!DOCTYPE html><html lang="es"><head><title>{HEADLINE} | El Faro</title>{head}</head>
+    <body class="modal-open"><div id="cookie-law">{COOKIES}</div>
+    <header><h1><a href="/">El Faro</a></h1><nav><a href="/d">Deportes</a></nav></header>
+    {story}
+    <div id="comments"><p>Qué vergüenza, esto es mentira y lo sabe el pueblo entero.</p></div>
+    <footer><p>© 2019 El Faro. Todos los derechos reservados.</p></footer></body></html>"""
+
+
+def article_in(html, encoding="utf-8"):
+    [article] = read_upload(html.encode(encoding), "página.html")
+    return article
+
+
+@pytest.mark.parametrize(
+    "opening",
+    [
+        f"<h1>{HEADLINE}</h1><h2>{STANDFIRST}</h2>",
+        f'<h1>{HEADLINE}</h1><p class="entradilla">{STANDFIRST}</p>',
+        f"<header><h1>{HEADLINE}</h1><p>{STANDFIRST}</p></header>",
+        f'<div><h1>{HEADLINE}</h1></div><div class="c-standfirst"><p>{STANDFIRST}</p></div>',
+        f'<h1>{HEADLINE}</h1><h2><a href="/otra">Otra noticia de ayer mismo</a></h2>'
+        f"<h2>{STANDFIRST}</h2>",
+        f'<h2><a href="/esta">{HEADLINE}</a></h2><div class="bajada">{STANDFIRST}</div>',
+    ],
+)
+def test_a_page_gives_its_headline_standfirst_and_paragraphs(opening):
+    article = article_in(page(f"<article>{opening}<div>{PARAGRAPHS}</div></article>"))
+    assert (article.headline, article.subtitle) == (HEADLINE, STANDFIRST)
+    assert article.text.split("\n") == BODY
+
+
+def test_a_description_is_the_standfirst_only_if_the_page_shows_it_as_one():
+    def subtitle(description, shown):
+        head = f'<meta name="description" content="{description}">'
+        article = article_in(page(f"<main><h1>{HEADLINE}</h1>{shown}{PARAGRAPHS}</main>", head))
+        assert article.text.split("\n") == BODY
+        return article.subtitle
+
+    assert subtitle(STANDFIRST, f"<div>{STANDFIRST}</div>") == STANDFIRST
+    assert subtitle(STANDFIRST, "") == ""
+    assert subtitle(BODY[0], "") == ""
+
+
+def test_a_subheading_inside_the_body_is_not_the_standfirst():
+    body = f"<p>{BODY[0]}</p><h2>Tres vehículos para empezar el servicio</h2><p>{BODY[1]}</p>"
+    article = article_in(page(f"<article><h1>{HEADLINE}</h1>{body}</article>"))
+    assert article.subtitle == ""
+    assert "Tres vehículos para empezar el servicio" in article.text
+
+
+def test_notices_and_other_stories_inside_the_article_are_left_out():
+    story = f"""<article><h1>{HEADLINE}</h1><div class="paywall has-comments"
+      style="display:none">
+      <p>{BODY[0]}</p><p>Lee también: <a href="/x">Cierra el bar</a></p>
+      <p>{BODY[1]}</p>
+      <article><p>Un vecino encuentra un tesoro mientras arreglaba el tejado de su casa.</p></article>
+      <p>{BODY[2]}</p></div>
+      <div><p>Suscríbete y lee todo lo que pasa en tu comarca.</p><a href="/s">Ir</a></div>
+    </article>"""
+    assert article_in(page(story)).text.split("\n") == BODY
+
+
+def test_a_page_keeps_its_author_date_and_domain():
+    head = """<meta name="author" content="Lucía Peñalver">
+      <meta property="article:published_time" content="2024-03-05T08:00:00+01:00">
+      <link rel="canonical" href="https://www.elfaro.example/autobus">"""
+    article = article_in(page(f"<article><h1>{HEADLINE}</h1>{PARAGRAPHS}</article>", head))
+    assert (article.author, article.date) == ("Lucía Peñalver", "2024-03-05")
+    assert article.domain == "elfaro.example"
+
+
+def test_a_copyright_year_is_not_the_date():
+    assert article_in(page(f"<article><h1>{HEADLINE}</h1>{PARAGRAPHS}</article>")).date == ""
+
+
+@pytest.mark.parametrize("declared", ['<meta charset="ISO-8859-1">', '<meta charset="utf-8">', ""])
+@pytest.mark.parametrize("encoding", ["iso-8859-1", "utf-8"])
+def test_a_page_keeps_its_accents_whatever_it_declares(declared, encoding):
+    html = f"<html><head>{declared}</head><body><h1>{HEADLINE}</h1>{PARAGRAPHS}</body></html>"
+    assert article_in(html, encoding).content.split("\n") == [HEADLINE, *BODY]
+
+
+RSS = """<?xml version="1.0" encoding="ISO-8859-1"?>
+<rss xmlns:content="http://purl.org/rss/1.0/modules/content/"
+  xmlns:dc="http://purl.org/dc/elements/1.1/">
+<channel><title>El Faro</title>
+<item><title>Año &amp; día</title><link>https://elfaro.example/1</link><guid>uno</guid>
+  <dc:creator>Inés</dc:creator><pubDate>Tue, 05 Mar 2024 08:00:00 +0100</pubDate>
+  <description>Un resumen</description>
+  <content:encoded><![CDATA[<p>Primero <b>esto</b>.</p><script>x()</script>
+  <p>Después.</p>]]></content:encoded>
+</item><item><link>https://elfaro.example/2</link></item></channel></rss>"""
+ATOM = """<feed xmlns="http://www.w3.org/2005/Atom"><entry><title>Año &amp; día</title><id>uno</id>
+  <link rel="self" href="https://elfaro.example/feed"/><link href="https://elfaro.example/1"/>
+  <author><name>Inés</name></author><published>2024-03-05T08:00:00Z</published>
+  <summary>Un resumen</summary><content type="xhtml"><div xmlns="http://www.w3.org/1999/xhtml">
+  <p>Primero <b>esto</b>.</p><p>Después.</p></div></content>
+</entry><entry><link href="https://elfaro.example/2"/></entry></feed>"""
+
+
+@pytest.mark.parametrize("feed", [RSS.encode("iso-8859-1"), ATOM.encode()])
+def test_a_feed_gives_an_article_per_item(feed):
+    article, failure = read_upload(feed, "feed.xml")
+    assert article.content == "Año & día\nUn resumen\nPrimero esto.\nDespués."
+    assert (article.id, article.url) == ("uno", "https://elfaro.example/1")
+    assert (article.author, article.date) == ("Inés", "2024-03-05")
+    assert failure.error == "feed.xml, item 2: it has no title and no text"
+
+
+def test_a_feed_cannot_pull_in_a_local_file(tmp_path):
+    (secret := tmp_path / "secret").write_text("SECRETO")
+    feed = f"""<!DOCTYPE rss [<!ENTITY x SYSTEM "{secret.as_uri()}">]>
+    <rss><channel><item><title>Hola &x;</title></item></channel></rss>"""
+    [article] = read_upload(feed.encode(), "feed.rss")
+    assert article.headline.startswith("Hola") and "SECRETO" not in article.content
+
+
+def test_references_to_impossible_characters_are_blanks():
+    assert article_in(f"<h1>Uno&#1;dos</h1>{PARAGRAPHS}").headline == "Uno dos"
+    [item] = read_upload(b"<rss><item><title>Uno&#xD800;dos</title></item></rss>", "feed.rss")
+    assert item.headline == "Uno dos"

@@ -1,0 +1,274 @@
+import csv
+import gzip
+import io
+import json
+from datetime import datetime
+
+import openpyxl
+import pyarrow as pa
+import pyarrow.parquet as pq
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from contrasta import Article, Failure
+from contrasta.errors import InputError
+from contrasta.readers import read_upload
+from contrasta.readers.tables import Field, read_records
+
+ROWS = [
+    ("007", "Año récord", "La señora dijo: «sí», y «no»; costó 5 €."),
+    ("1234567890123456789", "Más", "Primera línea\nSegunda línea"),
+]
+HEADER = ("id", "headline", "text")
+OBJECTS = [dict(zip(HEADER, row, strict=True)) for row in ROWS]
+
+
+def delimited(rows, **dialect):
+    text = io.StringIO()
+    csv.writer(text, **dialect).writerows(rows)
+    return text.getvalue()
+
+
+def workbook(*sheets):
+    book = openpyxl.Workbook()
+    book.remove(book.active)
+    for rows in sheets:
+        sheet = book.create_sheet()
+        for row in rows:
+            sheet.append(row)
+    return book
+
+
+def saved(book):
+    book.save(stream := io.BytesIO())
+    return stream.getvalue()
+
+
+def parquet(objects):
+    pq.write_table(pa.Table.from_pylist(objects), stream := io.BytesIO())
+    return stream.getvalue()
+
+
+def articles(content, name="t.csv", **options):
+    return list(
+        read_upload(content.encode() if isinstance(content, str) else content, name, **options)
+    )
+
+
+def texts(content, name="t.csv", **options):
+    return [getattr(item, "text", None) for item in articles(content, name, **options)]
+
+
+class Pipe(io.BytesIO):
+    def seekable(self):
+        return False
+
+
+CLEAN = delimited([HEADER, *ROWS])
+SPANISH = delimited([("ID", "Título ", "CUERPO"), *ROWS], delimiter=";")
+LINES = "".join(json.dumps(row) + "\n" for row in OBJECTS)
+SPELLINGS = {
+    "clean.csv": CLEAN,
+    "capitals.CSV": CLEAN,
+    "excel.csv": SPANISH.encode("cp1252"),
+    "excel-utf8.csv": SPANISH.encode("utf-8-sig"),
+    "excel-unicode.txt": delimited([HEADER, *ROWS], delimiter="\t").encode("utf-16"),
+    "hint.csv": "sep=;\n" + SPANISH,
+    "titled.csv": "Noticias\nFecha:;marzo, 2024\n;;\n" + SPANISH + ";;\n \n",
+    "mac.csv": delimited([HEADER, *ROWS], lineterminator="\r", quoting=csv.QUOTE_ALL),
+    "bars.csv": delimited([HEADER[::-1], *(row[::-1] for row in ROWS)], delimiter="|"),
+    "wrapped-header.csv": delimited([("id", "titular", "Texto de\nla noticia"), *ROWS]),
+    "packed.csv.gz": gzip.compress(CLEAN.encode()),
+    "lines.jsonl": LINES,
+    "lines.json": LINES,
+    "commented.jsonl": "// exportado\n" + LINES.replace("\n", ",\r\n\r\n"),
+    "array.json": json.dumps(OBJECTS, indent=2),
+    "array.jsonl": json.dumps(OBJECTS, ensure_ascii=False).encode("utf-16"),
+    "wrapped.json": json.dumps({"total": 2, "tags": ["a"], "data": OBJECTS}),
+    "keyed.json": json.dumps(dict(enumerate(OBJECTS))),
+    "by-columns.json": json.dumps({k: {"0": OBJECTS[0][k], "1": OBJECTS[1][k]} for k in HEADER}),
+    "numbers.jsonl": LINES.replace('"1234567890123456789"', "1234567890123456789"),
+    "book.xlsx": saved(
+        workbook([["Notas"]], [["Informe"], [], ["", *HEADER], *(["", *r] for r in ROWS)])
+    ),
+    "two-sheets.xlsx": saved(workbook([HEADER, ROWS[0]], [HEADER, [], ROWS[1]])),
+    "table.parquet": parquet(OBJECTS),
+    "table.parquet.gz": gzip.compress(parquet(OBJECTS)),
+}
+
+
+@pytest.mark.parametrize("name", SPELLINGS)
+@pytest.mark.parametrize("piped", [False, True])
+def test_every_spelling_of_a_table_reads_the_same(name, piped):
+    content = SPELLINGS[name]
+    content = content.encode() if isinstance(content, str) else content
+    found = read_upload(Pipe(content), "stdin") if piped else read_upload(content, name)
+    assert list(found) == [Article(text, headline, id=id) for id, headline, text in ROWS]
+
+
+def test_a_fakedes_shaped_sheet_keeps_its_other_columns():
+    header = ["Id", "Category", "Topic", "Source", "Headline", "Text", "Link"]
+    headline, link = "Abre el hospital nuevo", "https://www.faro.example/1"
+    row = [1, False, "Salud", "El Faro", headline, f"{headline}\nTiene 20 camas.", link]
+    [article] = articles(saved(workbook([header, row])), "t.xlsx")
+    assert (article.id, article.domain) == ("1", "faro.example")
+    assert article.content == "Abre el hospital nuevo\nTiene 20 camas."
+    assert article.extra == {
+        "Category": "false",
+        "Topic": "Salud",
+        "Source": "El Faro",
+        "Link": link,
+    }
+
+
+def test_cells_of_a_workbook_read_as_they_show():
+    book = workbook([["id", "texto", "fecha"], [7, "Uno_x000D_\ndos", datetime(2024, 3, 1)]])
+    book.worksheets[0]["A2"].number_format = "000"
+    [article] = articles(saved(book), "t.xlsx")
+    assert (article.id, article.text, article.date) == ("007", "Uno\ndos", "2024-03-01")
+
+
+def test_a_stray_cell_far_down_a_sheet_is_one_bad_row():
+    book = workbook([["texto"], ["Hola"]])
+    book.worksheets[0]["XFD50000"] = "x"
+    assert texts(saved(book), "t.xlsx") == ["Hola", None]
+
+
+def test_rows_without_an_id_are_numbered_from_one():
+    assert [a.id for a in articles("texto,id\na,\n\nb,x\nc,\n")] == ["1", "x", "3"]
+
+
+def test_a_table_of_one_column_keeps_its_commas():
+    assert texts('texto\nHola, mundo; adiós\n"Dos\nlíneas"\n') == [
+        "Hola, mundo; adiós",
+        "Dos\nlíneas",
+    ]
+
+
+def test_a_data_row_is_not_taken_for_the_header():
+    assert texts("texto,tipo,origen\nHola,mensaje,enlace\n") == ["Hola"]
+
+
+@pytest.mark.parametrize("header", ["Texto;Cuerpo", "Texto;Texto"])
+def test_an_ambiguous_text_column_names_the_candidates_and_the_option(header):
+    table = f"{header};n\nuno;dos;3\n"
+    [failure] = articles(table)
+    assert "several columns" in failure.error
+    assert "'Texto', '" in failure.error and "'n'" not in failure.error
+    assert "--text-column" in failure.error
+    assert texts(table, text_column="Texto") == ["uno"]
+
+
+def test_a_plain_name_beats_a_loose_one():
+    assert texts("Publicación,Texto\nEl Faro,Hola\n") == ["Hola"]
+
+
+def test_a_headline_stands_in_for_the_text_only_when_no_column_could_hold_it():
+    assert articles("id,titular\n1,Hola\n") == [Article("", "Hola", id="1")]
+    [failure] = articles("titular,desarrollo\nHola,Adiós\n")
+    assert "'titular', 'desarrollo'" in failure.error
+    assert texts("titular,desarrollo\nHola,Adiós\n", text_column="DESARROLLO") == ["Adiós"]
+
+
+@pytest.mark.parametrize(
+    ("row", "cause"),
+    [
+        (b"2,", "empty"),
+        (b"2,Hola, mundo", "3 cells"),
+        (b'2,"Sin cerrar', "never closed"),
+        (b"2,Se\xf1or", "UTF-8"),
+        (b"2," + b"a " * 600_000, "limit"),
+    ],
+    ids=lambda value: value[:12],
+)
+def test_a_bad_csv_row_is_reported_and_the_rest_go_on(row, cause):
+    first, bad, *rest = articles(
+        'id,text\n1,"Añó\ndos"\n'.encode() + row + b'\n3,Tres\n4,"Cua, tro"\n'
+    )
+    assert [first.text, *(article.text for article in rest)] == ["Añó\ndos", "Tres", "Cua, tro"]
+    assert bad.id == "2"
+    assert bad.error.startswith("t.csv, line 4: ") and cause in bad.error
+
+
+def test_a_typed_text_may_open_with_a_quotation():
+    assert texts('id\ttext\n1\t"No iré", dijo\n2\tFin\n', "t.tsv") == ['"No iré", dijo', "Fin"]
+
+
+@pytest.mark.parametrize(
+    "line",
+    ['{"text": "cortado', '{"text": "a",', "{", "no es JSON", "12 casos", "[1, 2]", "[roto",
+     '"suelto"', "null",
+     '{"text": {"a": 1}}', '{"text": "\\ud83d"}', '{"otro": 1}', '{"text": null, "id": 2}'],
+)  # fmt: skip
+def test_a_bad_json_line_is_reported_and_the_rest_go_on(line):
+    found = articles(f'{{"text": "uno"}}\n{line}\n{line}\n{{"text": "dos", "n": NaN}}\n', "t.jsonl")
+    assert [type(item) for item in found] == [Article, Failure, Failure, Article]
+    assert found[2].error.startswith("t.jsonl, line 3: ")
+    assert (found[3].id, found[3].text) == ("4", "dos")
+
+
+def test_a_bad_object_in_an_indented_array_costs_only_itself():
+    array = json.dumps([{"text": "uno"}, {"text": "MAL", "n": [{}]}, {"text": "tres"}], indent=2)
+    assert texts(array.replace('"MAL"', "MAL"), "t.json") == ["uno", None, "tres"]
+
+
+def test_a_json_array_that_is_cut_short_says_so():
+    first, failure = articles('[{"text": "uno"}, ', "t.json")
+    assert first.text == "uno"
+    assert "cut short" in failure.error
+
+
+def test_json_may_hold_bare_texts_or_a_list_of_paragraphs():
+    assert texts('["uno", "dos"]', "t.json") == ["uno", "dos"]
+    assert texts('{"text": ["uno", "dos"]}', "t.json") == ["uno\ndos"]
+
+
+def test_json_is_read_across_buffer_boundaries():
+    objects = [{"text": f"ñ{n} " * (n * 37 % 900) + "fin", "ok": True} for n in range(400)]
+    objects.append({"text": "é" * 300_000})
+    assert texts(json.dumps(objects), "t.json") == [row["text"] for row in objects]
+
+
+@pytest.mark.parametrize(
+    ("typed", "dates"),
+    [
+        (["01/02/2024", "31/01/2024"], ["2024-02-01", "2024-01-31"]),
+        (["01/02/2024", "1/31/2024"], ["2024-01-02", "2024-01-31"]),
+        (["ayer", "45323"], ["ayer", "2024-02-01"]),
+    ],
+)
+def test_dates_are_day_first_unless_their_column_shows_otherwise(typed, dates):
+    found = articles(delimited([("texto", "fecha"), *(("Hola", date) for date in typed)]))
+    assert [article.date for article in found] == dates
+    assert [article.extra["fecha"] for article in found] == typed
+
+
+def test_records_of_any_kind_can_be_read(tmp_path):
+    file = tmp_path / "bulos.csv"
+    file.write_text("Afirmación;Otro\nEl mar es dulce;1\n;2\n", encoding="cp1252")
+    good, bad = read_records(file, [Field("claim", "afirmación", required=True)])
+    assert (good["claim"], good.cells_except("claim")) == ("El mar es dulce", {"Otro": "1"})
+    assert bad.error == f"{file}, line 3: its claim is empty or missing"
+    with pytest.raises(InputError, match="no column is named 'url'"):
+        list(read_records(file, [Field("url", required=True)]))
+
+
+@given(
+    st.lists(st.text('añ€😀 ,;\t|"\n', max_size=30).map(lambda text: f"x{text}x"), min_size=1),
+    st.sampled_from(",;\t|"),
+    st.sampled_from(["utf-8", "utf-8-sig", "utf-16"]),
+)
+def test_any_text_survives_a_csv(cells, separator, encoding):
+    table = delimited([("id", "text"), *enumerate(cells)], delimiter=separator)
+    assert texts(table.encode(encoding)) == cells
+
+
+@given(
+    st.sampled_from(sorted(SPELLINGS)), st.integers(0, 5000), st.binary(max_size=4), st.booleans()
+)
+def test_a_damaged_table_never_raises(name, at, noise, cut):
+    content = SPELLINGS[name]
+    content = content.encode() if isinstance(content, str) else content
+    at %= len(content)
+    assert articles(content[:at] + noise + (b"" if cut else content[at + len(noise) :]), name)
