@@ -19,6 +19,7 @@ INT8_GRAPH = "encoder.onnx"
 FLOAT_GRAPH = "encoder-float.onnx"
 WEIGHTS = "encoder.weights"
 """Both graphs read this one file."""
+ENCODER_FILES = (TOKENIZER, INT8_GRAPH, FLOAT_GRAPH, WEIGHTS)
 
 _GPU = "CUDAExecutionProvider"
 _GPU_BATCH_SIZE = 64

@@ -1,8 +1,8 @@
 """Whether a text can be assessed: it must be prose, in the model's language."""
 
 import re
-
-import pycld2
+from functools import cache
+from typing import Any
 
 from contrasta.document import Message
 from contrasta.structure.lexicon import LINK
@@ -10,33 +10,41 @@ from contrasta.structure.lexicon import LINK
 _SAMPLE_LENGTH = 600
 _MIN_WORDS = 3
 _MIN_PROSE_SHARE = 0.3
-_MIN_LANGUAGE_PERCENT = 30
-_SHORT_TEXT_WORDS = 25
+_LIKELY_RIVALS = {"en": 0.45, "pt": 0.6, "ca": 0.4, "fr": 0.4, "it": 0.2, "de": 0.4, "es": 0.4}
+_UNLIKELY_RIVAL = 0.04
+"""Each language's prior odds against the model's. A few words fit many languages by chance."""
 
 _WORD = re.compile(r"(?<![#@\w])[^\W\d_]+")
-# Words and signs that neither English, Portuguese, French nor Italian use.
-_ONLY_SPANISH = re.compile(
-    r"[¿¡ñ]|ción\b|\b(?:el|los|las|y|con|del|por|sus|tras|pero|muy|más|hay|sin|según|fue)\b"
-)
-_NOT_SPANISH = re.compile(r"[ãõçàèòêô]|\b(?:the|of|is|em|um|uma|com|não|amb|els|per|di|che)\b")
+_SPANISH = frozenset(("el", "la", "los", "las", "y", "con", "del", "en", "una", "su", "sus", "fue"))
+_ONLY_SPANISH = frozenset(("los", "las", "y"))
+_NOT_SPANISH = re.compile(r"[ãõçàèòêô]|\b(?:the|of|is|et|les|em|um|da|do|amb|per|di)\b")
 
 
 def obstacle(text: str, language: str) -> Message | None:
     """Why a model for `language` cannot assess this text, if it cannot."""
     sample = LINK.sub(" ", _sample(text))
     words = _WORD.findall(sample)
-    # Names say nothing about the language, unless every word is written like one.
-    common = [word for word in words if word[0].islower()]
-    if len(common) < len(words) / 5:
-        common = words
-    found, share = _identify(" ".join(common).lower(), language)
-    if found and share < _MIN_LANGUAGE_PERCENT and not _plainly_spanish(sample, words, language):
-        return Message("other_language", {"found": found, "expected": language})
     letters = sum(map(len, words))
-    too_few = len(words) < _MIN_WORDS and not (share and letters > 20)  # some scripts lack spaces
+    # Some scripts have no spaces, so that a sentence is one long word.
+    too_few = len(words) < _MIN_WORDS and max(map(len, words), default=0) < 20
     if too_few or letters < _MIN_PROSE_SHARE * len("".join(sample.split())):
         return Message("no_prose")
-    return None
+    # Names say nothing about the language, unless every word is written like one.
+    common = [word for word in words[1:] if not word[0].isupper()]
+    common = [words[0].lower(), *common] if len(common) >= len(words) / 5 else words
+    prose = " ".join(common).lower()
+    if language == "es" and _plainly_spanish(prose):
+        return None
+    ranking = dict(_identifier().rank(prose))
+    odds = {code: p * _LIKELY_RIVALS.get(code, _UNLIKELY_RIVAL) for code, p in ranking.items()}
+    # A language that the identifier does not know has to be taken on trust.
+    odds[language] = ranking.get(language, 1.0)
+    if language == "es" and not _SPANISH.isdisjoint(prose.split()):
+        odds["pt"] = odds["pt"] / 4  # which has none of those words
+    found = max(odds, key=odds.__getitem__)
+    if found == language:
+        return None
+    return Message("other_language", {"found": found, "expected": language})
 
 
 def _sample(text: str) -> str:
@@ -48,16 +56,19 @@ def _sample(text: str) -> str:
     return " ".join(text[start : start + size] for start in starts)
 
 
-def _identify(words: str, language: str) -> tuple[str, int]:
-    """The main language (empty if in doubt), and the percentage that is in `language`."""
-    reliable, _, languages = pycld2.detect(words, isPlainText=True)
-    share = sum(percent for _, code, percent, _ in languages if code == language)
-    return languages[0][1] if reliable else "", share
+def _plainly_spanish(prose: str) -> bool:
+    """Settles most texts without the identifier, which takes half a second to load."""
+    words = prose.split()
+    telling = [word for word in words if word in _SPANISH]
+    return (
+        len(telling) >= len(words) / 10
+        and ("el" in telling or not _ONLY_SPANISH.isdisjoint(telling))
+        and 5 * len(_NOT_SPANISH.findall(prose)) < len(telling)
+    )
 
 
-def _plainly_spanish(sample: str, words: list[str], language: str) -> bool:
-    """The identifier takes some short Spanish texts for Galician, Portuguese or English."""
-    if language != "es" or len(words) > _SHORT_TEXT_WORDS:
-        return False
-    lowered = sample.lower()
-    return len(_ONLY_SPANISH.findall(lowered)) > len(_NOT_SPANISH.findall(lowered))
+@cache
+def _identifier() -> Any:
+    from py3langid.langid import MODEL_FILE, LanguageIdentifier
+
+    return LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)

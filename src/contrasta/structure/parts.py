@@ -12,7 +12,7 @@ from contrasta.structure.boundaries import Layout
 from contrasta.structure.headline import opens_with_headline
 from contrasta.structure.quotes import find_quotes
 
-WEIGHTS = "parts.json"
+_WEIGHTS = "parts.json"
 LEARNED = (PartLabel.LEAD, PartLabel.BODY, PartLabel.CONCLUSION)
 """The parts whose start is chosen, in the order of choosing. A subtitle is what precedes the lead."""
 
@@ -25,7 +25,10 @@ class Segmenter:
 
     @classmethod
     def load(cls, folder: Path) -> Self:
-        return cls(json.loads((folder / WEIGHTS).read_bytes()))
+        return cls(json.loads((folder / _WEIGHTS).read_bytes()))
+
+    def save(self, folder: Path) -> None:
+        (folder / _WEIGHTS).write_text(json.dumps(self.weights, indent=1) + "\n", encoding="utf-8")
 
     def __call__(self, documents: Sequence[Document]) -> list[Document]:
         return [

@@ -6,16 +6,17 @@ part starts, and the sentences that quote someone, with the stance as A, D or U.
 
 import csv
 from collections.abc import Sequence
-from dataclasses import replace
 from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
-from scipy import optimize, special
+from scipy import optimize
 from sklearn.feature_extraction import DictVectorizer
 
 from contrasta.document import Article, Document, Part, PartLabel, Quote, Stance, normalise
 from contrasta.lab.metrics import Array
+from contrasta.readers.articles import FIELDS
+from contrasta.readers.tables import Record, read_records
 from contrasta.structure.boundaries import Features
 from contrasta.structure.parts import LEARNED, Segmenter, headline_size, layout_of
 from contrasta.structure.sentences import split_sentences
@@ -27,34 +28,23 @@ _PENALTY = 0.5
 
 def labelled_parts(fakedes: Path) -> tuple[list[Document], list[Document]]:
     """Documents with gold parts and quotes: those of `train.xlsx`, and the held-out others."""
-    from python_calamine import CalamineWorkbook
-
     with _LABELS.open(encoding="utf-8") as lines:
         labels = {(row["file"], row["id"]): row for row in csv.DictReader(lines)}
 
     def documents(file: str) -> list[Document]:
-        header, *rows = (
-            CalamineWorkbook.from_path(fakedes / f"{file}.xlsx").get_sheet_by_index(0).to_python()
-        )
-        out = []
-        for cells in rows:
-            row = dict(zip(header, cells))
-            if (key := (file, str(int(row["Id"])))) in labels:
-                out.append(
-                    _labelled(
-                        Article(row["Text"], str(row["Headline"]), id=key[1]),
-                        row["Text"],
-                        labels[key],
-                    )
-                )
-        return out
+        return [
+            _labelled(record, labels[file, record["id"]])
+            for record in read_records(fakedes / f"{file}.xlsx", FIELDS)
+            if (file, record["id"]) in labels
+        ]
 
     return documents("train"), documents("development")
 
 
-def _labelled(article: Article, cell: str, labels: dict[str, str]) -> Document:
+def _labelled(record: Record, labels: dict[str, str]) -> Document:
+    article = Article(record["text"], record["headline"], id=record["id"])
     text = article.content
-    shift = len(text) - len(normalise(cell))
+    shift = len(text) - len(normalise(record["text"]))
     starts = {PartLabel.HEADLINE: 0}
     starts |= {label: int(labels[label]) + shift for label in PartLabel if labels.get(label)}
     parts = [

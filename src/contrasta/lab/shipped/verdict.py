@@ -11,7 +11,7 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import StratifiedGroupKFold
 
 from contrasta.document import Document, PartLabel
-from contrasta.errors import InputError
+from contrasta.lab.corpora import Example
 from contrasta.lab.metrics import Array
 from contrasta.model.tagging import Floats
 from contrasta.veracity.cues import CUES
@@ -24,23 +24,15 @@ _FREQUENT_WORDS = 300
 _MIN_TEXTS = 3
 _INVERSE_PENALTY = 10.0
 _FOLDS = 5
+_WRITTEN_WEIGHT = 0.5
+_OPENING_WEIGHT = 0.25
 _SIGNAL_PENALTY = 0.01
 
 
 @dataclass(frozen=True, slots=True)
-class Case:
-    """A document that has been through phases 1 and 2, and its label."""
-
-    document: Document
-    fake: bool
-    source: str = ""
-    weight: float = 1.0
-    calibrates: bool = True
-    """False for invented texts, which teach phrasing but are too easy to calibrate on."""
-
-
-@dataclass(frozen=True, slots=True)
 class _Row:
+    """What the calibration knows of a text that the phrasing model did not learn from."""
+
     score: float
     tokens: int
     counts: dict[str, Count]
@@ -49,20 +41,27 @@ class _Row:
 
 
 def train_judge(
-    cases: Sequence[Case], seed: int = 0, signals: Iterable[str] = tuple(DIRECTIONS)
+    examples: Sequence[Example],
+    written: Sequence[Example] = (),
+    seed: int = 0,
+    signals: Iterable[str] = tuple(DIRECTIONS),
 ) -> StyleJudge:
-    """`signals` are those that the calibration may use besides phrasing."""
-    fake = np.array([case.fake for case in cases])
-    if min(fake.sum(), (~fake).sum()) < _FOLDS:
-        raise InputError(f"the verdict needs at least {_FOLDS} fake and {_FOLDS} true articles")
-    phraser = _phraser([case.document.text for case in cases])
-    phrasings = [phraser(case.document.text) for case in cases]
+    """Learn from `examples`, whose documents have been through phases 1 and 2.
+
+    `written` texts are invented: they teach phrasing, but are too easy to calibrate on.
+    `signals` are those that the calibration may use besides phrasing.
+    """
+    everything = [*examples, *written]
+    fake = np.array([example.fake for example in everything])
+    weights = np.concatenate([_even_weights(examples), np.full(len(written), _WRITTEN_WEIGHT)])
+    phraser = _phraser([example.text for example in everything])
+    phrasings = [phraser(example.text) for example in everything]
     idf = _idf(phrasings)
     used = np.flatnonzero(idf)
     matrix = _matrix(phrasings, idf)[:, used]
-    weights = _even_weights(cases)
 
-    def fit(rows: Array) -> Floats:
+    def fit(without: Sequence[int] = ()) -> Floats:
+        rows = np.setdiff1d(np.arange(len(everything)), without).astype(int)
         model = LogisticRegression(
             C=_INVERSE_PENALTY, solver="liblinear", dual=True, tol=1e-2, random_state=seed
         )
@@ -71,22 +70,22 @@ def train_judge(
         table[used] = model.coef_[0]
         return table
 
+    def row(table: Floats, index: int, document: Document, phrasing: Phrasing, share: float) -> _Row:
+        features, values, _ = weighted(phrasing, idf)
+        counts = cue_counts(phrasing) | structure_counts(document)
+        score = float(table[features] @ values)
+        return _Row(score, len(phrasing.cues), counts, fake[index], share * weights[index])
+
     rows = []
-    for held_out in _folds(cases, seed):
-        table = fit(np.setdiff1d(np.arange(len(cases)), held_out))
+    for held_out in _folds(examples, seed):
+        table = fit(held_out)
         for index in held_out:
-            whole = cases[index].document
-            for document in (whole, *_openings(whole)):
-                phrasing = phrasings[index] if document is whole else phraser(document.text)
-                features, values, _ = weighted(phrasing, idf)
-                counts = cue_counts(phrasing) | structure_counts(document)
-                weight = weights[index] * (1 if document is whole else 0.25)
-                rows.append(
-                    _Row(table[features] @ values, len(phrasing.cues), counts, fake[index], weight)
-                )
+            whole = examples[index].document
+            rows.append(row(table, index, whole, phrasings[index], 1))
+            rows += [row(table, index, d, phraser(d.text), _OPENING_WEIGHT) for d in _openings(whole)]
     names = list(signals)
     full, quick = _calibrate(rows, names), _calibrate(rows, [n for n in names if n in CUES])
-    return StyleJudge(phraser, idf, fit(np.arange(len(cases))), full, quick)
+    return StyleJudge(phraser, idf, fit(), full, quick)
 
 
 def _phraser(texts: Sequence[str]) -> Phraser:
@@ -116,31 +115,29 @@ def _matrix(phrasings: Sequence[Phrasing], idf: Floats) -> sparse.csr_matrix:
     return sparse.csr_matrix(parts, shape=(len(phrasings), FEATURE_COUNT))
 
 
-def _even_weights(cases: Sequence[Case]) -> Array:
-    """Prolific sources count less per article, and the two classes the same."""
-    sizes = Counter(case.source for case in cases)
-    weights = np.array([case.weight for case in cases])
-    fake = np.array([case.fake for case in cases])
-    sourced = np.array([bool(case.source) for case in cases])
-    for group in (sourced, ~sourced):
-        total = weights[group].sum()
-        for side in (group & fake, group & ~fake):
+def _even_weights(examples: Sequence[Example]) -> Array:
+    """A prolific source counts less per article, and in each corpus both classes count alike."""
+    sizes = Counter(example.source for example in examples)
+    weights = np.array([sizes[e.source] ** -0.5 if e.source else 1.0 for e in examples])
+    fake = np.array([example.fake for example in examples])
+    corpora = np.array([example.corpus for example in examples])
+    for corpus in set(corpora):
+        inside = corpora == corpus
+        for side in (inside & fake, inside & ~fake):
             if side.any():
-                if group is sourced:
-                    weights[side] /= np.sqrt([sizes[cases[i].source] for i in np.flatnonzero(side)])
-                weights[side] *= total / 2 / weights[side].sum()
+                weights[side] *= inside.sum() / 2 / weights[side].sum()
     return weights
 
 
-def _folds(cases: Sequence[Case], seed: int) -> list[Array]:
-    """The cases that calibrate, in folds that share no source if there are sources enough."""
-    chosen = np.flatnonzero([case.calibrates for case in cases])
-    fake = [cases[index].fake for index in chosen]
-    groups = [cases[index].source or f"#{index}" for index in chosen]
+def _folds(examples: Sequence[Example], seed: int) -> list[list[int]]:
+    """Folds that share no source, if each class has sources enough."""
+    fake = [example.fake for example in examples]
+    groups = [example.source or f"#{index}" for index, example in enumerate(examples)]
     if min(Counter(label for label, _ in set(zip(fake, groups, strict=True))).values()) < _FOLDS:
-        groups = [f"#{index}" for index in chosen]
-    splitter = StratifiedGroupKFold(_FOLDS, shuffle=True, random_state=seed)
-    return [chosen[held_out] for _, held_out in splitter.split(chosen, fake, groups)]
+        groups = [f"#{index}" for index in range(len(examples))]
+    count = min(_FOLDS, *Counter(fake).values())
+    splitter = StratifiedGroupKFold(count, shuffle=True, random_state=seed)
+    return [held_out.tolist() for _, held_out in splitter.split(fake, fake, groups)]
 
 
 def _openings(document: Document) -> list[Document]:

@@ -1,0 +1,92 @@
+"""The shipped model's data, divided into what it learns from and what it is scored on."""
+
+import hashlib
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Self
+
+from contrasta.lab import flares
+from contrasta.lab.corpora import Example, read_corpora
+from contrasta.lab.shipped import sources
+from contrasta.lab.shipped.plain import plain_sentences
+from contrasta.phases import Phase
+from contrasta.readers.tables import Field, read_records
+
+_WRITTEN = Path(__file__).with_name("written")
+_SHORT_HELD_OUT_PERCENT = 20
+
+
+def written_cases() -> list[Example]:
+    """Model-written hoaxes and sound texts, in genres that the public corpora lack."""
+    return read_corpora(sorted(_WRITTEN.glob("*.jsonl")))
+
+
+def bucket(example: Example) -> int:
+    """A number below 100 that depends on the text alone, to split a corpus by."""
+    return int(hashlib.sha256(example.text.encode()).hexdigest(), 16) % 100
+
+
+def analysed(examples: Sequence[Example], *phases: Phase) -> list[Example]:
+    """The examples with what these phases find in them, in place of any gold annotation."""
+    documents = [example.bare for example in examples]
+    for phase in phases:
+        documents = phase(documents)
+    return [replace(e, document=d) for e, d in zip(examples, documents, strict=True)]
+
+
+@dataclass(frozen=True, slots=True)
+class Data:
+    """A corpus that has no pinned download, and is not in the folder, is left empty."""
+
+    folder: Path
+    corpora: list[sources.Corpus]
+    flares: flares.Split
+    train: list[Example]
+    development: list[Example]
+    short: list[Example]
+    written: list[Example]
+    validation: dict[str, list[Example]]
+
+    @classmethod
+    def load(cls, folder: Path) -> Self:
+        present = sources.gather(folder)
+
+        def read(corpus: sources.Corpus) -> list[Example]:
+            return read_corpora([folder / corpus.path]) if corpus in present else []
+
+        short = read(sources.SHORT_TEXTS)
+        validation = {
+            "RUN-AS": read(sources.RUN_AS),
+            "Zules": read(sources.ZULES),
+            "Short texts, held out": [e for e in short if bucket(e) < _SHORT_HELD_OUT_PERCENT],
+        }
+        return cls(
+            folder,
+            present,
+            flares.split(flares.read_flares(folder / sources.FLARES.path)),
+            read(sources.FAKEDES_TRAIN),
+            read(sources.FAKEDES_DEVELOPMENT),
+            [example for example in short if bucket(example) >= _SHORT_HELD_OUT_PERCENT],
+            written_cases(),
+            {name: examples for name, examples in validation.items() if examples},
+        )
+
+    def analysed(self, *phases: Phase) -> Self:
+        return replace(
+            self,
+            train=analysed(self.train, *phases),
+            development=analysed(self.development, *phases),
+            short=analysed(self.short, *phases),
+            validation={name: analysed(found, *phases) for name, found in self.validation.items()},
+        )
+
+    def plain(self) -> list[list[str]]:
+        """The sentences of each corpus that the teacher labels."""
+        held_out = [sentence.text for sentence in (*self.flares.dev, *self.flares.test)]
+        corpora = [[e.text for e in found] for found in (self.train, self.development, self.short)]
+        for corpus, column in ((sources.FACTORES, "summarized_text"), (sources.NEWTRAL, "titulo")):
+            records = read_records(self.folder / corpus.path, [Field("text", column=column)])
+            corpora.append([record["text"] for record in records])
+        corpora.append([example.text for example in self.written])
+        return [plain_sentences(texts, held_out) for texts in corpora]
