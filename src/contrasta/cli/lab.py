@@ -29,7 +29,7 @@ _SETTINGS = {
 def register(commands: Any) -> None:
     def add(name: str, run: Callable[[Options], None], summary: str, **more: Any) -> Any:
         parser = commands.add_parser(name, help=summary, description=summary, **more)
-        parser.set_defaults(run=lambda options: _run(name, run, options))
+        parser.set_defaults(run=lambda options: run_lab(name, run, options))
         return parser
 
     systems = "\n".join(f"  {name:17}{system.summary}" for name, system in SYSTEMS.items())
@@ -131,7 +131,7 @@ def _count(text: str) -> int:
     return int(text)
 
 
-def _run(name: str, command: Callable[[Options], None], options: Options) -> int:
+def run_lab(name: str, command: Callable[[Options], None], options: Options) -> int:
     logging.basicConfig(format="contrasta: %(message)s")
     logging.getLogger("contrasta").setLevel(logging.INFO)
     try:

@@ -16,8 +16,9 @@ from contrasta.document import Verdict, VerdictLabel
 from contrasta.errors import ContrastaError
 from contrasta.lab import metrics, overlap
 from contrasta.lab.corpora import Example
-from contrasta.lab.evaluation import Scores, p_fakes, predict, score_verdicts, warn_if_shared
+from contrasta.lab.evaluation import predict, warn_if_shared
 from contrasta.lab.folds import Fold
+from contrasta.lab.scoring import Scores, score_verdicts, verdict_tallies
 from contrasta.lab.systems import SYSTEMS, setting_names, settings_of, train_system
 from contrasta.model.folder import MANIFEST, SHIPPED, read_manifest, sha256
 from contrasta.model.loading import load_model
@@ -103,6 +104,7 @@ def compare(
             found, repeated = entrant.predict(fold)
             verdicts += found
             shared += repeated
+        saved = _read_predictions(file, tests)  # another run may have added a system meanwhile
         saved["systems"][entrant.name] = {
             "recipe": recipe,
             "shared_with_training": shared,
@@ -128,18 +130,14 @@ def _read_predictions(file: Path, tests: str) -> Scores:
 
 
 def _scores(runs: Mapping[str, Scores], tested: Sequence[Example], against: str | None) -> Scores:
-    fake = [bool(example.fake) for example in tested]
-    # Repeated splits test an article more than once, and it is still one observation.
-    numbers: dict[int, int] = {}
-    units = [numbers.setdefault(id(example), len(numbers)) for example in tested]
     systems, tallies = {}, {}
     for name, run in runs.items():
         verdicts = [Verdict(VerdictLabel(label), p_fake) for label, p_fake in run["verdicts"]]
-        tallies[name] = metrics.verdict_confusions(fake, p_fakes(verdicts), units)
+        tallies[name] = verdict_tallies(tested, verdicts)
         systems[name] = {
             "settings": run["recipe"].get("settings", {}),
             "shared_with_training": run["shared_with_training"],
-            **score_verdicts(fake, verdicts, units),
+            **score_verdicts(tested, verdicts),
         }
     against = against or max(systems, key=lambda name: systems[name]["macro_f1"])
     for name, scores in systems.items():

@@ -7,16 +7,15 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from contrasta.annotation import Annotation
-from contrasta.document import Article, Document, Failure, Sentence, Veracity
+from contrasta.document import Article, Document, Failure, Sentence, Span, Veracity
 from contrasta.errors import InputError
 from contrasta.lab import flares
-from contrasta.readers.articles import FIELDS, TABLE_SUFFIXES, article_of
-from contrasta.readers.fndeepml import is_fndeepml, parse_fndeepml
+from contrasta.readers.articles import FIELDS, XML_SUFFIXES, article_of
+from contrasta.readers.fndeepml import parse_fndeepml
 from contrasta.readers.inputs import files_in
 from contrasta.readers.links import domain_of, is_url
 from contrasta.readers.source import Source, open_source
 from contrasta.readers.tables import Field, Record, read_records
-from contrasta.readers.text import decode
 from contrasta.structure.lexicon import fold
 from contrasta.structure.sentences import split_sentences
 
@@ -57,6 +56,12 @@ class Example:
     def bare(self) -> Document:
         """The document without its annotation, as the first phase gets it."""
         return Document(self.document.article, self.text, self.document.sentences)
+
+    @property
+    def unlabelled(self) -> Document:
+        """The document without the wording and veracity of its spans, as phase 4 gets it."""
+        spans = (Span(span.start, span.end, span.label, span.part) for span in self.document.spans)
+        return replace(self.document, spans=tuple(spans))
 
 
 @dataclass(frozen=True, slots=True)
@@ -99,8 +104,7 @@ def read_annotations(paths: Iterable[str | Path]) -> list[Annotation]:
 
 def read_text(path: Path) -> str:
     with open_source(path) as source:
-        source.require_text()
-        return decode(source.read())
+        return source.text()
 
 
 def _read_file(path: Path, split: str, columns: Columns) -> list[Example]:
@@ -111,10 +115,12 @@ def _read_file(path: Path, split: str, columns: Columns) -> list[Example]:
             return [_of_sentence(sentence) for sentence in chosen]
         if split:
             raise source.error(f"only a FLARES file has a #{split} split")
-        markup = source.opening.startswith("<") or is_fndeepml(decode(source.head))
-        if source.suffix == ".xml" or (markup and source.suffix not in TABLE_SUFFIXES):
-            return list(map(_of_annotation, parse_fndeepml(decode(source.read()), source.name)))
-        return list(_read_table(source, columns))
+        if source.suffix in XML_SUFFIXES or source.opening.startswith("<"):
+            return [_of_annotation(a, source) for a in parse_fndeepml(source.text(), source.name)]
+        examples = list(_read_table(source, columns))
+        if columns.fake_label is not None and not any(example.fake for example in examples):
+            raise source.error(f"no row has the label {columns.fake_label!r}")
+        return examples
 
 
 def _of_sentence(sentence: flares.TaggedSentence) -> Example:
@@ -122,10 +128,13 @@ def _of_sentence(sentence: flares.TaggedSentence) -> Example:
     return Example(Document(Article(sentence.text), sentence.text, whole, spans=sentence.spans))
 
 
-def _of_annotation(annotation: Annotation) -> Example:
+def _of_annotation(annotation: Annotation, source: Source) -> Example:
     outlet = annotation.value_of("SOURCE") or annotation.value_of("DOMAIN")
     fake = {Veracity.FALSE: True, Veracity.TRUE: False}.get(annotation.veracity)
-    return Example(split_sentences(annotation.document()), fake, _source(outlet))
+    try:
+        return Example(split_sentences(annotation.document()), fake, _source(outlet))
+    except InputError as error:
+        raise source.error(str(error)) from error
 
 
 def _read_table(source: Source, columns: Columns) -> Iterator[Example]:

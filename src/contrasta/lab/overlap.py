@@ -10,7 +10,7 @@ import numpy as np
 from contrasta.structure.lexicon import fold
 
 _FILE = "training-hashes.npy"
-_NOT_LETTERS = re.compile(r"\*number\*|[\W\d_]+")
+_NOT_LETTERS = re.compile(r"\*number\*|[\W\d_]")
 _SHORTEST = 40
 """Letters in a sentence that is unlikely to be written twice by chance."""
 

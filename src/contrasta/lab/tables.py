@@ -32,14 +32,21 @@ def confusion_table(scores: Scores) -> str:
     return table(("Gold \\ predicted", *scores["classes"]), ((name, *row) for name, row in rows))
 
 
+def span_summary(scores: Scores) -> str:
+    return (
+        f"Span F1 {with_interval(scores, 'span_f1')}, precision {scores['span_precision']:.3f}, "
+        f"recall {scores['span_recall']:.3f}."
+    )
+
+
 def systems_table(systems: Mapping[str, Scores], **more: str) -> str:
-    """Results over the same classes, with a row each. `more` names other scores to show."""
-    classes = next(iter(systems.values()))["classes"]
+    """Several results, with a row each. `more` names other scores to show."""
+    classes = dict.fromkeys(name for scores in systems.values() for name in scores["classes"])
     per_class = [f"{measure} {name}" for name in classes for measure in ("P", "R", "F1")]
     rows = (
         (
             name,
-            *(c[measure] for c in scores["classes"].values() for measure in _MEASURES),
+            *(scores["classes"].get(c, {}).get(measure) for c in classes for measure in _MEASURES),
             scores["accuracy"],
             with_interval(scores),
             *(scores[key] for key in more),
@@ -67,11 +74,7 @@ def evaluation_report(scores: Scores) -> str:
     if "parts" in scores:
         blocks += ["## Parts, by token", class_table(scores["parts"])]
     if "span_f1" in scores:
-        blocks += [
-            "## Spans, by the FLARES metric",
-            f"Span F1 {with_interval(scores, 'span_f1')}, precision "
-            f"{scores['span_precision']:.3f}, recall {scores['span_recall']:.3f}.",
-        ]
+        blocks += ["## Spans, by the FLARES metric", span_summary(scores)]
     for target in ("wording", "veracity"):
         if target in scores:
             blocks += [f"## {target.capitalize()} of the gold spans", class_table(scores[target])]
@@ -94,9 +97,9 @@ def _caveats(prefix: str, scores: Scores) -> list[str]:
     if encoder := scores["settings"].get("encoder"):
         notes.append(f"The encoder is {encoder}.")
     if shared := scores["shared_with_training"]:
-        notes.append(f"{shared} test texts were in the training data, so the scores are too high.")
+        notes.append(f"Test texts also in the training data, which raise the scores: {shared}.")
     if skipped := scores.get("not_assessed"):
-        notes.append(f"{skipped} articles were not assessed, and count as not called fake.")
+        notes.append(f"Not assessed, and so counted as not called fake: {skipped}.")
     return [prefix + " ".join(notes)] if notes else []
 
 

@@ -1,8 +1,8 @@
 """The systems that `train` knows, and what they all do alike.
 
 A system is a module with a `Settings` class, `train(examples, settings, folder)`, which fills an
-empty folder, and `load(folder, settings)`, which gives its `Model`. Nothing predicts but what was
-loaded from a folder, so a score is always the score of the saved model.
+empty folder, and `load(folder, settings)`, which gives its `Model`. `compare` scores what it
+loads back from the folder, so a figure is always that of the saved model.
 """
 
 from collections.abc import Mapping, Sequence

@@ -35,7 +35,9 @@ class Classifier:
         match kind:
             case "bayes":
                 bayes = MultinomialNB().fit(features, labels)
-                return cls({"weights": bayes.feature_log_prob_, "bias": bayes.class_log_prior_})
+                odds = (np.diff(bayes.feature_log_prob_, axis=0), np.diff(bayes.class_log_prior_))
+                margins = np.diff(held_out(bayes, features, labels, "predict_log_proba"))
+                return cls(_calibrated(*odds, margins.ravel(), labels))
             case "logistic":
                 linear = LogisticRegression(max_iter=1000).fit(features, labels)
                 return cls({"weights": linear.coef_, "bias": linear.intercept_})
@@ -49,13 +51,15 @@ class Classifier:
                 gamma = 1 / (features.shape[1] * (features.var() or 1.0))
                 svm = SVC(gamma=gamma).fit(features, labels)
                 kernel = {"support": svm.support_vectors_, "gamma": np.array([gamma])}
-                return cls(kernel | _as_log_odds(svm, svm.dual_coef_, features, labels))
+                margins = held_out(svm, features, labels, "decision_function")
+                return cls(kernel | _calibrated(svm.dual_coef_, svm.intercept_, margins, labels))
             case "linear-svm":
                 scaler = StandardScaler().fit(features)
                 scaled = scaler.transform(features)
                 svm = LinearSVC(dual=False).fit(scaled, labels)
                 scaling = {"mean": scaler.mean_, "scale": scaler.scale_}
-                return cls(scaling | _as_log_odds(svm, svm.coef_, scaled, labels))
+                margins = held_out(svm, scaled, labels, "decision_function")
+                return cls(scaling | _calibrated(svm.coef_, svm.intercept_, margins, labels))
 
     @classmethod
     def load(cls, folder: Path, name: str = _FILE) -> Self:
@@ -97,9 +101,9 @@ def platt_slope(margins: Array, labels: Array) -> float:
     return float(max(fitted.coef_.item(), 0.1) / spread)
 
 
-def _as_log_odds(svm: Any, weights: Array, features: Array, labels: Array) -> dict[str, Array]:
-    slope = platt_slope(held_out(svm, features, labels, "decision_function"), labels)
-    return {"weights": slope * weights, "bias": slope * svm.intercept_}
+def _calibrated(weights: Array, bias: Array, margins: Array, labels: Array) -> dict[str, Array]:
+    slope = platt_slope(margins, labels)
+    return {"weights": slope * weights, "bias": slope * bias}
 
 
 def _nodes(estimators: list[Any]) -> dict[str, Array]:

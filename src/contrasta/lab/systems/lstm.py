@@ -10,7 +10,7 @@ from torch import Tensor, nn
 
 from contrasta.errors import InputError
 from contrasta.lab.corpora import Example
-from contrasta.lab.systems.neural import Schedule, fit, probabilities
+from contrasta.lab.systems.neural import Schedule, fit, initialise, probabilities
 from contrasta.lab.systems.settings import Common, Count
 from contrasta.lab.systems.terms import Vocabulary, words_of
 from contrasta.lab.systems.whole_text import text_model, texts_and_labels
@@ -35,9 +35,9 @@ class _Network(nn.Module):
     def __init__(self, words: int, settings: Settings) -> None:
         super().__init__()
         self.embedding = nn.Embedding(words + 1, settings.embedding)
-        nn.init.uniform_(self.embedding.weight, -0.05, 0.05)
         self.lstm = nn.LSTM(settings.embedding, settings.hidden, batch_first=True)
         self.output = nn.Linear(settings.hidden, 2)
+        initialise(self)
 
     def forward(self, words: Tensor) -> Tensor:
         states, _ = self.lstm(self.embedding(words))

@@ -37,6 +37,22 @@ def half_precision() -> AbstractContextManager[object]:
     return torch.autocast(device().type, torch.bfloat16, has_them)
 
 
+def initialise(network: nn.Module) -> None:
+    """Keras's starting weights, which the papers use. From torch's, a small LSTM learns slowly."""
+    for name, parameter in network.named_parameters():
+        weights = parameter.detach()
+        if name.startswith("embedding"):
+            nn.init.uniform_(weights, -0.05, 0.05)
+        elif "weight_hh" in name:
+            nn.init.orthogonal_(weights)
+        elif "weight" in name:
+            nn.init.xavier_uniform_(weights)
+        else:
+            weights.zero_()
+            if "bias_ih" in name:
+                weights.chunk(4)[1].fill_(1)  # the forget gate starts open
+
+
 def fit(network: nn.Module, inputs: Sequence[Array], labels: Array, schedule: Schedule) -> None:
     """Train with Adam on cross-entropy. The caller seeds torch before it builds `network`."""
     order = torch.randperm(len(labels))

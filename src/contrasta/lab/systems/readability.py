@@ -22,7 +22,7 @@ from contrasta.structure.sentences import sentences_of
 Settings = Common
 
 # A syllable has one strong or stressed vowel, with any weak ones beside it, or only weak ones.
-_NUCLEUS = re.compile(r"[iuü]*[aeoáéóàèòâêôãõäö][iuüy]*|[íú]|[iuü]+")
+_NUCLEUS = re.compile(r"[iuü]*[aeoáéóàèòâêôãõäö][iuü]*|[íú]|[iuü]+")
 
 
 def syllables(word: str) -> int:

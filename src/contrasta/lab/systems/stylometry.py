@@ -57,10 +57,11 @@ def load(folder: Path, settings: Settings) -> Model:
 
 def _terms(text: str, settings: Settings) -> list[str]:
     """N-grams of characters, of stop words and of parts of speech."""
+    text = masked(text)
     document = Document(Article(text), text, sentences_of(text))
     tokens = [token for sentence in parse(document, settings) for token in sentence]
     return [
-        *ngrams(masked(text), _LONGEST, "c:"),
+        *ngrams(text, _LONGEST, "c:"),
         *ngrams([token.text.lower() for token in tokens if token.is_stop], _LONGEST, "s:"),
         *ngrams([token.pos for token in tokens], _LONGEST, "p:"),
     ]

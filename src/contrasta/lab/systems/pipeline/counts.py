@@ -10,8 +10,8 @@ import numpy as np
 
 from contrasta.document import Document, PartLabel, Question, Verdict
 from contrasta.lab.metrics import Array
+from contrasta.lab.scoring import SPAN_LABELS
 from contrasta.lab.systems.classifier import Classifier
-from contrasta.lab.systems.pipeline.labeller import LABELS
 from contrasta.lab.systems.pipeline.settings import Settings
 from contrasta.veracity.scale import verdict_of
 
@@ -22,7 +22,7 @@ def span_counts(
     """The 90 counts, named as in the paper (LEAD_WHAT_TRUE), or the 18 that ignore the part."""
     first = 0 if by_part else 1
     found = Counter((s.part, s.label, getattr(s, target))[first:] for s in document.spans)
-    keys = product(*[list(PartLabel), list(Question), list(LABELS[target])][first:])
+    keys = product(*[list(PartLabel), list(Question), list(SPAN_LABELS[target])][first:])
     return {"_".join(key).upper(): found[key] for key in keys}
 
 

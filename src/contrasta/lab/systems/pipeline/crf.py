@@ -2,7 +2,6 @@
 
 import ctypes
 import sys
-from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 from pathlib import Path
@@ -12,7 +11,6 @@ from typing import Never, Self
 import pycrfsuite
 from tqdm import tqdm
 
-from contrasta.document import Passage
 from contrasta.lab.systems.parsing import Token
 
 Items = list[list[str]]
@@ -29,18 +27,6 @@ def windowed(features: Sequence[Sequence[str]], window: int) -> Items:
         for at in range(max(-offset, 0), min(count - offset, count)):
             items[at] += [prefix + feature for feature in features[at + offset]]
     return items
-
-
-def labels_of(
-    tokens: Sequence[Token], labelled: Iterable[tuple[Passage, str]], outside: str
-) -> list[str]:
-    """The label of the passage that each token starts in. Of nested ones, the last given wins."""
-    labels = [outside] * len(tokens)
-    starts = [token.start for token in tokens]
-    for passage, label in labelled:
-        first, last = bisect_left(starts, passage.start), bisect_left(starts, passage.end)
-        labels[first:last] = [label] * (last - first)
-    return labels
 
 
 def runs(tokens: Sequence[Token], labels: Sequence[str]) -> Iterator[tuple[int, int, str]]:

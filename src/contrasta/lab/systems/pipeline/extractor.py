@@ -9,12 +9,13 @@ from typing import Self
 from contrasta.document import Document, PartLabel, Question, Span
 from contrasta.errors import InputError
 from contrasta.lab.systems.parsing import Token, parse
-from contrasta.lab.systems.pipeline.crf import Crf, Items, labels_of, runs, windowed
-from contrasta.lab.systems.pipeline.segmenter import part_labels
+from contrasta.lab.systems.pipeline.crf import Crf, Items, runs, windowed
 from contrasta.lab.systems.pipeline.settings import Settings
+from contrasta.lab.token_labels import NONE, parts_at, spans_at
 
-NONE, WHAT, REST = FIRST_LEVEL = ("NONE", Question.WHAT.value, "REST")
-SECOND_LEVEL = tuple(question.value for question in Question if question != WHAT)
+REST = "REST"
+FIRST_LEVEL = (NONE, Question.WHAT.value, REST)
+SECOND_LEVEL = tuple(question.value for question in Question if question not in FIRST_LEVEL)
 
 _FILES = ("spans-first.crfsuite", "spans-second.crfsuite")
 
@@ -51,9 +52,8 @@ class Line:
 
 def lines_of(document: Document, settings: Settings) -> Iterator[Line]:
     sentences = [[t for t in s if not t.text.isspace()] for s in parse(document, settings)]
-    tokens = [token for sentence in sentences for token in sentence]
-    parts = iter(part_labels(document, tokens))
-    questions = iter(labels_of(tokens, ((s, s.label.value) for s in document.spans), NONE))
+    starts = [token.start for sentence in sentences for token in sentence]
+    parts, questions = iter(parts_at(document, starts)), iter(spans_at(document, starts))
     for own in sentences:
         yield Line(own, list(islice(parts, len(own))), list(islice(questions, len(own))))
 

@@ -19,10 +19,10 @@ from contrasta.document import (
     Span,
     Stance,
     Veracity,
-    Wording,
 )
 from contrasta.errors import InputError
 from contrasta.lab.metrics import Array
+from contrasta.lab.scoring import SPAN_LABELS
 from contrasta.lab.systems.classifier import Classifier
 from contrasta.lab.systems.neural import Schedule, fit, probabilities
 from contrasta.lab.systems.pipeline.network import (
@@ -33,8 +33,6 @@ from contrasta.lab.systems.pipeline.network import (
 )
 from contrasta.lab.systems.pipeline.settings import Settings
 from contrasta.lab.systems.terms import Vocabulary, tokens_of
-
-LABELS: dict[str, type[Veracity | Wording]] = {"veracity": Veracity, "wording": Wording}
 
 _OPPOSITE = {Veracity.TRUE: Veracity.FALSE, Veracity.FALSE: Veracity.TRUE}
 _LABELS_FILE = "span-labels.json"
@@ -136,7 +134,7 @@ class Labeller:
         else:
             scores = self.model.probabilities(self.vocabulary.tfidf(_tokens([document])))
         best = scores[:, -len(self.labels) :].argmax(axis=1)
-        changes: list[Any] = [{self.target: LABELS[self.target](self.labels[i])} for i in best]
+        changes: list[Any] = [{self.target: SPAN_LABELS[self.target](self.labels[i])} for i in best]
         spans = (replace(s, **change) for s, change in zip(document.spans, changes, strict=True))
         return replace(document, spans=tuple(spans))
 

@@ -4,6 +4,7 @@ import torch
 from torch import Tensor, nn
 
 from contrasta.document import PartLabel, Question
+from contrasta.lab.systems.neural import initialise
 from contrasta.lab.systems.pipeline.settings import Settings
 
 VOCABULARY = 1000
@@ -19,7 +20,6 @@ class SpanNetwork(nn.Module):
         width = 0
         if self._reads_text:
             self.embedding = nn.Embedding(VOCABULARY + 1, settings.embedding)
-            nn.init.uniform_(self.embedding.weight, -0.05, 0.05)
             self.convolution = nn.Sequential(
                 nn.Dropout(settings.dropout),
                 nn.Conv1d(settings.embedding, settings.filters, settings.kernel),
@@ -38,6 +38,7 @@ class SpanNetwork(nn.Module):
             )
             width += 6
         self.output = nn.Linear(width, labels)
+        initialise(self)
 
     def forward(self, tokens: Tensor, question: Tensor, part: Tensor, evidence: Tensor) -> Tensor:
         branches = []

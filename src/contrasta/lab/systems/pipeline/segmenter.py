@@ -5,10 +5,13 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Self
 
+from tqdm import tqdm
+
 from contrasta.document import Document, Part, PartLabel
 from contrasta.lab.systems.parsing import Token, parse
-from contrasta.lab.systems.pipeline.crf import Crf, Items, labels_of, runs, windowed
+from contrasta.lab.systems.pipeline.crf import Crf, Items, runs, windowed
 from contrasta.lab.systems.pipeline.settings import Settings
+from contrasta.lab.token_labels import parts_at
 from contrasta.structure.parts import headline_size
 from contrasta.structure.quotes import find_quotes
 
@@ -19,13 +22,21 @@ _FILE = "parts.crfsuite"
 class Segmenter:
     crf: Crf
     settings: Settings
+    position_only: bool = False
+    """The paper's baseline, which knows nothing of a token but how far down it is."""
 
     @classmethod
-    def fit(cls, documents: Sequence[Document], settings: Settings) -> Self:
-        bodies = ((d, _untitled(d, settings)) for d in documents)
-        sequences = ((_items(tokens, settings), part_labels(d, tokens)) for d, tokens in bodies)
-        crf = Crf.fit(sequences, settings.parts_optimiser, settings.iterations, settings.seed)
-        return cls(crf, settings)
+    def fit(
+        cls, documents: Sequence[Document], settings: Settings, *, position_only: bool = False
+    ) -> Self:
+        def sequence(document: Document) -> tuple[Items, list[str]]:
+            tokens = _untitled(document, settings)
+            labels = parts_at(document, [token.start for token in tokens])
+            return _items(tokens, settings, position_only), labels
+
+        options = (settings.parts_optimiser, settings.iterations, settings.seed)
+        crf = Crf.fit(map(sequence, tqdm(documents, "parts", leave=False)), *options)
+        return cls(crf, settings, position_only)
 
     @classmethod
     def load(cls, folder: Path, settings: Settings) -> Self:
@@ -42,14 +53,8 @@ class Segmenter:
 
     def _parts(self, document: Document) -> tuple[Part, ...]:
         tokens = _untitled(document, self.settings)
-        found = runs(tokens, self.crf.tag(_items(tokens, self.settings)))
+        found = runs(tokens, self.crf.tag(_items(tokens, self.settings, self.position_only)))
         return (*_titles(document), *(Part(a, b, PartLabel(label)) for a, b, label in found))
-
-
-def part_labels(document: Document, tokens: Sequence[Token]) -> list[str]:
-    """Each token's part. What lies between two parts goes with the first."""
-    onward = ((replace(p, end=len(document.text)), p.label.value) for p in document.parts)
-    return labels_of(tokens, onward, PartLabel.BODY.value)
 
 
 def _titles(document: Document) -> list[Part]:
@@ -68,5 +73,5 @@ def _untitled(document: Document, settings: Settings) -> list[Token]:
     return [t for sentence in parse(document, settings) for t in sentence if t.start >= start]
 
 
-def _items(tokens: Sequence[Token], settings: Settings) -> Items:
-    return windowed([token.features for token in tokens], settings.parts_window)
+def _items(tokens: Sequence[Token], settings: Settings, position_only: bool) -> Items:
+    return windowed([() if position_only else t.features for t in tokens], settings.parts_window)

@@ -13,6 +13,7 @@ from contrasta.document import Document
 from contrasta.errors import InputError
 from contrasta.evidence import open_evidence
 from contrasta.lab.corpora import Example
+from contrasta.lab.systems import check_trainable
 from contrasta.lab.systems.pipeline.counts import CountJudge
 from contrasta.lab.systems.pipeline.extractor import Extractor
 from contrasta.lab.systems.pipeline.labeller import Labeller, as_asserted, target_of
@@ -20,7 +21,7 @@ from contrasta.lab.systems.pipeline.segmenter import Segmenter
 from contrasta.lab.systems.pipeline.settings import Settings
 from contrasta.lab.systems.whole_text import texts_and_labels
 from contrasta.model.loading import load_model
-from contrasta.phases import Phase
+from contrasta.phases import Model, Phase
 from contrasta.veracity.evidence import apply_matches
 
 _log = logging.getLogger(__name__)
@@ -54,9 +55,20 @@ class Training:
 
     def judge(self, settings: Settings) -> CountJudge:
         """Phase 5, whose own settings may differ from those of the phases before it."""
+        check_trainable(self.examples)
         documents = self._gold if settings.counts_from == "gold" else self._predicted
         _, fake = texts_and_labels(self.examples)
         return CountJudge.fit(documents, fake, self.target, settings)
+
+    def model(self) -> Model:
+        return Model(
+            self.settings.language,
+            self.judge(self.settings),
+            self.segmenter,
+            self.extractor,
+            self.labeller,
+            self.settings.reads_matches,
+        )
 
     def enriched(self, document: Document) -> Document:
         """Phase 3."""
@@ -108,7 +120,7 @@ class Training:
         done = {}
         for fold in filter(None, (marked[start::_INNER_FOLDS] for start in range(_INNER_FOLDS))):
             labeller = self._labeller_without(fold)
-            done |= {e.text: apply_matches(labeller([e.document])[0]) for e in fold}
+            done |= {e.text: apply_matches(labeller([e.unlabelled])[0]) for e in fold}
         articles = [example for example in self.examples if example.fake is not None]
         return [
             done.get(example.text) or self.labelled(self.structured(example))

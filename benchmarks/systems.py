@@ -1,0 +1,100 @@
+"""Every figure of docs/systems.md: `python -m benchmarks.systems DATA OUT [STEP...]`.
+
+The steps are ordinary commands, run in one process so that each article is parsed and embedded
+once. A step that was already run into OUT only reads its predictions back.
+"""
+
+import argparse
+import random
+import shlex
+import sys
+from dataclasses import replace
+from pathlib import Path
+
+from contrasta.annotation import Annotation
+from contrasta.cli.main import main as contrasta
+from contrasta.document import PartLabel, Veracity
+from contrasta.lab.corpora import read_corpora
+from contrasta.lab.shipped.parts import labelled_parts
+from contrasta.model.loading import load_model
+from contrasta.writers.fndeepml import to_fndeepml
+
+CHEAP = "random tfidf naive-bayes readability stylometry word-categories --dictionary {words}"
+EMBEDDED = "similarity hybrid --encoder {bert} --set max_tokens=256"
+DEVELOPMENT = "compare {train} --test {dev} -o {out}/development"
+SOURCES = "compare {train} {dev} --protocol sources -o {out}/sources"
+ANNOTATED = "{out}/parts-train.xml {flares}#train"
+
+STEPS = {
+    "cheap": [f"{run} --systems {CHEAP}" for run in (DEVELOPMENT, SOURCES)],
+    "embedded": [f"{run} --systems {EMBEDDED}" for run in (DEVELOPMENT, SOURCES)],
+    "bert": [DEVELOPMENT + " --systems bert:max_tokens=128 --encoder {bert}"],
+    "lstm": [f"{run} --systems lstm" for run in (DEVELOPMENT, SOURCES)],
+    "pipeline": [f"{run} --systems pipeline --also {ANNOTATED}" for run in (DEVELOPMENT, SOURCES)],
+    "phases": [
+        f"experiments {{train}} {ANNOTATED} --budget 0 --db {{out}}/facts.db -o {{out}}/phases "
+        "--test {dev} {out}/parts-development.xml {flares}#test --set labeller=text "
+        "--cross {data}/articles/run-as.jsonl {data}/articles/zules.jsonl"
+    ],
+    "stand-in": [
+        "experiments {out}/stand-in.xml --folds 1 --trials 6 --budget 3600 --set iterations=15 "
+        "--db {out}/facts.db --set labeller=text -o {out}/stand-in"
+    ],
+    "shipped": [
+        *(f"{run} --systems contrasta --against contrasta" for run in (DEVELOPMENT, SOURCES)),
+        "evaluate {out}/parts-development.xml {flares}#test",
+    ],
+}
+STAND_IN_SIZE = 100
+
+
+def prepare(data: Path, out: Path) -> None:
+    """The part labels as FNDeepML, a stand-in for the FNDeep corpus, and a fact-check store."""
+    out.mkdir(parents=True, exist_ok=True)
+    train, development = labelled_parts(data / "fakedes")
+    for name, documents in (("train", train), ("development", development)):
+        (out / f"parts-{name}.xml").write_text(to_fndeepml(map(Annotation.of, documents)), "utf-8")
+
+    # As in FNDeep, only the headline, subtitle and lead have spans.
+    fake = {e.text: e.fake for e in read_corpora([data / "fakedes/train.xlsx"])}
+    extractor = load_model().extractor
+    assert extractor
+    annotations = []
+    for document in extractor(random.Random(0).sample(train, STAND_IN_SIZE)):
+        spans = (s for s in document.spans if s.part not in (PartLabel.BODY, PartLabel.CONCLUSION))
+        ruling = Veracity.FALSE if fake[document.text] else Veracity.TRUE
+        annotations.append(Annotation.of(replace(document, spans=tuple(spans)), ruling))
+    (out / "stand-in.xml").write_text(to_fndeepml(annotations), "utf-8")
+
+    files = sorted(str(file) for file in (data / "fact-checks").glob("*.json*"))
+    contrasta(["facts", "import", *files, "--db", str(out / "facts.db")])
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path)
+    parser.add_argument("out", type=Path)
+    parser.add_argument("steps", nargs="*", metavar="STEP", help=f"default: {' '.join(STEPS)}")
+    options = parser.parse_args()
+    if not (options.out / "facts.db").exists():
+        prepare(options.data, options.out)
+    paths = {
+        "data": options.data,
+        "out": options.out,
+        "train": options.data / "fakedes/train.xlsx",
+        "dev": options.data / "fakedes/development.xlsx",
+        "flares": options.data / "flares/5w1h_subtarea_1_train.json",
+        "words": Path(__file__).with_name("categories.dic"),
+        "bert": "google-bert/bert-base-multilingual-cased",
+    }
+    for step in options.steps or STEPS:
+        for command in STEPS[step]:
+            arguments = [word.format(**paths) for word in command.split()]
+            print("$ contrasta", shlex.join(arguments), flush=True)
+            if status := contrasta(arguments):
+                return status
+    return 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
