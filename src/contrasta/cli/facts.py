@@ -1,7 +1,276 @@
 """`contrasta facts`: fill, search and tend the store of fact-checks."""
 
 import argparse
+import sys
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import nullcontext
+from dataclasses import asdict
+from itertools import islice, tee
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from contrasta.document import FactCheck
+from contrasta.errors import ContrastaError, InputError
+
+if TYPE_CHECKING:
+    from contrasta.evidence import Store
+
+_SHOWN_FAULTS = 10
+_SHOWN_ROWS = 10
+_EXPORTS = {".csv": "csv", ".json": "claimreview", ".jsonld": "claimreview"}
 
 
 def register(commands: "argparse._SubParsersAction[argparse.ArgumentParser]") -> None:
-    commands.add_parser("facts", help="fill, search and tend the store of fact-checks")
+    parser = commands.add_parser("facts", help="fill, search and tend the store of fact-checks")
+    actions = parser.add_subparsers(title="actions", metavar="ACTION", required=True)
+
+    def action(
+        name: str, run: Callable[[argparse.Namespace], int], about: str, *formats: str
+    ) -> Callable[..., object]:
+        command = actions.add_parser(
+            name, help=about, description=f"{about[0].upper()}{about[1:]}."
+        )
+        command.set_defaults(run=run)
+        add = command.add_argument
+        add("--db", type=Path, metavar="FILE", help="the store (default: in your data folder)")
+        if formats:
+            add("--format", choices=formats, default=formats[0], help="default: %(default)s")
+        return add
+
+    add = action("sync", _sync, "download the Spanish fact-checks of the Data Commons feed")
+    add("--url", metavar="URL_OR_FILE", help="another address of the feed, or a saved copy")
+
+    add = action("import", _import, "add fact-checks from files")
+    add(
+        "files",
+        nargs="+",
+        metavar="FILE",
+        help="ClaimReview JSON-LD, a saved page or Google response, or a table with the columns "
+        "claim and url, and perhaps rating, title, publisher and date; - reads standard input",
+    )
+
+    add = action("search", _search, "find the fact-checks closest to a text", "text", "jsonl")
+    add("query", nargs="*", metavar="QUERY", help="plain text, of any length")
+    add("--queries", metavar="FILE", help="a table or JSON Lines file, with the field text")
+    add("--top", type=_count, default=10, metavar="N", help="results for each query (default: 10)")
+
+    add = action("list", _list, "show the stored fact-checks, newest first", "text", "jsonl")
+    add("--publisher", default="", metavar="TEXT", help="only publishers whose name holds this")
+    add("--limit", type=_count, metavar="N", help="show no more than this many")
+
+    add = action("remove", _remove, "remove the fact-checks at some links")
+    add("urls", nargs="+", metavar="URL")
+    add("--claim", metavar="TEXT", help="only this claim, where a link reviews several")
+
+    add = action("export", _export, "write the whole store, in a form that import reads")
+    add("-o", "--output", type=Path, metavar="FILE", help="default: standard output")
+    add(
+        "--format",
+        choices=("jsonl", "csv", "claimreview"),
+        help="default: csv for a .csv FILE, claimreview for .json or .jsonld, or else jsonl",
+    )
+
+    action("stats", _stats, "count the stored fact-checks", "text", "json")
+
+
+def _count(text: str) -> int:
+    if not (text.isdecimal() and 0 < int(text) < 10**9):
+        raise argparse.ArgumentTypeError(f"{text} is not a count of 1 or more")
+    return int(text)
+
+
+def _sync(options: argparse.Namespace) -> int:
+    from tqdm import tqdm
+
+    from contrasta.evidence.sync import CREDIT, FEED_URL, sync
+
+    store = _store(options)
+    with tqdm(unit="B", unit_scale=True, disable=None, leave=False) as bar:
+
+        def show(done: int, total: int | None) -> None:
+            bar.total = total
+            bar.update(done - bar.n)
+
+        result = sync(store, options.url or FEED_URL, show)
+    _say(
+        f"{result.changes}; skipped {result.other_languages:,} in other languages and "
+        f"{result.malformed:,} malformed\n{CREDIT}"
+    )
+    return 0
+
+
+def _import(options: argparse.Namespace) -> int:
+    store, status = _store(options), 0
+    for name in options.files:
+        try:
+            _import_file(store, name)
+        except InputError as error:
+            _say(f"contrasta: {error}; nothing was imported from it")
+            status = 1
+    return status
+
+
+def _import_file(store: "Store", name: str) -> None:
+    from tqdm import tqdm
+
+    from contrasta.evidence.sources import read_fact_checks
+    from contrasta.readers.source import open_source, printable
+
+    counts: Counter[str] = Counter()
+
+    def usable(entries: Iterable[object]) -> Iterator[FactCheck]:
+        for entry in tqdm(entries, unit=" fact-checks", disable=None, leave=False, delay=1):
+            if isinstance(entry, FactCheck):
+                counts["read"] += 1
+                yield entry
+                continue
+            counts["skipped"] += 1
+            if counts["skipped"] <= _SHOWN_FAULTS:
+                _say(f"skipped: {entry}")
+        if counts["skipped"] and not counts["read"]:
+            raise InputError(f"{name}: none of its entries is a usable fact-check")
+
+    with open_source(sys.stdin.buffer if name == "-" else name, printable(name)) as source:
+        changes = store.add(usable(read_fact_checks(source)), Path(source.name).name)
+    _say(f"{name}: {changes}, {counts['skipped']:,} skipped")
+
+
+def _search(options: argparse.Namespace) -> int:
+    from contrasta.evidence.search import search
+
+    if bool(options.query) == bool(options.queries):
+        raise ContrastaError("give either a text to search for, or a file with --queries")
+    store, status = _filled_store(options), 0
+    queries, texts = tee(_queries(options))
+    for (query, error), found in zip(
+        queries, search(store, (text for text, _ in texts), options.top), strict=True
+    ):
+        if error:
+            _say(f"contrasta: {error}")
+            status = 1
+        if options.format == "jsonl":
+            results = [{**asdict(fact_check), "score": score} for fact_check, score in found]
+            _print_json({"results": results, **({"error": error} if error else {})})
+            continue
+        if options.queries:
+            _print(f"> {' '.join(query.split())[:200]}\n")
+        if not found:
+            _say("no stored fact-check shares a word with the query")
+        for fact_check, score in found:
+            _print(f"{score:.2f}  {_described(fact_check, ' ' * 6)}")
+    return status
+
+
+def _queries(options: argparse.Namespace) -> Iterator[tuple[str, str]]:
+    """Each query's text, and why it could not be read, if it could not."""
+    from contrasta.readers.source import open_source
+    from contrasta.readers.tables import Field, read_records
+
+    if options.query:
+        yield " ".join(options.query), ""
+        return
+    field = Field("text", "texto, query, consulta, mensaje", required=True)
+    file = sys.stdin.buffer if options.queries == "-" else options.queries
+    with open_source(file, options.queries) as source:
+        for record in read_records(source, [field]):
+            yield ("", record.error) if record.error else (record["text"], "")
+
+
+def _list(options: argparse.Namespace) -> int:
+    wanted = options.publisher.casefold()
+    chosen = (check for check in _filled_store(options) if wanted in check.publisher.casefold())
+    for fact_check in islice(chosen, options.limit):
+        if options.format == "jsonl":
+            _print_json(asdict(fact_check))
+        else:
+            _print(_described(fact_check, "  "))
+    return 0
+
+
+def _remove(options: argparse.Namespace) -> int:
+    store = _store(options)
+    removed = [store.remove(url, options.claim) for url in options.urls]
+    for url, count in zip(options.urls, removed, strict=True):
+        _say(f"{url}: {count:,} removed" if count else f"contrasta: {url}: no such fact-check")
+    return 0 if all(removed) else 1
+
+
+def _export(options: argparse.Namespace) -> int:
+    from contrasta.batch.output import replacing
+    from contrasta.evidence.claim_review import to_claim_review
+    from contrasta.writers import csv, json
+
+    store, output = _filled_store(options), options.output
+    if output and output.exists() and store.path.exists() and output.samefile(store.path):
+        raise ContrastaError(f"{output} is the store itself: name another file")
+    form = options.format or _EXPORTS.get(output.suffix.lower() if output else "", "jsonl")
+    with replacing(output) if output else nullcontext(sys.stdout.buffer) as stream:
+        if form == "claimreview":
+            json.write_array(map(to_claim_review, store), stream)
+        elif form == "csv":
+            csv.write_rows(map(asdict, store), stream)
+        else:
+            stream.writelines(json.encode(asdict(fact_check)) + b"\n" for fact_check in store)
+    return 0
+
+
+def _stats(options: argparse.Namespace) -> int:
+    from contrasta.evidence.sync import CREDIT, SOURCE
+
+    store = _filled_store(options)
+    rulings: Counter[str] = Counter()
+    publishers: Counter[str] = Counter()
+    for fact_check in store:
+        rulings[fact_check.veracity] += 1
+        publishers[fact_check.publisher] += 1
+    counts = {"veracity": rulings, "publishers": publishers, "sources": Counter(store.sources())}
+    if options.format == "json":
+        _print_json({"path": str(store.path), "fact_checks": rulings.total(), **counts})
+        return 0
+    _print(f"{rulings.total():,} fact-checks in {store.path}")
+    for heading, counter in counts.items():
+        rows = (f"{count:>9,}  {name}" for name, count in counter.most_common(_SHOWN_ROWS))
+        _print("\n".join((f"\n{heading.capitalize()}", *rows)))
+    if SOURCE in counts["sources"]:
+        _print(f"\n{CREDIT}")
+    return 0
+
+
+def _store(options: argparse.Namespace) -> "Store":
+    from contrasta.evidence import Store
+
+    return Store(options.db)
+
+
+def _filled_store(options: argparse.Namespace) -> "Store":
+    store = _store(options)
+    if not len(store):
+        _say(f"the store {store.path} is empty: fill it with `contrasta facts sync`")
+    return store
+
+
+def _described(fact_check: FactCheck, indent: str) -> str:
+    from contrasta.writers.phrases import rating
+
+    details = filter(None, (rating(fact_check, "en"), fact_check.publisher, fact_check.date))
+    lines = (fact_check.claim, " · ".join(details), fact_check.url)
+    return f"\n{indent}".join(" ".join(line.split()) for line in lines) + "\n"
+
+
+def _print_json(value: object) -> None:
+    from contrasta.writers.json import encode
+
+    sys.stdout.buffer.write(encode(value) + b"\n")
+
+
+def _print(text: str) -> None:
+    from contrasta.writers.phrases import printable
+
+    sys.stdout.buffer.write(f"{printable(text)}\n".encode())
+
+
+def _say(text: str) -> None:
+    from contrasta.writers.phrases import printable
+
+    print(printable(text), file=sys.stderr)

@@ -2,9 +2,17 @@
 
 from pathlib import Path
 
+from contrasta.evidence.phase import Evidence
+from contrasta.evidence.store import Store
 from contrasta.phases import Phase
+
+__all__ = ["Store", "open_evidence"]
 
 
 def open_evidence(db: Path | None, *, google: bool = False) -> Phase:
     """The phase that searches the store at `db`, and Google Fact Check Tools if asked to."""
-    return list
+    if not google:
+        return Evidence(Store(db))
+    from contrasta.evidence.google import GoogleSearch
+
+    return Evidence(Store(db), GoogleSearch.from_environment())

@@ -11,14 +11,17 @@ from platformdirs import user_data_path
 from contrasta.errors import StoreError
 
 FORMAT_VERSION = 1
-"""Kept in `PRAGMA user_version`. It covers the tables below and the way `terms` is computed."""
+"""Kept in `PRAGMA user_version`. It covers the tables below and the way terms are computed."""
 
 _APPLICATION_ID = int.from_bytes(b"CTRA")
 _WAIT_SECONDS = 60
 _SCHEMA = (
     """CREATE TABLE fact_checks (
         id INTEGER PRIMARY KEY,
-        key BLOB NOT NULL UNIQUE,
+        page TEXT NOT NULL,
+        digest BLOB NOT NULL,
+        claim_terms BLOB NOT NULL,
+        title_terms BLOB NOT NULL,
         claim TEXT NOT NULL,
         url TEXT NOT NULL,
         publisher TEXT NOT NULL,
@@ -27,9 +30,8 @@ _SCHEMA = (
         title TEXT NOT NULL,
         date TEXT NOT NULL,
         source TEXT NOT NULL,
-        terms BLOB NOT NULL
+        UNIQUE (page, digest)
     )""",
-    "CREATE INDEX fact_checks_by_url ON fact_checks (url)",
     "CREATE TABLE fact_checks_revision AS SELECT 0 AS revision",
     f"PRAGMA application_id = {_APPLICATION_ID}",
     f"PRAGMA user_version = {FORMAT_VERSION}",

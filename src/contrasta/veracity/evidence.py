@@ -1,11 +1,134 @@
-"""What matched fact-checks do to the spans and to the verdict."""
+"""What matched fact-checks do to the spans and to the verdict. Only `repeats` counts."""
 
-from contrasta.document import Document, Verdict
+from bisect import bisect_left, bisect_right
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import lru_cache
+
+from contrasta.document import (
+    Document,
+    FactCheck,
+    Match,
+    Message,
+    Passage,
+    Reason,
+    Relation,
+    Ruling,
+    Veracity,
+    Verdict,
+)
+from contrasta.evidence.headlines import denied_claim
+from contrasta.evidence.terms import words_of
+from contrasta.veracity.scale import log_odds, probability, verdict_of
+
+_PREFIX = "fact_check_"
+# The bounds that each finding puts on the probability of fake. The first that applies decides.
+_BOUNDS = {
+    "false": (0.9, 1.0),
+    "conflict": (0.4, 0.6),
+    "mixed": (0.5, 1.0),
+    "unrated": (0.3, 1.0),
+    "true": (0.0, 0.15),
+    "true_in_part": (0.0, 1.0),
+}
+_FALSE_CLAIM_LOG_ODDS = 2.0
+_WHOLE_TEXT = 0.8
+_SAME_CLAIM = 0.6
 
 
 def apply_matches(document: Document) -> Document:
-    return document
+    """Give the spans of each repeated claim its veracity, unless fact-checks disagree on them."""
+    spans = list(document.spans)
+    rulings: dict[int, set[Ruling]] = defaultdict(set)
+    for match in _repeats(document):
+        first = bisect_right(spans, match.start, key=lambda span: span.end)
+        for place in range(first, bisect_left(spans, match.end, key=lambda span: span.start)):
+            if _keys(spans[place].of(document.text)) & _claim_keys(match.fact_check):
+                rulings[place].add(match.fact_check.veracity)
+    for place, found in rulings.items():
+        if Ruling.TRUE in found:
+            disputed = found & {Ruling.FALSE, Ruling.MIXED}
+            veracity = Veracity.UNKNOWN if disputed else Veracity.TRUE
+            spans[place] = replace(spans[place], veracity=veracity)
+        elif Ruling.FALSE in found:
+            spans[place] = replace(spans[place], veracity=Veracity.FALSE)
+    return replace(document, spans=tuple(spans)) if rulings else document
 
 
 def weigh_matches(verdict: Verdict, document: Document) -> Verdict:
-    return verdict
+    """The verdict with a reason for each repeated claim. Weighing again replaces those reasons."""
+    earlier = [reason for reason in verdict.reasons if reason.message.code.startswith(_PREFIX)]
+    findings = sorted(_findings(document), key=lambda finding: list(_BOUNDS).index(finding[0]))
+    if verdict.p_fake is None or not (earlier or findings):
+        return verdict
+    before = after = log_odds(verdict.p_fake) - sum(reason.weight for reason in earlier)
+    deciding = [kind for kind, _, _ in findings if kind == findings[0][0]]
+    if deciding:
+        least, most = map(log_odds, _BOUNDS[deciding[0]])
+        after += _FALSE_CLAIM_LOG_ODDS if deciding[0] == "false" else 0
+        after = min(max(after, least), most)
+    reasons = [
+        Reason(
+            _citation(kind, check), (after - before) / len(deciding) * (kind in deciding), places
+        )
+        for kind, check, places in findings
+    ]
+    others = (reason for reason in verdict.reasons if reason not in earlier)
+    return verdict_of(probability(after), (*reasons, *others))
+
+
+def _repeats(document: Document) -> list[Match]:
+    return [match for match in document.matches if match.relation is Relation.REPEATS]
+
+
+def _findings(document: Document) -> Iterator[tuple[str, FactCheck, tuple[Passage, ...]]]:
+    """Each fact-check whose claim is repeated: what it shows, and in which passages."""
+    passages: dict[FactCheck, list[Passage]] = defaultdict(list)
+    for match in _repeats(document):
+        passages[match.fact_check].append(Passage(match.start, match.end))
+    true = [fact_check for fact_check in passages if fact_check.veracity is Ruling.TRUE]
+    untrue = [check for check in passages if check.veracity in (Ruling.FALSE, Ruling.MIXED)]
+    # One true claim says nothing of the rest, so it counts only where there is no rest.
+    all_true = bool(true) and _are_the_whole_text(true, document.text)
+    for fact_check, places in passages.items():
+        kind = fact_check.veracity.value
+        opposed = untrue if fact_check in true else true if fact_check in untrue else []
+        if any(_same_claim(fact_check, other) for other in opposed):
+            kind = "conflict"
+        elif fact_check in true and not all_true:
+            kind = "true_in_part"
+        yield kind, fact_check, tuple(places)
+
+
+def _are_the_whole_text(fact_checks: Sequence[FactCheck], text: str) -> bool:
+    words = _keys(text)
+    return len(words.difference(*map(_claim_keys, fact_checks))) <= (1 - _WHOLE_TEXT) * len(words)
+
+
+def _same_claim(one: FactCheck, other: FactCheck) -> bool:
+    first, second = _claim_keys(one), _claim_keys(other)
+    return len(first & second) >= _SAME_CLAIM * min(len(first), len(second))
+
+
+@lru_cache(maxsize=256)
+def _claim_keys(fact_check: FactCheck) -> frozenset[str]:
+    hoax = denied_claim(fact_check.claim) or fact_check.claim
+    return _keys(f"{hoax}\n{denied_claim(fact_check.title) or ''}")
+
+
+def _keys(text: str) -> frozenset[str]:
+    return frozenset(word.key for word in words_of(text))
+
+
+def _citation(kind: str, fact_check: FactCheck) -> Message:
+    hoax = denied_claim(fact_check.claim) if fact_check.veracity is not Ruling.TRUE else None
+    values = {
+        "claim": hoax or fact_check.claim,
+        "publisher": fact_check.publisher,
+        "rating": fact_check.rating,
+        "date": fact_check.date,
+        "url": fact_check.url,
+    }
+    source = ", ".join(filter(None, (values[name] for name in list(values)[1:])))
+    return Message(_PREFIX + kind, {**values, "source": source})

@@ -1,0 +1,124 @@
+"""Fact-checks from a file of any kind: ClaimReview, a saved page or Google response, a table."""
+
+import json
+import os
+import re
+from collections.abc import Iterator
+
+import ijson
+
+from contrasta.document import FactCheck
+from contrasta.evidence.claim_review import reviews_in
+from contrasta.evidence.ratings import ruling_of
+from contrasta.evidence.records import Skipped, fact_check_of
+from contrasta.readers.dates import parse_date
+from contrasta.readers.json_rows import json_rows
+from contrasta.readers.markup import parse_html
+from contrasta.readers.source import Source, open_source
+from contrasta.readers.tables import Field, Record, is_json, read_records
+from contrasta.readers.text import decode
+
+Entry = FactCheck | Skipped
+
+_FIELDS = (
+    Field(
+        "claim",
+        "claimReviewed, afirmación, bulo, declaración, frase, enunciado, statement, text, texto",
+        required=True,
+        stand_in="title",
+    ),
+    Field("url", "link, enlace, review url, vínculo, liga", required=True),
+    Field("rating", "calificación, veredicto, valoración, textualRating, verdict, label, etiqueta"),
+    Field("veracity", "veracidad"),
+    Field("title", "título, titular, headline"),
+    Field("publisher", "medio, verificador, editor, organización, fuente, source, autor, author"),
+    Field("date", "fecha, reviewDate, datePublished, fecha de publicación", is_date=True),
+)
+_ANY_VALUE = (Field("@context"),)
+_NESTED_REVIEWS = re.compile(r'"(?:claimReview|reviewRating|dataFeedElement|@type|@graph)"\s*:')
+_NO_RESULTS = re.compile(r'\{\s*(?:"claims"\s*:\s*\[\s*\]\s*)?\}\s*')
+_BEFORE_JSON = re.compile(r"^(?:[^[{]|\[CDATA\[)*+")
+_STREAM_FROM = 1 << 20
+
+
+def read_fact_checks(file: str | os.PathLike[str] | Source) -> Iterator[Entry]:
+    """Each fact-check in a file, or why an entry is none. An unreadable file is an `InputError`."""
+    if not isinstance(file, Source):
+        with open_source(file) as source:
+            yield from read_fact_checks(source)
+    elif file.opening.startswith("<"):
+        yield from _named(_from_page(file), file.name)
+    elif _NO_RESULTS.fullmatch(file.opening):
+        return
+    elif not (_holds_json(file) and _NESTED_REVIEWS.search(decode(file.head))):
+        yield from map(_from_record, read_records(file, _FIELDS))
+    elif len(file.head) >= _STREAM_FROM and '"dataFeedElement"' in file.opening:
+        yield from _named(_from_feed(file), file.name)
+    else:
+        for row in json_rows(file, _ANY_VALUE):
+            entries = iter([Skipped(row.error)]) if row.error else _from_json(row.cells)
+            yield from _named(entries, f"{file.name}, line {row.line}")
+
+
+def _holds_json(source: Source) -> bool:
+    return is_json(source) or source.suffix == ".jsonld"
+
+
+def _named(entries: Iterator[Entry], where: str) -> Iterator[Entry]:
+    for entry in entries:
+        yield Skipped(f"{where}: {entry.reason}") if isinstance(entry, Skipped) else entry
+
+
+def _from_record(record: Record) -> Entry:
+    if record.error:
+        return Skipped(record.error)
+    # A list of headlines has no column for the claim.
+    has_claims = "claim" in record.columns
+    entry = fact_check_of(
+        claim=record["claim" if has_claims else "title"],
+        url=record["url"],
+        publisher=record["publisher"],
+        rating=record["rating"],
+        ruling=ruling_of(record["rating"], ruling_of(record["veracity"])),
+        title=record["title"] if has_claims else "",
+        date=parse_date(record["date"]),
+    )
+    return next(_named(iter([entry]), record.where))
+
+
+def _from_json(value: object) -> Iterator[Entry]:
+    elements = value.get("dataFeedElement") if isinstance(value, dict) else None
+    if not isinstance(elements, list):
+        return reviews_in(value)
+    return (entry for element in elements for entry in _from_element(element))
+
+
+def _from_feed(source: Source) -> Iterator[Entry]:
+    """A DataFeed too large to hold, an element at a time."""
+    try:
+        for element in ijson.items(source.stream, "dataFeedElement.item", use_float=True):
+            yield from _from_element(element)
+    except (ijson.JSONError, UnicodeDecodeError) as error:
+        raise source.error("the feed is cut short, or is not valid JSON") from error
+
+
+def _from_element(element: object) -> list[Entry]:
+    return list(reviews_in(element)) or [Skipped("an element of the feed holds no review")]
+
+
+def _from_page(source: Source) -> Iterator[Entry]:
+    tree = parse_html(decode(source.read()), source.name)
+    addresses = tree.xpath("//link[@rel='canonical']/@href | //meta[@property='og:url']/@content")
+    found = False
+    for script in tree.xpath("//script[contains(@type, 'ld+json')][contains(., 'laimReview')]"):
+        found = True
+        try:
+            # Publishers leave line ends inside strings, and wrap the script in a comment.
+            text = _BEFORE_JSON.sub("", script.text, count=1)
+            value, _ = json.JSONDecoder(strict=False).raw_decode(text)
+        except (ValueError, RecursionError):
+            yield Skipped(f"the ClaimReview on line {script.sourceline} is not valid JSON")
+        else:
+            yield from reviews_in(value, str(addresses[0]) if addresses else "")
+    if not found:
+        raise source.error("the page has no ClaimReview in JSON-LD")

@@ -1,0 +1,106 @@
+"""Fill the store from the Data Commons ClaimReview feed, which needs no key."""
+
+import io
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import httpx
+
+from contrasta.errors import InputError
+from contrasta.evidence.records import Skipped
+from contrasta.evidence.sources import read_fact_checks
+from contrasta.evidence.store import Changes, Store
+from contrasta.readers.limits import FETCH_SECONDS, megabytes
+from contrasta.readers.links import is_url
+from contrasta.readers.source import open_source
+from contrasta.structure.language import obstacle
+
+FEED_URL = "https://storage.googleapis.com/datacommons-feeds/claimreview/latest/data.json"
+SOURCE = "Data Commons"
+CREDIT = (
+    "Fact-checks compiled by Data Commons (datacommons.org/factcheck), under CC BY 4.0. "
+    "Each review is the work of its publisher."
+)
+MAX_FEED_SIZE = 2_000_000_000
+"""Bytes in a feed: ten times the real one."""
+
+Progress = Callable[[int, int | None], object]
+"""Called with the bytes read so far, and with their total if it is known."""
+
+_CHUNK_SIZE = 1 << 16
+
+
+@dataclass(frozen=True, slots=True)
+class SyncResult:
+    changes: Changes
+    other_languages: int
+    malformed: int
+
+
+def sync(
+    store: Store, source: str = FEED_URL, progress: Progress = lambda done, total: None
+) -> SyncResult:
+    """Add the Spanish claims of the feed at a URL or in a file. A feed cut short adds nothing."""
+    store.revision()  # A store that cannot be used is refused before the download.
+    chunks = _download(source, progress) if is_url(source) else _read(Path(source), progress)
+    spanish, other_languages, malformed = [], 0, 0
+    with io.BufferedReader(_Stream(chunks)) as stream, open_source(stream, source) as feed:
+        for entry in read_fact_checks(feed):
+            if isinstance(entry, Skipped):
+                malformed += 1
+            elif obstacle(f"{entry.claim}\n{entry.title}", "es"):
+                other_languages += 1
+            else:
+                spanish.append(entry)
+    if not (spanish or other_languages):
+        raise InputError(f"{source}: it holds no readable review, or is cut short")
+    return SyncResult(store.add(spanish, SOURCE), other_languages, malformed)
+
+
+def _download(url: str, progress: Progress) -> Iterator[bytes]:
+    """The body as sent, so perhaps gzipped: `open_source` unpacks it, within its limits."""
+    headers = {"Accept-Encoding": "gzip"}
+    try:
+        with httpx.stream(
+            "GET", url, headers=headers, timeout=FETCH_SECONDS, follow_redirects=True
+        ) as response:
+            if not response.is_success:
+                raise InputError(f"{url}: the server answered {response.status_code}")
+            total = int(response.headers.get("Content-Length", 0)) or None
+            for chunk in response.iter_raw():
+                if response.num_bytes_downloaded > MAX_FEED_SIZE:
+                    raise InputError(f"{url}: it is over the limit of {megabytes(MAX_FEED_SIZE)}")
+                progress(response.num_bytes_downloaded, total)
+                yield chunk
+    except (httpx.HTTPError, httpx.InvalidURL) as error:
+        raise InputError(
+            f"{url}: could not be downloaded ({error}); the store is as it was. "
+            "A saved copy of the feed can be given with --url FILE"
+        ) from error
+
+
+def _read(path: Path, progress: Progress) -> Iterator[bytes]:
+    with path.open("rb") as file:
+        for chunk in iter(partial(file.read, _CHUNK_SIZE), b""):
+            progress(file.tell(), path.stat().st_size)
+            yield chunk
+
+
+class _Stream(io.RawIOBase):
+    """Chunks of bytes, as a file."""
+
+    def __init__(self, chunks: Iterator[bytes]) -> None:
+        self._chunks = chunks
+        self._rest = b""
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        self._rest = self._rest or next(self._chunks, b"")
+        taken, self._rest = self._rest[: len(buffer)], self._rest[len(buffer) :]
+        buffer[: len(taken)] = taken
+        return len(taken)

@@ -1,0 +1,120 @@
+"""From text to the weighted terms that claims are compared by.
+
+Weights come from a fixed table and not from the store, so a score means the same in any store.
+"""
+
+import json
+import re
+import unicodedata
+import zlib
+from functools import cache, lru_cache
+from itertools import pairwise
+from pathlib import Path
+from typing import NamedTuple
+
+import Stemmer
+
+from contrasta.evidence import numbers
+from contrasta.structure.lexicon import LINK, fold
+
+RARITY_FILE = Path(__file__).with_name("rarity.json")
+"""Inverse sentence frequency of common keys, written by `contrasta.lab.matching`."""
+RAREST = 9.5
+_NUMBER_RARITY = 6.5
+TERM_IDS = 1 << 20
+_KEY_LENGTH = 5
+
+_FUNCTION_WORDS = """
+    a al algo algun alguna ante aqui asi aun aunque cada como con contra cual cuando de del desde
+    donde durante e el ella ellas ellos en entre era eran es esa esas ese eso esos esta estaba estan
+    estar estara estas este esto estos fue fuera fueron ha haber habia habian habra habria han hasta
+    hay haya hayan he hemos jamas la las le les lo los me mi mis muy nada nadie ni ningun ninguna
+    ninguno no nos nunca o os para pero por porque pues q que quien se sea sean ser sera seran si
+    sic sido siendo sin sino sobre son su sus tambien tampoco te ti toda todas todo todos tras tu
+    tus u un una unas uno unos va van vamos y ya yo
+"""
+_IGNORED = frozenset(_FUNCTION_WORDS.split())
+_TOKEN = re.compile(
+    rf"ee\.? ?uu\b|estados unidos|covid[- ]?19|sars-cov-2|por ciento|{numbers.FIGURE}|[^\W\d_]+"
+)
+_TAG = re.compile(r"[#@]\w+")
+_HUMP = re.compile(r"(?<=[a-záéíóúñ])(?=[A-ZÁÉÍÓÚÑ])")
+
+
+class Word(NamedTuple):
+    start: int
+    end: int
+    stem: str
+    key: str
+    """The opening of the stem: coarse enough to join derived words and variant spellings."""
+    weight: float
+
+    @property
+    def is_number(self) -> bool:
+        return self.key[0].isdigit()
+
+
+def words_of(text: str) -> list[Word]:
+    """The words that carry content, in order. Links are left out and hashtags split."""
+    folded = LINK.sub(lambda link: " " * len(link[0]), fold(text))
+    humps = (
+        hump.start() for tag in _TAG.finditer(text) for hump in _HUMP.finditer(text, *tag.span())
+    )
+    cuts = [0, *humps, len(text)]
+    words: list[Word] = []
+    number: list[str] = []
+    for piece in pairwise(cuts):
+        for token in _TOKEN.finditer(folded, *piece):
+            word, (start, end) = token[0], token.span()
+            if word in _IGNORED:
+                continue
+            if not (word[0].isdecimal() or word in numbers.NUMBER_WORDS):
+                number = []
+                words.append(Word(start, end, *_term(word)))
+                continue
+            if number and numbers.continues(number[-1], folded[words[-1].end : start], word):
+                number, start = [*number[-8:], word], words.pop().start
+            else:
+                number = [word]
+            figure = numbers.spell(number)
+            words.append(Word(start, end, figure, figure, weight_of(_NUMBER_RARITY)))
+    return words
+
+
+def term_id(key: str) -> int:
+    """A key's place in the index. Two keys may share one, which only costs a spare candidate."""
+    return zlib.crc32(key.encode()) % TERM_IDS
+
+
+def weight_of(rarity: float) -> float:
+    """From 0 to 1. A rare word counts for more than its rarity alone would give it."""
+    return float((rarity / RAREST) ** 1.5)
+
+
+@cache
+def rarities() -> dict[str, float]:
+    table: dict[str, float] = json.loads(RARITY_FILE.read_text(encoding="utf-8"))
+    return table
+
+
+@lru_cache(maxsize=100_000)
+def _term(word: str) -> tuple[str, str, float]:
+    plain = "".join(filter(str.isalnum, fold(unicodedata.normalize("NFKC", word)).lower()))
+    stem = _stem(plain or word)
+    stem = _synonyms().get(stem, stem)
+    key = stem[:_KEY_LENGTH]
+    return stem, key, weight_of(rarities().get(key, RAREST))
+
+
+def _stem(word: str) -> str:
+    # A stemmer must not be shared between threads, and costs next to nothing to make.
+    stem: str = Stemmer.Stemmer("spanish", 0).stemWord(word)
+    # Without their accents, the stemmer leaves "subira" and "subir" apart.
+    return re.sub(r"(?<=\w{3})[aei]r$", "", stem)
+
+
+@cache
+def _synonyms() -> dict[str, str]:
+    lines = Path(__file__).with_name("synonyms.txt").read_text(encoding="utf-8").splitlines()
+    groups = (fold(line).split() for line in lines if not line.startswith("#"))
+    return {_stem(word): _stem(group[0]) for group in groups for word in group}
