@@ -41,14 +41,18 @@ FACT_CHECK_FIELDS = ("claim", "url", "publisher", "rating", "veracity", "title",
 
 def write(results: Iterable[Report | Failure], stream: BinaryIO, language: Language) -> None:
     """One result is an object. Any other number of them is an array."""
-    objects = (encode(to_dict(result, language), indent=2) for result in results)
+    objects = (to_dict(result, language) for result in results)
     opening = list(islice(objects, 2))
     if len(opening) == 1:
-        stream.write(opening[0] + b"\n")
-        return
+        stream.write(encode(opening[0], indent=2) + b"\n")
+    else:
+        write_array(chain(opening, objects), stream)
+
+
+def write_array(values: Iterable[object], stream: BinaryIO) -> None:
     stream.write(b"[")
-    for index, encoded in enumerate(chain(opening, objects)):
-        stream.write((b",\n" if index else b"\n") + encoded)
+    for index, value in enumerate(values):
+        stream.write((b",\n" if index else b"\n") + encode(value, indent=2))
     stream.write(b"\n]\n")
 
 

@@ -1,0 +1,151 @@
+"""`contrasta serve`, `reviewers` and `backup`: run and tend the review desk."""
+
+import argparse
+import getpass
+import os
+import socket
+import sys
+import tempfile
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from contrasta.errors import ContrastaError
+
+if TYPE_CHECKING:
+    from contrasta.web.accounts import Accounts
+
+_MAX_CONNECTIONS = 500
+
+
+def register(commands: "argparse._SubParsersAction[argparse.ArgumentParser]") -> None:
+    store = argparse.ArgumentParser(add_help=False)
+    store.add_argument(
+        "--db", type=Path, metavar="FILE", help="the database (default: in your data folder)"
+    )
+
+    serve = commands.add_parser("serve", parents=[store], help="run the review desk and its API")
+    serve.add_argument(
+        "--host",
+        default="127.0.0.1",
+        help="the address to listen on (default: %(default)s); any other requires sign-in",
+    )
+    serve.add_argument("--port", type=int, default=8000, metavar="N", help="(default: %(default)s)")
+    serve.add_argument(
+        "--allow-host",
+        action="append",
+        default=[],
+        metavar="NAME",
+        help="a host name that people reach the desk by, as through a proxy; requires sign-in",
+    )
+    serve.add_argument("--model", type=Path, metavar="DIR", help="(default: the shipped model)")
+    serve.set_defaults(run=_serve)
+
+    reviewers = commands.add_parser("reviewers", help="say who may sign in to a shared desk")
+    actions = reviewers.add_subparsers(required=True, metavar="ACTION")
+    for name, run, summary in (
+        ("add", _add_reviewer, "add a reviewer, or set their password; it is typed or piped in"),
+        ("remove", _remove_reviewer, "remove a reviewer and end their sessions"),
+    ):
+        action = actions.add_parser(name, parents=[store], help=summary, description=summary)
+        action.add_argument("name", metavar="NAME")
+        action.set_defaults(run=run)
+    actions.add_parser("list", parents=[store], help="list the reviewers").set_defaults(run=_list)
+
+    backup = commands.add_parser(
+        "backup", parents=[store], help="copy the desk and the fact-checks, even while in use"
+    )
+    backup.add_argument("copy", type=Path, metavar="COPY", help="a new file")
+    backup.set_defaults(run=_backup)
+
+
+def _serve(options: argparse.Namespace) -> int:
+    import uvicorn
+
+    from contrasta.web.app import create_app
+    from contrasta.web.desk import Desk
+    from contrasta.web.guard import Access
+
+    access = Access(options.host, tuple(options.allow_host))
+    if access.needs_sign_in and not _accounts(options).names():
+        db = f" --db {options.db}" if options.db else ""
+        raise ContrastaError(
+            "a desk that other machines can reach requires sign-in, and it has no reviewer yet: "
+            f"run contrasta reviewers add NAME{db}"
+        )
+    with _listen(options.host, options.port) as listener:
+        desk = Desk(options.db, options.model)
+        config = uvicorn.Config(
+            create_app(desk, access),
+            log_level="warning",
+            server_header=False,
+            limit_concurrency=_MAX_CONNECTIONS,
+            timeout_graceful_shutdown=10,
+        )
+        host = f"[{options.host}]" if ":" in options.host else options.host
+        print(
+            f"The desk is at http://{host}:{listener.getsockname()[1]} (Ctrl+C stops it)\n"
+            f"Its data is in {desk.store.path}",
+            file=sys.stderr,
+        )
+        uvicorn.Server(config).run([listener])
+    return 0
+
+
+def _listen(host: str, port: int) -> socket.socket:
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    try:
+        listener = socket.create_server((host, port), family=family, backlog=2048)
+    except (OSError, OverflowError) as error:
+        raise ContrastaError(
+            f"cannot listen on {host}, port {port}: {error}; choose another --port or --host"
+        ) from error
+    # Connections inherit this. Without it, each answer on a reused one waits 40 ms.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
+
+
+def _accounts(options: argparse.Namespace) -> "Accounts":
+    from contrasta.evidence.database import default_path
+    from contrasta.web.accounts import Accounts
+    from contrasta.web.database import Database
+
+    return Accounts(Database(options.db or default_path()))
+
+
+def _add_reviewer(options: argparse.Namespace) -> int:
+    if sys.stdin.isatty():
+        password = getpass.getpass(f"Password for {options.name}: ")
+        if getpass.getpass("Once more: ") != password:
+            raise ContrastaError("the two passwords differ")
+    else:
+        password = sys.stdin.readline().rstrip("\r\n")
+    _accounts(options).add(options.name, password)
+    print(f"{options.name} can now sign in", file=sys.stderr)
+    return 0
+
+
+def _remove_reviewer(options: argparse.Namespace) -> int:
+    _accounts(options).remove(options.name)
+    return 0
+
+
+def _list(options: argparse.Namespace) -> int:
+    for name in _accounts(options).names():
+        print(name)
+    return 0
+
+
+def _backup(options: argparse.Namespace) -> int:
+    from contrasta.evidence.database import backup, default_path
+
+    path, copy = options.db or default_path(), options.copy
+    if not path.is_file():
+        raise ContrastaError(f"{path}: no such file, so there is nothing to back up")
+    if os.path.lexists(copy):
+        raise ContrastaError(f"{copy} already exists: name a new file")
+    copy.parent.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(prefix=".backup-", dir=copy.parent) as scratch:
+        backup(path, Path(scratch, "copy"))
+        Path(scratch, "copy").rename(copy)
+    print(f"Copied {path} to {copy}", file=sys.stderr)
+    return 0

@@ -1,0 +1,10 @@
+"""The JSON API. The page makes all of its changes through these routes."""
+
+from fastapi import APIRouter
+
+from contrasta.web.api import checks, editing, listing, session, sources
+from contrasta.web.api.shapes import Problem
+
+router = APIRouter(prefix="/api", responses={"4XX": {"model": Problem}, "5XX": {"model": Problem}})
+for module in (checks, listing, editing, sources, session):
+    router.include_router(module.router)

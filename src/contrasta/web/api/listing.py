@@ -1,0 +1,77 @@
+"""Reading the queue and its items, and exporting them."""
+
+import io
+import tempfile
+from collections.abc import Iterator
+from typing import IO, Annotated, BinaryIO, cast
+
+from fastapi import APIRouter, Query, Response
+from fastapi.responses import StreamingResponse
+
+from contrasta.web import exports, items, queue
+from contrasta.web.api.shapes import ItemJson
+from contrasta.web.context import Id, Spoken, TheDesk
+from contrasta.web.refusal import Refusal
+from contrasta.web.templating import item_context, templates
+from contrasta.writers.html import write_page
+from contrasta.writers.json import encode
+
+router = APIRouter(tags=["Queue and exports"])
+
+
+@router.get("/items")
+def list_the_queue(search: Annotated[queue.Search, Query()], desk: TheDesk) -> queue.Page:
+    """Repeats of known hoaxes, then likely fakes, then the rest. Near-copies share a row."""
+    with desk.database.reading() as db:
+        return queue.find(db, search)
+
+
+@router.get("/items/{item_id}")
+def get_an_item(item_id: Id, desk: TheDesk, language: Spoken) -> ItemJson:
+    """The model's report, a person's corrections, the two together, and the review."""
+    with desk.database.reading() as db:
+        return ItemJson.of(items.load(db, item_id), language)
+
+
+@router.get("/items/{item_id}/report", response_class=Response)
+def download_the_html_report(item_id: Id, desk: TheDesk, language: Spoken) -> Response:
+    """One file to share, with the corrections and the review."""
+    with desk.database.reading() as db:
+        item = items.load(db, item_id)
+    page = io.BytesIO()
+    context = item_context(item, editable=False)
+    write_page(templates(language), [item.corrected], page, "reviewed.html", **context)
+    return Response(page.getvalue(), media_type="text/html", headers=_saved_as(f"{item_id}.html"))
+
+
+@router.get("/items/{item_id}/claim-review", response_class=Response)
+def download_the_claim_review(item_id: Id, desk: TheDesk) -> Response:
+    """The item's review as schema.org ClaimReview, in JSON-LD that is safe to paste in a page."""
+    with desk.database.reading() as db:
+        item = items.load(db, item_id)
+    if item.review is None:
+        raise Refusal(404, "refused_not_reviewed")
+    content = encode(exports.claim_review(item, item.review), indent=2).replace(b"<", rb"\u003c")
+    extension, media_type = exports.FILES["claimreview"]
+    return Response(content, media_type=media_type, headers=_saved_as(f"{item_id}.{extension}"))
+
+
+@router.get("/export", response_class=Response)
+def export_reviewed_items(format: exports.Format, desk: TheDesk, language: Spoken) -> Response:
+    """Every reviewed item, corrected. `contrasta train` reads the FNDeepML."""
+    file = tempfile.TemporaryFile()  # noqa: SIM115 (closed once it is sent)
+    exports.write(desk.database, format, cast(BinaryIO, file), language)
+    extension, media_type = exports.FILES[format]
+    headers = _saved_as(f"reviews.{extension}")
+    return StreamingResponse(_chunks(file), media_type=media_type, headers=headers)
+
+
+def _saved_as(name: str) -> dict[str, str]:
+    return {"Content-Disposition": f'attachment; filename="contrasta-{name}"'}
+
+
+def _chunks(file: IO[bytes]) -> Iterator[bytes]:
+    with file:
+        file.seek(0)
+        while chunk := file.read(1 << 16):
+            yield chunk

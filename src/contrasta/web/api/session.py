@@ -1,0 +1,39 @@
+"""Signing in and out."""
+
+from functools import partial
+
+from fastapi import APIRouter, Request, Response
+from pydantic import BaseModel, Field
+
+from contrasta.web.accounts import SESSION_SECONDS
+from contrasta.web.context import TheServer
+from contrasta.web.guard import SESSION_COOKIE, token_of
+
+router = APIRouter(prefix="/session", tags=["Signing in"])
+
+
+class Credentials(BaseModel):
+    name: str = Field(max_length=200)
+    password: str = Field(max_length=1000)
+
+
+class Session(BaseModel):
+    token: str = Field(description="Send it as `Authorization: Bearer TOKEN`.")
+
+
+@router.post("")
+async def sign_in(
+    body: Credentials, server: TheServer, request: Request, response: Response
+) -> Session:
+    """Needed unless the desk serves its own machine alone. A browser gets a cookie too."""
+    token = await server.sign_ins.run(partial(server.accounts.sign_in, body.name, body.password))
+    secure = request.url.scheme == "https" or request.headers.get("Origin", "").startswith("https:")
+    response.set_cookie(SESSION_COOKIE, token, SESSION_SECONDS, secure=secure, httponly=True)
+    return Session(token=token)
+
+
+@router.delete("", status_code=204)
+def sign_out(server: TheServer, request: Request, response: Response) -> None:
+    """End the session."""
+    server.accounts.sign_out(token_of(request))
+    response.delete_cookie(SESSION_COOKIE)

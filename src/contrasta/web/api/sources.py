@@ -1,0 +1,97 @@
+"""Where items and fact-checks come from: uploads, feeds and the public fact-check feed."""
+
+from functools import partial
+from typing import Annotated
+
+from fastapi import APIRouter, Form, Query, UploadFile
+from pydantic import BaseModel, Field
+
+from contrasta.web import feeds, jobs
+from contrasta.web.context import Id, TheDesk, TheServer
+
+router = APIRouter(tags=["Uploads, feeds and fact-checks"])
+
+
+class NewFeed(BaseModel):
+    url: str = Field(max_length=2000)
+
+
+class StoreSize(BaseModel):
+    count: int
+
+
+@router.post("/uploads", status_code=202)
+def upload_a_file(
+    file: UploadFile, desk: TheDesk, text_column: Annotated[str, Form(max_length=200)] = ""
+) -> jobs.Job:
+    """Any file that `contrasta check` reads. It is checked in the background: follow the job."""
+    name = (file.filename or "upload")[-200:]
+    with desk.database.writing() as db:
+        return jobs.start_upload(db, name, file.file, file.size or 0, text_column or None)
+
+
+@router.get("/jobs")
+def list_jobs(
+    desk: TheDesk,
+    page: Annotated[int, Query(ge=1, le=10**9)] = 1,
+    size: Annotated[int, Query(ge=1, le=200)] = 25,
+) -> list[jobs.Job]:
+    """Uploads and downloads of fact-checks: the running ones, and then the newest."""
+    with desk.database.reading() as db:
+        return jobs.recent(db, size, page)
+
+
+@router.get("/jobs/{job_id}")
+def get_a_job(job_id: Id, desk: TheDesk) -> jobs.Job:
+    """Its progress, and the rows that could not be read."""
+    with desk.database.reading() as db:
+        return jobs.load(db, job_id)
+
+
+@router.delete("/jobs/{job_id}")
+def cancel_a_job(job_id: Id, desk: TheDesk) -> jobs.Job:
+    """The items that it has already added stay."""
+    with desk.database.writing() as db:
+        jobs.finish(db, job_id, "cancelled")
+        return jobs.load(db, job_id)
+
+
+@router.get("/feeds")
+def list_feeds(desk: TheDesk) -> list[feeds.Feed]:
+    """The feeds that are followed."""
+    with desk.database.reading() as db:
+        return feeds.followed(db)
+
+
+@router.post("/feeds", status_code=201)
+async def follow_a_feed(body: NewFeed, server: TheServer) -> feeds.Feed:
+    """An RSS or Atom feed at a public address. Each of its articles is checked once."""
+    return await server.fetches.run(partial(feeds.follow, server.desk, body.url.strip()))
+
+
+@router.post("/feeds/refresh", status_code=202)
+def read_the_feeds_now(desk: TheDesk) -> list[feeds.Feed]:
+    """Visit every feed without waiting for its turn."""
+    with desk.database.writing() as db:
+        feeds.visit_soon(db)
+        return feeds.followed(db)
+
+
+@router.delete("/feeds/{feed_id}", status_code=204)
+def stop_following_a_feed(feed_id: Id, desk: TheDesk) -> None:
+    """The items that it has brought stay."""
+    with desk.database.writing() as db:
+        feeds.unfollow(db, feed_id)
+
+
+@router.get("/facts")
+def count_fact_checks(desk: TheDesk) -> StoreSize:
+    """How many fact-checks articles are matched against."""
+    return StoreSize(count=len(desk.store))
+
+
+@router.post("/facts/sync", status_code=202)
+def fill_the_fact_check_store(desk: TheDesk) -> jobs.Job:
+    """Download the Spanish fact-checks of the Data Commons feed, in the background."""
+    with desk.database.writing() as db:
+        return jobs.start_sync(db)

@@ -1,0 +1,140 @@
+"""The RSS and Atom feeds that the desk follows. Each of their articles is checked once."""
+
+import hashlib
+import io
+import logging
+import sqlite3
+from contextlib import suppress
+from dataclasses import replace
+
+from pydantic import BaseModel, Field
+
+from contrasta.document import Article
+from contrasta.errors import ContrastaError, InputError, StoreError
+from contrasta.readers.feed import read_feed
+from contrasta.readers.fetch import fetch
+from contrasta.readers.links import domain_of, is_url
+from contrasta.readers.source import open_source
+from contrasta.web import items
+from contrasta.web.database import now
+from contrasta.web.desk import Desk
+from contrasta.web.refusal import Refusal
+
+VISIT_MINUTES = 15
+
+_log = logging.getLogger(__name__)
+
+
+class Feed(BaseModel):
+    id: int
+    url: str
+    visited: str = Field(description="When it was last read. Empty while a visit is waiting.")
+    added: int = Field(description="Items that it has brought.")
+    error: str = Field(description="Why the last visit failed, if it did.")
+
+
+def followed(db: sqlite3.Connection) -> list[Feed]:
+    return [Feed(**row) for row in db.execute("SELECT * FROM desk_feeds ORDER BY id")]
+
+
+def follow(desk: Desk, url: str) -> Feed:
+    if not is_url(url):
+        raise Refusal(422, "refused_not_a_url")
+    if not _entries(desk, url):
+        raise Refusal(422, "refused_not_a_feed")
+    with desk.database.writing() as db:
+        row = db.execute(
+            """INSERT INTO desk_feeds (url) VALUES (?)
+               ON CONFLICT (url) DO UPDATE SET visited = '' RETURNING *""",
+            (url,),
+        ).fetchone()
+    return Feed(**row)
+
+
+def unfollow(db: sqlite3.Connection, feed: int) -> None:
+    if not db.execute("DELETE FROM desk_feeds WHERE id = ?", (feed,)).rowcount:
+        raise Refusal(404, "refused_not_found")
+
+
+def visit_soon(db: sqlite3.Connection) -> None:
+    db.execute("UPDATE desk_feeds SET visited = ''")
+
+
+def visit_next(desk: Desk) -> bool:
+    """Add the new articles of the feed that has waited longest. False if none is due."""
+    with desk.database.reading() as db:
+        row = db.execute(
+            "SELECT * FROM desk_feeds WHERE visited < ? ORDER BY visited",
+            (now(-60 * VISIT_MINUTES),),
+        ).fetchone()
+    if row is None:
+        return False
+    feed, problem = Feed(**row), ""
+    try:
+        for entry in _entries(desk, feed.url):
+            if desk.stopping.is_set() or not _add(desk, feed, entry):
+                return True
+    except StoreError:
+        raise
+    except Exception as error:
+        if not isinstance(error, ContrastaError):
+            _log.exception("feed %d failed", feed.id)
+        problem = str(error)
+    with desk.database.writing() as db:
+        db.execute(
+            "UPDATE desk_feeds SET visited = ?, error = ? WHERE id = ?", (now(), problem, feed.id)
+        )
+    return True
+
+
+def _entries(desk: Desk, url: str) -> list[Article]:
+    with desk.new_client() as client:
+        download = fetch(url, client=client)
+    if download.media_type == "text/html" and b"<html" in download.content[:2000].lower():
+        raise Refusal(422, "refused_not_a_feed")
+    with open_source(io.BytesIO(download.content), url) as source:
+        return [entry for entry in read_feed(source, download.url) if isinstance(entry, Article)]
+
+
+def _add(desk: Desk, feed: Feed, entry: Article) -> bool:
+    """Check an entry unless it was seen before. False once the feed is no longer followed."""
+    digests = _digests(feed, entry)
+    with desk.database.reading() as db:
+        if _seen(db, digests):
+            return True
+    revision = desk.store.revision()
+    report = desk.checker.check(_in_full(desk, entry))
+    with desk.database.writing() as db:
+        if _seen(db, digests):
+            return True
+        if not db.execute(
+            "UPDATE desk_feeds SET added = added + 1 WHERE id = ?", (feed.id,)
+        ).rowcount:
+            return False
+        db.executemany("INSERT INTO desk_entries_seen VALUES (?)", zip(digests))
+        items.add(db, report, domain_of(feed.url), revision)
+    return True
+
+
+def _digests(feed: Feed, entry: Article) -> tuple[bytes, bytes]:
+    """An entry is known by its id in this feed, and in any feed by its link and headline."""
+    # An entry with neither id nor link is numbered by its place, which changes.
+    own_id = entry.content if entry.id.isdigit() and not entry.url else entry.id
+    in_feed = f"id {feed.url} {own_id}"
+    anywhere = f"link {entry.url} {entry.headline}" if entry.url else f"text {entry.content}"
+    return hashlib.sha256(in_feed.encode()).digest(), hashlib.sha256(anywhere.encode()).digest()
+
+
+def _seen(db: sqlite3.Connection, digests: tuple[bytes, bytes]) -> bool:
+    found = db.execute("SELECT 1 FROM desk_entries_seen WHERE digest IN (?, ?)", digests)
+    return found.fetchone() is not None
+
+
+def _in_full(desk: Desk, entry: Article) -> Article:
+    """Most feeds give a summary. The linked page takes its place, if it holds more."""
+    with suppress(InputError, Refusal):
+        page = desk.fetch_article(entry.url)
+        if len(page.text) > len(entry.text):
+            headline, date = page.headline or entry.headline, page.date or entry.date
+            return replace(page, headline=headline, date=date)
+    return entry

@@ -1,0 +1,193 @@
+"""Long work that outlives a request, and the server: uploads, and filling the fact-check store."""
+
+import json
+import logging
+import shutil
+import sqlite3
+import tempfile
+import time
+from collections.abc import Sequence
+from contextlib import suppress
+from itertools import islice
+from typing import IO, BinaryIO, Literal, cast
+
+from pydantic import BaseModel, Field, Json
+
+from contrasta.document import Article, Failure
+from contrasta.errors import ContrastaError, StoreError
+from contrasta.evidence.sync import sync
+from contrasta.readers import read_upload
+from contrasta.web import items
+from contrasta.web.database import now
+from contrasta.web.desk import Desk
+from contrasta.web.refusal import Refusal
+
+MAX_WAITING = 100
+_ERRORS_KEPT = 100
+_BATCH = 8
+
+_log = logging.getLogger(__name__)
+
+JobKind = Literal["upload", "sync"]
+
+
+class Job(BaseModel):
+    id: int
+    kind: JobKind
+    name: str
+    text_column: str | None
+    state: Literal["running", "done", "failed", "cancelled"]
+    done: int = Field(description="Rows of an upload, or bytes of the fact-check feed.")
+    total: int | None
+    added: int = Field(description="Items, or fact-checks.")
+    failed: int
+    errors: Json[list[str]] | list[str] = Field(description=f"The first {_ERRORS_KEPT}.")
+    started: str
+    ended: str
+
+
+class _Interrupted(Exception):
+    """The job was cancelled, or the server is stopping."""
+
+
+def load(db: sqlite3.Connection, job: int) -> Job:
+    row = db.execute("SELECT * FROM desk_jobs WHERE id = ?", (job,)).fetchone()
+    if row is None:
+        raise Refusal(404, "refused_not_found")
+    return Job(**row)
+
+
+def recent(db: sqlite3.Connection, size: int, page: int = 1) -> list[Job]:
+    """Running jobs in the order that they are done, and then the others, newest first."""
+    rows = db.execute(
+        """SELECT * FROM desk_jobs ORDER BY state != 'running', iif(state = 'running', id, -id)
+           LIMIT ? OFFSET ?""",
+        (size, (page - 1) * size),
+    )
+    return [Job(**row) for row in rows]
+
+
+def current(db: sqlite3.Connection) -> list[Job]:
+    """The few jobs that the queue shows: those that are running, or have just ended."""
+    return [job for job in recent(db, 3) if job.state == "running" or job.ended > now(-300)]
+
+
+def start_upload(
+    db: sqlite3.Connection, name: str, file: IO[bytes], size: int, text_column: str | None
+) -> Job:
+    """Keep the file in the database until its last row is checked."""
+    if db.execute("SELECT count(*) FROM desk_files").fetchone()[0] >= MAX_WAITING:
+        raise Refusal(429, "refused_busy")
+    job = _start(db, "upload", name, text_column)
+    db.execute("INSERT INTO desk_files VALUES (?, zeroblob(?))", (job.id, size))
+    with db.blobopen("desk_files", "content", job.id) as blob:
+        shutil.copyfileobj(file, blob)
+    return job
+
+
+def start_sync(db: sqlite3.Connection) -> Job:
+    return running(db, "sync") or _start(db, "sync", "Data Commons", None)
+
+
+def finish(db: sqlite3.Connection, job: int, state: str) -> None:
+    db.execute(
+        "UPDATE desk_jobs SET state = ?, ended = ? WHERE id = ? AND state = 'running'",
+        (state, now(), job),
+    )
+    db.execute("DELETE FROM desk_files WHERE job = ?", (job,))
+
+
+def run_next(desk: Desk, kind: JobKind) -> bool:
+    """Carry the oldest unfinished job of a kind on from where it stopped. False if none waits."""
+    with desk.database.reading() as db:
+        job = running(db, kind)
+    if job is None:
+        return False
+    try:
+        with suppress(_Interrupted):
+            (_run_upload if kind == "upload" else _run_sync)(desk, job)
+    except (StoreError, OSError):
+        raise  # A full disk or a locked file passes, and the job is then taken up again.
+    except Exception as error:
+        if not isinstance(error, ContrastaError):
+            _log.exception("job %d failed", job.id)
+        with desk.database.writing() as db:
+            errors = json.dumps([str(error), *load(db, job.id).errors])
+            db.execute("UPDATE desk_jobs SET errors = ? WHERE id = ?", (errors, job.id))
+            finish(db, job.id, "failed")
+    return True
+
+
+def _run_upload(desk: Desk, job: Job) -> None:
+    with tempfile.TemporaryFile() as scratch:
+        file = cast(BinaryIO, scratch)
+        with (
+            desk.database.reading() as db,
+            db.blobopen("desk_files", "content", job.id, readonly=True) as blob,
+        ):
+            shutil.copyfileobj(blob, file)
+        if job.total is None:
+            file.seek(0)
+            job.total = sum(1 for _ in read_upload(file, job.name, text_column=job.text_column))
+        file.seek(0)
+        rows = islice(read_upload(file, job.name, text_column=job.text_column), job.done, None)
+        while batch := list(islice(rows, _BATCH)):
+            _add_rows(desk, job, batch)
+    with desk.database.writing() as db:
+        finish(db, job.id, "done" if job.added else "failed")
+
+
+def _add_rows(desk: Desk, job: Job, rows: Sequence[Article | Failure]) -> None:
+    """The items and the count of rows done are saved together, so none is lost or doubled."""
+    revision = desk.store.revision()
+    reports = list(desk.checker.check_many(row for row in rows if isinstance(row, Article)))
+    errors = [row.error for row in rows if isinstance(row, Failure)]
+    job.added += len(reports)
+    job.failed += len(errors)
+    job.errors = [*job.errors, *errors][:_ERRORS_KEPT]
+    with desk.database.writing() as db:
+        _advance(desk, db, job, job.done + len(rows))
+        for report in reports:
+            items.add(db, report, job.name, revision)
+
+
+def _run_sync(desk: Desk, job: Job) -> None:
+    shown = 0.0
+
+    def show(done: int, total: int | None) -> None:
+        nonlocal shown
+        if time.monotonic() - shown > 0.5:
+            shown, job.total = time.monotonic(), total
+            with desk.database.writing() as db:
+                _advance(desk, db, job, done)
+
+    job.added = sync(desk.store, desk.fact_feed, progress=show).changes.added
+    with desk.database.writing() as db:
+        _advance(desk, db, job, job.total or job.done)
+        finish(db, job.id, "done")
+
+
+def _advance(desk: Desk, db: sqlite3.Connection, job: Job, done: int) -> None:
+    saved = db.execute(
+        """UPDATE desk_jobs SET (done, total, added, failed, errors) = (?, ?, ?, ?, ?)
+           WHERE id = ? AND state = 'running' AND done = ?""",
+        (done, job.total, job.added, job.failed, json.dumps(job.errors), job.id, job.done),
+    )
+    if desk.stopping.is_set() or not saved.rowcount:
+        raise _Interrupted
+    job.done = done
+
+
+def _start(db: sqlite3.Connection, kind: JobKind, name: str, text_column: str | None) -> Job:
+    row = db.execute(
+        "INSERT INTO desk_jobs (kind, name, text_column, started) VALUES (?, ?, ?, ?) RETURNING *",
+        (kind, name, text_column, now()),
+    ).fetchone()
+    return Job(**row)
+
+
+def running(db: sqlite3.Connection, kind: JobKind) -> Job | None:
+    row = db.execute(
+        "SELECT * FROM desk_jobs WHERE kind = ? AND state = 'running' ORDER BY id", (kind,)
+    ).fetchone()
+    return Job(**row) if row else None

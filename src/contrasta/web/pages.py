@@ -1,0 +1,106 @@
+"""The pages of the desk. They only read: `desk.js` sends every change to the API."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import Annotated, Literal
+
+from fastapi import APIRouter, Query, Request, Response
+from fastapi.responses import FileResponse, RedirectResponse
+
+from contrasta.evidence.sync import CREDIT
+from contrasta.web import feeds, items, jobs, queue, reviews
+from contrasta.web.context import Id, TheDesk, TheServer
+from contrasta.web.corrections import Corrections
+from contrasta.web.templating import item_context, page
+from contrasta.writers.html import STYLESHEET
+
+router = APIRouter(include_in_schema=False)
+
+
+def example() -> dict[str, str]:
+    """The invented story that a first visit offers."""
+    story = Path(__file__).with_name("example.txt").read_text(encoding="utf-8")
+    headline, _, text = story.partition("\n")
+    return {"headline": headline, "text": text}
+
+
+@router.get("/")
+def queue_page(
+    request: Request, search: Annotated[queue.Search, Query()], desk: TheDesk
+) -> Response:
+    with desk.database.reading() as db:
+        return page(
+            request,
+            "queue.html",
+            search=search,
+            found=queue.find(db, search),
+            first_visit=queue.is_empty(db),
+            example=example(),
+            jobs=jobs.current(db),
+            fact_checks=len(desk.store),
+        )
+
+
+@router.get("/items/{item_id}")
+def item_page(
+    request: Request, item_id: Id, desk: TheDesk, view: Literal["corrected", "model"] = "corrected"
+) -> Response:
+    with desk.database.reading() as db:
+        item = items.load(db, item_id)
+        group = queue.group_of(db, item.group)
+        publisher = reviews.last_publisher(db)
+        copy_review = reviews.of_item(db, group["reviewed"])
+        busy = jobs.running(db, "sync") or items.awaits_matching(db, item_id)
+    has_corrections = item.corrections != Corrections()
+    if view == "model":
+        item = replace(item, corrections=Corrections())
+    return page(
+        request,
+        "item.html",
+        report=item.corrected,
+        has_corrections=has_corrections,
+        group=group,
+        copy_review=copy_review,
+        claim=reviews.main_claim(item.report),
+        publisher=publisher,
+        busy=busy,
+        fact_checks=len(desk.store),
+        **item_context(item, editable=view == "corrected"),
+    )
+
+
+@router.get("/sources")
+def sources_page(request: Request, desk: TheDesk) -> Response:
+    with desk.database.reading() as db:
+        return page(
+            request,
+            "sources.html",
+            feeds=feeds.followed(db),
+            visit_minutes=feeds.VISIT_MINUTES,
+            jobs=jobs.recent(db, 25),
+            fact_checks=len(desk.store),
+            credit=CREDIT,
+        )
+
+
+@router.get("/docs")
+def api_page(request: Request) -> Response:
+    api = request.app.openapi()
+    operations = [
+        {"path": path, "method": method, "tag": operation["tags"][0], **operation}
+        for path, methods in api["paths"].items()
+        for method, operation in methods.items()
+    ]
+    return page(request, "api.html", api=api, operations=operations)
+
+
+@router.get("/sign-in")
+def sign_in_page(request: Request, server: TheServer) -> Response:
+    if request.state.reviewer or not server.access.needs_sign_in:
+        return RedirectResponse("/", 303)
+    return page(request, "sign_in.html")
+
+
+@router.get("/static/report.css")
+async def report_stylesheet() -> Response:
+    return FileResponse(STYLESHEET)

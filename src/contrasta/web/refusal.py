@@ -1,0 +1,12 @@
+"""A request that the desk turns down, with a reason that the page can show in either language."""
+
+from contrasta.document import Message
+from contrasta.errors import ContrastaError
+from contrasta.messages import say
+
+
+class Refusal(ContrastaError):
+    def __init__(self, status: int, code: str, **values: str | int) -> None:
+        self.status = status
+        self.message = Message(code, values)
+        super().__init__(say(self.message, "en"))

@@ -1,0 +1,79 @@
+"""A newsroom's rating of an item. It joins the fact-check store, so the next copy is caught."""
+
+import sqlite3
+from dataclasses import asdict, dataclass, fields
+from itertools import chain
+
+from contrasta.document import FactCheck, PartLabel, Passage, Report
+from contrasta.evidence import store
+from contrasta.evidence.ratings import ruling_of
+from contrasta.writers.phrases import excerpt
+
+_CLAIM_LENGTH = 400
+
+
+@dataclass(frozen=True, slots=True)
+class Review:
+    rating: str
+    claim: str
+    note: str
+    url: str
+    publisher: str
+    reviewer: str
+    date: str
+
+    @property
+    def fact_check(self) -> FactCheck:
+        veracity = ruling_of(self.rating)
+        return FactCheck(
+            self.claim, self.url, self.publisher, self.rating, veracity, date=self.date
+        )
+
+
+_COLUMNS = [field.name for field in fields(Review)]
+
+
+def of_item(db: sqlite3.Connection, item: int) -> Review | None:
+    return _latest(db, "item = ?", item)
+
+
+def last_publisher(db: sqlite3.Connection) -> str:
+    review = _latest(db, "TRUE")
+    return review.publisher if review else ""
+
+
+def main_claim(report: Report) -> str:
+    """The words to rate, unless the reviewer picks others: those that a copy would repeat."""
+    if report.article.headline or len(report.text) <= _CLAIM_LENGTH:
+        passage = Passage(0, len(report.article.headline or report.text))
+    else:
+        headlines = (part for part in report.parts if part.label is PartLabel.HEADLINE)
+        passage = next(chain(headlines, report.worth_checking), Passage(0, len(report.text)))
+    return excerpt(passage, report.text, _CLAIM_LENGTH)
+
+
+def save(db: sqlite3.Connection, item: int, review: Review) -> None:
+    withdraw(db, item)
+    db.execute(
+        f"INSERT INTO desk_reviews VALUES (:item, :{', :'.join(_COLUMNS)})",
+        {"item": item, **asdict(review)},
+    )
+    store.put(db, [review.fact_check], "desk")
+
+
+def withdraw(db: sqlite3.Connection, item: int) -> None:
+    """Take an item's review out of the store too, unless another item has the same one."""
+    if review := of_item(db, item):
+        db.execute("DELETE FROM desk_reviews WHERE item = ?", (item,))
+        store.delete(db, review.url, review.claim)
+        if twin := _latest(db, "url = ? AND claim = ?", review.url, review.claim):
+            store.put(db, [twin.fact_check], "desk")
+
+
+def _latest(db: sqlite3.Connection, condition: str, *values: object) -> Review | None:
+    row = db.execute(
+        f"""SELECT {", ".join(_COLUMNS)} FROM desk_reviews WHERE {condition}
+            ORDER BY date DESC, item DESC LIMIT 1""",
+        values,
+    ).fetchone()
+    return Review(*row) if row else None
