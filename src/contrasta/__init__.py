@@ -7,14 +7,24 @@ from contrasta.document import Article, Failure, Report
 from contrasta.errors import ContrastaError
 
 if TYPE_CHECKING:
+    from contrasta.batch import check_all
     from contrasta.checker import Checker
     from contrasta.readers import read
     from contrasta.writers import render
 
-__all__ = ["Article", "Checker", "ContrastaError", "Failure", "Report", "read", "render"]
+__all__ = [
+    "Article",
+    "Checker",
+    "ContrastaError",
+    "Failure",
+    "Report",
+    "check_all",
+    "read",
+    "render",
+]
 
 # These load on first use, so that `contrasta --help` does not wait for NumPy.
-_HOMES = {"Checker": "checker", "read": "readers", "render": "writers"}
+_HOMES = {"Checker": "checker", "check_all": "batch", "read": "readers", "render": "writers"}
 
 
 def __getattr__(name: str) -> object:

@@ -6,7 +6,7 @@ import re
 import sys
 from collections.abc import Sequence
 
-from contrasta.cli import check, facts, lab, serve
+from contrasta.cli import build, check, facts, lab, serve
 from contrasta.errors import ContrastaError
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
@@ -20,7 +20,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     )
     parser.add_argument("--version", action="store_true", help="show the version and exit")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND")
-    for module in (check, facts, serve, lab):
+    for module in (check, facts, serve, lab, build):
         module.register(commands)
     options = parser.parse_args(arguments)
     if options.version:

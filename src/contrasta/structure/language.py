@@ -18,6 +18,9 @@ _WORD = re.compile(r"(?<![#@\w])[^\W\d_]+")
 _SPANISH = frozenset(("el", "la", "los", "las", "y", "con", "del", "en", "una", "su", "sus", "fue"))
 _ONLY_SPANISH = frozenset(("los", "las", "y"))
 _NOT_SPANISH = re.compile(r"[ãõçàèòêô]|\b(?:the|of|is|et|les|em|um|da|do|amb|per|di)\b")
+_PORTUGUESE = re.compile(
+    r"[ãõçêôâà]|[ln]h|ss|[aeu]m\b|ou\b|\b(?:[dn]?[oa]s|d[oa]|o|na|[eé]|mais)\b"
+)
 
 
 def obstacle(text: str, language: str) -> Message | None:
@@ -29,18 +32,17 @@ def obstacle(text: str, language: str) -> Message | None:
     too_few = len(words) < _MIN_WORDS and max(map(len, words), default=0) < 20
     if too_few or letters < _MIN_PROSE_SHARE * len("".join(sample.split())):
         return Message("no_prose")
-    # Names say nothing about the language, unless every word is written like one.
-    common = [word for word in words[1:] if not word[0].isupper()]
-    common = [words[0].lower(), *common] if len(common) >= len(words) / 5 else words
-    prose = " ".join(common).lower()
+    prose = " ".join(_without_names(words)).lower()
     if language == "es" and _plainly_spanish(prose):
         return None
     ranking = dict(_identifier().rank(prose))
     odds = {code: p * _LIKELY_RIVALS.get(code, _UNLIKELY_RIVAL) for code, p in ranking.items()}
     # A language that the identifier does not know has to be taken on trust.
     odds[language] = ranking.get(language, 1.0)
-    if language == "es" and not _SPANISH.isdisjoint(prose.split()):
-        odds["pt"] = odds["pt"] / 4  # which has none of those words
+    if language == "es" and not _PORTUGUESE.search(prose):
+        odds["pt"] /= 4
+    if len(prose.split()) < _MIN_WORDS:
+        odds[language] *= 3
     found = max(odds, key=odds.__getitem__)
     if found == language:
         return None
@@ -54,6 +56,15 @@ def _sample(text: str) -> str:
     size = _SAMPLE_LENGTH // 3
     starts = (0, len(text) // 3, 2 * len(text) // 3)
     return " ".join(text[start : start + size] for start in starts)
+
+
+def _without_names(words: list[str]) -> list[str]:
+    """Names say nothing about the language, unless nearly every word is written like one."""
+    common = [word for word in words[1:] if not word[0].isupper()]
+    if len(common) < len(words) / 8:
+        return words
+    opens_with_name = len(words) > 1 and words[0][0].isupper() and words[1][0].isupper()
+    return common if opens_with_name else [words[0], *common]
 
 
 def _plainly_spanish(prose: str) -> bool:

@@ -33,7 +33,7 @@ _ABBREVIATIONS = any_of("""
     [a-z]|uu|aa|oo|hh|etc|arts?|pags?|pp|num|nro|vol|tel|telf|aprox|dpto|depto|edo|cia|ltda|inc|jr
     uds?|vds?|hnos|hrs?|hs|admon|fig|ed|ene|feb|abr|jun|jul|ago|sept?|oct|nov|dic|co|corp|apdo
 """)
-_NUMBERED = any_of("no|cap|ref|exp|max|min|km")
+_NUMBERED = re.compile(r"N[Oo]|[Cc]ap|[Rr]ef|[Ee]xp|máx|mín|[Kk]m")
 _OPENERS = any_of("""
     el|la|los|las|lo|un|una|en|por|para|pero|sin|con|segun|este|esta|esto|estos|estas|ese|esa|eso
     se|su|sus|no|si|al|ademas|tambien|asi|alli|ahora|aunque|cuando|desde|tras|es|hay|luego|despues
@@ -82,10 +82,11 @@ def _ends_sentence(text: str, match: re.Match[str]) -> bool:
     if match.group().rstrip() != ".":
         return not following[:1].islower()
     window = max(0, match.start() - 12)
-    word = fold(_LAST_WORD.findall(text, window, match.start())[0])
+    typed = _LAST_WORD.findall(text, window, match.start())[0]
+    word = fold(typed)
     opens_paragraph = len(word) == match.start()
     if _TITLES.fullmatch(word) or (opens_paragraph and (word.isdigit() or len(word) == 1)):
         return False
     if _ABBREVIATIONS.fullmatch(word):
         return following[:1].isupper() and bool(_OPENERS.fullmatch(fold(following)))
-    return not (_NUMBERED.fullmatch(word) and following[:1].isdigit())
+    return not (_NUMBERED.fullmatch(typed) and following[:1].isdigit())

@@ -18,7 +18,7 @@ def unwrap(text: str) -> str:
     pairs = list(pairwise(stripped))
     full = [
         bool(line and after)
-        and len(line) <= width
+        and len(line) * _SLACK <= width
         and len(line) + 1 + len(after.split(maxsplit=1)[0]) > width * _SLACK
         for line, after in pairs
     ]

@@ -9,9 +9,9 @@ NAME, NUMBER, SHOUT = "<name>", "<number>", "<shout>"
 
 TOKEN = re.compile(
     rf"""
-    {LINK.pattern}
+    {LINK.pattern} | \*URL\*
     | [^\W\d_]+
-    | (?:\d|\*NUMBER\*)+ (?:[.,:](?:\d|\*NUMBER\*)+)*    # FakeDeS masks its numbers so
+    | (?:\d|\*NUMBER\*)+ (?:[.,:](?:\d|\*NUMBER\*)+)*    # FakeDeS masks numbers and links so
     | [#@]\w+ | !+ | \?+ | \.{{2,}} | \S
     """,
     re.VERBOSE,

@@ -8,10 +8,11 @@ import torch
 from tokenizers import Tokenizer
 from torch import Tensor, nn
 from torch.nn.utils.rnn import pad_sequence
-from transformers import AutoModel, AutoTokenizer
+from transformers import AutoModel
 
 from contrasta.document import Wording
 from contrasta.lab.encoder.examples import Tokens
+from contrasta.lab.systems.pretrained import open_encoder
 from contrasta.model.tagging import TAG_COUNT
 
 STATE_SIZE = 256
@@ -34,14 +35,15 @@ class Recipe:
 class Tagger(nn.Module):
     def __init__(self, recipe: Recipe) -> None:
         super().__init__()
-        self.backbone = AutoModel.from_pretrained(
+        tokenizer, self.backbone = open_encoder(
+            AutoModel,
             recipe.backbone,
-            num_hidden_layers=recipe.layers,
-            add_pooling_layer=False,
             hidden_dropout_prob=recipe.dropout,
             attention_probs_dropout_prob=0.0,
         )
-        self.tokenizer: Tokenizer = AutoTokenizer.from_pretrained(recipe.backbone).backend_tokenizer
+        self.backbone.pooler = None
+        del self.backbone.encoder.layer[recipe.layers :]
+        self.tokenizer: Tokenizer = tokenizer.backend_tokenizer
         self.tokenizer.no_truncation()
         self.tokenizer.no_padding()
         # Frozen embeddings keep words that training never saw in step with those that it did.

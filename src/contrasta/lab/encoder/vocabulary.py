@@ -24,7 +24,7 @@ def prune(tokenizer: Tokenizer, texts: Sequence[str]) -> tuple[Tokenizer, list[i
     if spec["model"]["type"] == "Unigram":
         pieces = spec["model"]["vocab"]
         used = {piece for encoding in tokenizer.encode_batch(list(texts)) for piece in encoding.ids}
-        used |= {token["id"] for token in spec["added_tokens"]}
+        used |= {spec["model"]["unk_id"], *(token["id"] for token in spec["added_tokens"])}
         used |= {i for i, (piece, _) in enumerate(pieces) if _SYMBOL_OR_LATIN.fullmatch(piece)}
         spare = _likely_pieces(pieces, texts)
         kept = sorted(

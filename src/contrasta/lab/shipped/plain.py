@@ -18,7 +18,9 @@ def plain_sentences(texts: Iterable[str], held_out: Iterable[str] = ()) -> list[
     def figure(mask: re.Match[str]) -> str:
         """FakeDeS masks its numbers, and the student must learn from text that has digits."""
         is_year = mask[1] and rng.random() < 0.6
-        return f"{mask[1] or ''}{rng.randint(1985, 2024) if is_year else int(2 * 250 ** rng.random())}"
+        return (
+            f"{mask[1] or ''}{rng.randint(1985, 2024) if is_year else int(2 * 250 ** rng.random())}"
+        )
 
     unmasked = (_MASK.sub(figure, text) for text in texts)
     distinct = dict.fromkeys(s.of(text) for text in unmasked for s in sentences_of(text))

@@ -99,7 +99,16 @@ RUN_AS = Corpus(
     "none stated",
     "validation only",
 )
-CORPORA = (FAKEDES_TRAIN, FAKEDES_DEVELOPMENT, FLARES, FACTORES, NEWTRAL, SHORT_TEXTS, ZULES, RUN_AS)
+CORPORA = (
+    FAKEDES_TRAIN,
+    FAKEDES_DEVELOPMENT,
+    FLARES,
+    FACTORES,
+    NEWTRAL,
+    SHORT_TEXTS,
+    ZULES,
+    RUN_AS,
+)
 
 
 def gather(folder: Path, corpora: Iterable[Corpus] = CORPORA, host: str = GITHUB) -> list[Corpus]:

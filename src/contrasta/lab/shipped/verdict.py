@@ -70,7 +70,9 @@ def train_judge(
         table[used] = model.coef_[0]
         return table
 
-    def row(table: Floats, index: int, document: Document, phrasing: Phrasing, share: float) -> _Row:
+    def row(
+        table: Floats, index: int, document: Document, phrasing: Phrasing, share: float
+    ) -> _Row:
         features, values, _ = weighted(phrasing, idf)
         counts = cue_counts(phrasing) | structure_counts(document)
         score = float(table[features] @ values)
@@ -82,7 +84,9 @@ def train_judge(
         for index in held_out:
             whole = examples[index].document
             rows.append(row(table, index, whole, phrasings[index], 1))
-            rows += [row(table, index, d, phraser(d.text), _OPENING_WEIGHT) for d in _openings(whole)]
+            rows += [
+                row(table, index, d, phraser(d.text), _OPENING_WEIGHT) for d in _openings(whole)
+            ]
     names = list(signals)
     full, quick = _calibrate(rows, names), _calibrate(rows, [n for n in names if n in CUES])
     return StyleJudge(phraser, idf, fit(), full, quick)

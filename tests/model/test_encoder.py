@@ -1,0 +1,39 @@
+from itertools import pairwise, product
+
+import numpy as np
+from hypothesis import given
+from hypothesis import strategies as st
+
+from contrasta.model.encoder import Encoder
+from contrasta.model.folder import SHIPPED
+from contrasta.model.tagging import TAG_COUNT, best_tags, tagged_runs
+
+
+def is_valid(tags):
+    return all(
+        tag == 0 or tag % 2 or before in (tag - 1, tag) for before, tag in pairwise((0, *tags))
+    )
+
+
+@given(st.lists(st.integers(0, 3), max_size=4), st.integers(0, 1000))
+def test_decoding_finds_the_best_valid_tags(lengths, seed):
+    rng = np.random.default_rng(seed)
+    scores = [rng.normal(size=(length, TAG_COUNT)).astype(np.float32) for length in lengths]
+    for sentence, tags in zip(scores, best_tags(scores), strict=True):
+        valid = filter(is_valid, product(range(TAG_COUNT), repeat=len(sentence)))
+        best = max(valid, key=lambda path: sum(sentence[i, tag] for i, tag in enumerate(path)))
+        assert tuple(tags) == best
+
+
+def test_adjacent_spans_stay_apart():
+    runs = list(tagged_runs(np.array([1, 2, 1, 0, 3])))
+    assert runs == [("WHAT", 0, 2), ("WHAT", 2, 3), ("WHO", 4, 5)]
+
+
+def test_the_gpu_graph_agrees_with_the_int8_one_whatever_the_padding():
+    sentences = ["Ana llegó ayer.", "La alcaldesa inauguró un hospital el lunes en Valdemora."]
+    int8, floats = Encoder(SHIPPED, gpu=False), Encoder(SHIPPED, gpu=True)
+    for sentence, together in zip(sentences, floats.read(sentences), strict=True):
+        np.testing.assert_allclose(together.scores, floats.read([sentence])[0].scores, atol=1e-3)
+        exact = int8.read([sentence])[0].scores
+        assert np.corrcoef(together.scores.ravel(), exact.ravel())[0, 1] > 0.99

@@ -1,0 +1,102 @@
+import json
+from itertools import product
+
+import numpy as np
+import pytest
+import torch
+from tokenizers import Tokenizer, models, pre_tokenizers, processors
+from transformers import BertConfig, BertModel, PreTrainedTokenizerFast
+
+from contrasta import Checker
+from contrasta.cli.main import main
+from contrasta.document import Question, Span
+from contrasta.lab.encoder.examples import tokenise
+from contrasta.lab.encoder.export import export
+from contrasta.lab.encoder.network import Recipe, Tagger
+from contrasta.lab.encoder.training import train_encoder
+from contrasta.lab.flares import TaggedSentence, span_f1
+from contrasta.lab.shipped.plain import plain_sentences
+from contrasta.model.encoder import Encoder
+from contrasta.structure.spans import spans_in
+
+PEOPLE = ["Ana", "Luis", "Marta", "Pablo"]
+THINGS = ["un puente", "un hospital", "una escuela", "una calle"]
+DAYS = ["ayer", "hoy", "el lunes"]
+
+
+def sentence(who, what, when):
+    text = f"{who} abrió {what} {when}."
+    pairs = zip((who, what, when), (Question.WHO, Question.WHAT, Question.WHEN), strict=True)
+    return TaggedSentence(
+        text, tuple(Span(text.index(x), text.index(x) + len(x), q) for x, q in pairs)
+    )
+
+
+SENTENCES = [sentence(*words) for words in product(PEOPLE, THINGS, DAYS)]
+TEXTS = [tagged.text for tagged in SENTENCES]
+
+
+@pytest.fixture(scope="module")
+def backbone(tmp_path_factory):
+    """A tiny BERT with random weights, and a vocabulary that has pieces of another script."""
+    folder = tmp_path_factory.mktemp("backbone")
+    words = sorted({"▁" + word for text in TEXTS for word in text[:-1].split()})
+    pieces = ["<s>", "<pad>", "</s>", "<unk>", "▁привет", ".", "▁", "z", "😀", *words]
+    tokenizer = Tokenizer(models.Unigram([(piece, -1.0) for piece in pieces], unk_id=3))
+    tokenizer.pre_tokenizer = pre_tokenizers.Metaspace()
+    specials = [("<s>", 0), ("</s>", 2)]
+    tokenizer.post_processor = processors.TemplateProcessing("<s> $A </s>", special_tokens=specials)
+    PreTrainedTokenizerFast(tokenizer_object=tokenizer, pad_token="<pad>").save_pretrained(folder)
+    torch.manual_seed(0)
+    sizes = dict(hidden_size=32, num_hidden_layers=2, num_attention_heads=2, intermediate_size=64)
+    BertModel(BertConfig(vocab_size=len(pieces), initializer_range=0.2, **sizes)).save_pretrained(
+        folder
+    )
+    return str(folder)
+
+
+def test_the_export_computes_what_torch_does_with_a_smaller_vocabulary(backbone, tmp_path):
+    tagger = Tagger(Recipe(backbone, 2, 1, 1e-3, 8))
+    export(tagger, TEXTS, tmp_path)
+    text = "Ana abrió z 😀 un puente."
+    expected = tagger.head(tagger.read([tokenise(text, tagger.tokenizer)])[0]).detach().numpy()
+    np.testing.assert_allclose(Encoder(tmp_path).read([text])[0].scores, expected, atol=0.2)
+    assert "привет" not in (tmp_path / "tokenizer.json").read_text(encoding="utf-8")
+
+
+def test_a_distilled_student_tags_unseen_sentences_and_a_rerun_resumes(backbone, tmp_path):
+    recipe = Recipe(backbone, 2, 12, 3e-3, 4)
+    weights = []
+    for name in ("first", "second"):
+        (tmp_path / name).mkdir()
+        train_encoder(SENTENCES[::5], [TEXTS[1::5]], tmp_path / name, tmp_path, recipe, recipe)
+        weights.append([f.stat().st_mtime_ns for f in tmp_path.rglob("checkpoint.safetensors")])
+    assert len(weights[0]) == 2
+    assert weights[0] == weights[1]
+    found = list(spans_in(Encoder(tmp_path / "second").read(TEXTS[2::5])))
+    assert span_f1([tagged.spans for tagged in SENTENCES[2::5]], found) > 0.9
+
+
+def test_plain_sentences_get_digits_and_leave_out_the_held_out():
+    secret = "Esta frase larga queda fuera de todo el entrenamiento del modelo."
+    [kept] = plain_sentences([f"Costó *NUMBER* euros en total. {secret}"], [secret])
+    assert kept.split()[1].isdigit()
+
+
+def test_a_model_trained_on_english_assesses_english(tmp_path):
+    topics = ["bridge", "school", "hospital", "library", "harbour", "museum", "market", "station"]
+    sound = "The council said on Monday that the {} would close for repairs, according to a report."
+    hoax = "WAKE UP!!! They do not want you to know what is hidden in the {}! Share this now!"
+    rows = [
+        {"text": template.format(topic), "label": label}
+        for topic in topics
+        for template, label in ((sound, "true"), (hoax, "fake"))
+    ]
+    corpus = tmp_path / "english.jsonl"
+    corpus.write_text("\n".join(map(json.dumps, rows)))
+    model = tmp_path / "model"
+    assert main(["train", "contrasta", str(corpus), "--language", "en", "-o", str(model)]) == 0
+
+    texts = [sound.format("park"), hoax.format("park"), "El puente cierra por obras el lunes."]
+    labels = [report.verdict.label for report in Checker(model).check_many(texts)]
+    assert labels == ["likely_true", "likely_fake", "not_assessed"]

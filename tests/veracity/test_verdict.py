@@ -1,0 +1,82 @@
+from pathlib import Path
+from string import Formatter
+
+import pytest
+
+import contrasta
+from contrasta import Checker
+from contrasta.messages import LANGUAGES, catalogue
+from contrasta.veracity.scale import log_odds, verdict_of
+from contrasta.veracity.signals import DIRECTIONS
+
+EXAMPLES = Path(__file__).parents[2] / "examples"
+STORY = (EXAMPLES / "cronica.txt").read_text(encoding="utf-8")
+CHAIN = (
+    "URGENTE!!! Me lo acaba de pasar una amiga enfermera: NO TOMEN AGUA DEL GRIFO, le están "
+    "echando algo para que enfermemos y los medios lo ocultan. Compártelo con todos tus contactos "
+    "antes de que lo borren!!!"
+)
+
+
+@pytest.mark.parametrize("quick", [False, True])
+def test_a_chain_message_a_miracle_cure_and_a_sound_report(quick):
+    [cure] = contrasta.read(EXAMPLES / "noticia.html")
+    reports = Checker(quick=quick).check_many([CHAIN, cure, STORY])
+    assert [r.verdict.label for r in reports] == ["likely_fake", "likely_fake", "likely_true"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "El paro bajó en 12.000 personas en marzo, según el Ministerio de Trabajo.",
+        "Mañana lloverá en Valdemora.",
+        "Hola, mamá. Llego a las ocho, no me esperes para cenar.",
+        "Es falso que el agua de Valdemora esté contaminada. El Ayuntamiento publicó el martes los "
+        "análisis, y la fotografía que circula se tomó en otro país en 2014.",
+    ],
+)
+def test_short_or_debunking_texts_are_not_called_fake(checker, text):
+    assert checker.check(text).verdict.label in ("uncertain", "likely_true")
+
+
+def test_reasons_point_at_passages_that_drive_the_score(checker):
+    report = checker.check(CHAIN)
+    reasons = {reason.message.code: reason for reason in report.verdict.reasons}
+    capitals = reasons["style_capitals_high"]
+    assert [p.of(CHAIN) for p in capitals.passages] == ["URGENTE", "NO", "TOMEN", "AGUA", "DEL"]
+
+    calm = "El agua del grifo lleva cloro y por eso no se puede beber en el barrio."
+    loud = checker.check(calm.upper()).verdict
+    weight = next(r.weight for r in loud.reasons if r.message.code == "style_capitals_high")
+    gain = log_odds(loud.p_fake) - log_odds(checker.check(calm).verdict.p_fake)
+    assert gain == pytest.approx(weight, abs=0.6)
+    assert gain > 0.3
+
+
+def test_names_figures_and_the_outlet_are_not_features():
+    checker = Checker(quick=True)
+    other = STORY.replace("Valdemora", "San Cosme").replace("Remedios Albarrán", "Ulrike Zott")
+    article = contrasta.Article(other.replace("14", "97"), domain="satira.example", author="Nadie")
+    assert checker.check(article).verdict == checker.check(STORY).verdict
+
+
+def test_the_sentences_most_worth_checking_assert_something(checker):
+    claim = "Un remedio milagroso curó a 3.000 enfermos en varios países."
+    report = checker.check(f"Hola, buenos días. ¿Cómo estáis? {claim} Un abrazo.")
+    assert [passage.of(report.text) for passage in report.worth_checking] == [claim]
+
+
+@pytest.mark.parametrize(
+    ("p_fake", "label"),
+    [(0.25, "likely_true"), (0.26, "uncertain"), (0.74, "uncertain"), (0.75, "likely_fake")],
+)
+def test_thresholds(p_fake, label):
+    assert verdict_of(p_fake).label == label
+
+
+def test_every_message_reads_in_both_languages_with_the_same_values():
+    for name in ("phrasing", *DIRECTIONS):
+        assert {f"style_{name}_high", f"style_{name}_low"} <= catalogue().keys()
+    for code, templates in catalogue().items():
+        es, en = ({part[1] for part in Formatter().parse(templates[x])} - {None} for x in LANGUAGES)
+        assert es == en, code
