@@ -23,22 +23,31 @@ CHEAP = "random tfidf naive-bayes readability stylometry word-categories --dicti
 EMBEDDED = "similarity hybrid --encoder {bert} --set max_tokens=256"
 DEVELOPMENT = "compare {train} --test {dev} -o {out}/development"
 SOURCES = "compare {train} {dev} --protocol sources -o {out}/sources"
+FACTS = (
+    "facts import {data}/fact-checks/rated.jsonl {data}/fact-checks/fakenewsMaldita_old.json "
+    "{data}/fact-checks/fakenewsNewtral.json --db {out}/facts.db"
+)
 ANNOTATED = "{out}/parts-train.xml {flares}#train"
 
 STEPS = {
     "cheap": [f"{run} --systems {CHEAP}" for run in (DEVELOPMENT, SOURCES)],
     "embedded": [f"{run} --systems {EMBEDDED}" for run in (DEVELOPMENT, SOURCES)],
     "bert": [DEVELOPMENT + " --systems bert:max_tokens=128 --encoder {bert}"],
-    "lstm": [f"{run} --systems lstm" for run in (DEVELOPMENT, SOURCES)],
-    "pipeline": [f"{run} --systems pipeline --also {ANNOTATED}" for run in (DEVELOPMENT, SOURCES)],
+    "lstm": [DEVELOPMENT + " --systems lstm"],
+    "pipeline": [
+        f"train pipeline {{train}} {ANNOTATED} -o {{out}}/pipeline",
+        DEVELOPMENT + " --systems {out}/pipeline",
+    ],
     "phases": [
+        FACTS,
         f"experiments {{train}} {ANNOTATED} --budget 0 --db {{out}}/facts.db -o {{out}}/phases "
         "--test {dev} {out}/parts-development.xml {flares}#test --set labeller=text "
-        "--cross {data}/articles/run-as.jsonl {data}/articles/zules.jsonl"
+        "--cross {data}/articles/run-as.jsonl {data}/articles/zules.jsonl",
     ],
     "stand-in": [
+        FACTS,
         "experiments {out}/stand-in.xml --folds 1 --trials 6 --budget 3600 --set iterations=15 "
-        "--db {out}/facts.db --set labeller=text -o {out}/stand-in"
+        "--db {out}/facts.db --set labeller=text -o {out}/stand-in",
     ],
     "shipped": [
         *(f"{run} --systems contrasta --against contrasta" for run in (DEVELOPMENT, SOURCES)),
@@ -48,14 +57,17 @@ STEPS = {
 STAND_IN_SIZE = 100
 
 
-def prepare(data: Path, out: Path) -> None:
-    """The part labels as FNDeepML, a stand-in for the FNDeep corpus, and a fact-check store."""
+def write_parts(data: Path, out: Path) -> None:
+    """The model-labelled parts, as FNDeepML."""
     out.mkdir(parents=True, exist_ok=True)
     train, development = labelled_parts(data / "fakedes")
     for name, documents in (("train", train), ("development", development)):
         (out / f"parts-{name}.xml").write_text(to_fndeepml(map(Annotation.of, documents)), "utf-8")
 
-    # As in FNDeep, only the headline, subtitle and lead have spans.
+
+def write_stand_in(data: Path, out: Path) -> None:
+    """A corpus shaped like FNDeep, where only the headline, subtitle and lead have spans."""
+    train, _ = labelled_parts(data / "fakedes")
     fake = {e.text: e.fake for e in read_corpora([data / "fakedes/train.xlsx"])}
     extractor = load_model().extractor
     assert extractor
@@ -66,9 +78,6 @@ def prepare(data: Path, out: Path) -> None:
         annotations.append(Annotation.of(replace(document, spans=tuple(spans)), ruling))
     (out / "stand-in.xml").write_text(to_fndeepml(annotations), "utf-8")
 
-    files = sorted(str(file) for file in (data / "fact-checks").glob("*.json*"))
-    contrasta(["facts", "import", *files, "--db", str(out / "facts.db")])
-
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
@@ -76,8 +85,7 @@ def main() -> int:
     parser.add_argument("out", type=Path)
     parser.add_argument("steps", nargs="*", metavar="STEP", help=f"default: {' '.join(STEPS)}")
     options = parser.parse_args()
-    if not (options.out / "facts.db").exists():
-        prepare(options.data, options.out)
+    write_parts(options.data, options.out)
     paths = {
         "data": options.data,
         "out": options.out,
@@ -88,6 +96,8 @@ def main() -> int:
         "bert": "google-bert/bert-base-multilingual-cased",
     }
     for step in options.steps or STEPS:
+        if step == "stand-in":
+            write_stand_in(options.data, options.out)
         for command in STEPS[step]:
             arguments = [word.format(**paths) for word in command.split()]
             print("$ contrasta", shlex.join(arguments), flush=True)

@@ -82,6 +82,22 @@ def test_several_articles_in_one_file(markup):
     assert [annotation.text for annotation in parse(markup)] == ["a\nb", "c\nd"]
 
 
+@pytest.mark.parametrize(
+    ("markup", "text"),
+    [
+        ("<WHO a:b=c>x</WHO>", "x"),
+        ("<NEWS :d='1' xmlns=a><WHO>x</WHO></NEWS>", "x"),
+        ("<WHO>o</WHO><DATE>1</DATE>\u0301 y", "ó y"),
+    ],
+)
+def test_what_fuzzing_found(markup, text):
+    [annotation] = parse(markup)
+    assert annotation.text == text
+    written = to_fndeepml([annotation])
+    assert ElementTree.fromstring(written).find("NEWS/WHO") is not None
+    assert parse(written) == [annotation]
+
+
 def test_offsets_hold_when_the_body_repeats_the_headline():
     [annotation] = parse("<HEADLINE>Sube</HEADLINE>\n\n<BODY>Sube\n<WHO>El pan</WHO></BODY>")
     document = annotation.document()

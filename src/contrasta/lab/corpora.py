@@ -177,4 +177,4 @@ def _source(outlet: str) -> str:
 
 
 def _plain(value: str) -> str:
-    return " ".join(fold(value).split())
+    return " ".join(fold(value).split()).removesuffix(".")

@@ -2,6 +2,7 @@
 
 from bisect import bisect_left
 from collections.abc import Iterable, Sequence
+from itertools import pairwise
 
 from contrasta.document import Document, PartLabel
 from contrasta.model.tagging import word_bounds
@@ -16,7 +17,8 @@ def token_starts(text: str) -> list[int]:
 
 def parts_at(document: Document, starts: Sequence[int]) -> list[str]:
     """Each token's part. What lies between two parts goes with the first."""
-    onward = ((part.start, len(document.text), part.label) for part in document.parts)
+    bounds = pairwise([*(part.start for part in document.parts), len(document.text)])
+    onward = ((*bound, part.label) for bound, part in zip(bounds, document.parts, strict=True))
     return _labels_at(starts, onward, PartLabel.BODY.value)
 
 

@@ -40,6 +40,7 @@ _MARKUP = re.compile(
     re.VERBOSE | re.DOTALL,
 )
 _OPENS_WITH_MARKUP = re.compile(rf"\s*+<(?:\?xml|(?:FNDeepML|NEWS|{'|'.join(TAGS)})[\s>])", re.I)
+_FOREIGN = re.compile(r"xmlns|(?!xml:(?:space|lang)$).*:")
 _VALUES = {
     "type": tuple(TYPES),
     "author_stance": tuple(STANCES),
@@ -96,7 +97,8 @@ def _quoted(attribute: re.Match[str]) -> str:
 
 
 def _checked(attributes: dict[str, str]) -> dict[str, str]:
-    """Attributes with each closed-list value in its usual letter case."""
+    """Attributes with each closed-list value in its usual case, and none of another namespace."""
+    attributes = {name: value for name, value in attributes.items() if not _FOREIGN.match(name)}
     for name in attributes.keys() & _VALUES:
         allowed = {value.lower(): value for value in _VALUES[name]}
         value = attributes[name].strip().lower()
@@ -122,6 +124,7 @@ class _Draft:
     """An article that is still being read."""
 
     pieces: list[str] = field(default_factory=list)
+    """The text so far. The last piece is its last character."""
     length: int = 0
     has_text: bool = False
     opener: str = ""
@@ -130,8 +133,11 @@ class _Draft:
     metadata: list[Metadatum] = field(default_factory=list)
 
     def add_text(self, text: str) -> None:
-        self.pieces.append(normalize("NFC", text))
-        self.length += len(self.pieces[-1])
+        # A tag may stand between a letter and its accent.
+        before = self.pieces.pop() if self.pieces else ""
+        joined = normalize("NFC", before + text)
+        self.pieces += (joined[:-1], joined[-1])
+        self.length += len(joined) - len(before)
         self.has_text = self.has_text or not text.isspace()
 
     def finish(self, attributes: dict[str, str]) -> Annotation:
@@ -155,8 +161,9 @@ def _rejoined(fragments: list[Mark]) -> list[Mark]:
         attributes = {k: v for k, v in fragment.attributes.items() if k != "continued"}
         identity = (fragment.tag, *attributes.items())
         earlier = ends.get((identity, fragment.start))
-        joins = earlier and "continued" in fragment.attributes
-        start = marks.pop(earlier.pop()).start if earlier and joins else fragment.start
+        start = fragment.start
+        if earlier and "continued" in fragment.attributes:
+            start = marks.pop(earlier.pop()).start
         marks[index] = Mark(start, fragment.end, fragment.tag, attributes)
         ends.setdefault((identity, fragment.end), []).append(index)
     return list(marks.values())
@@ -234,7 +241,7 @@ class _Builder:
         if tag in METADATA:
             element.outside_text = []
         # Parts written back to back would run two words together.
-        joined = tag in PARTS and draft.has_text and not draft.pieces[-1][-1].isspace()
+        joined = tag in PARTS and draft.has_text and not draft.pieces[-1].isspace()
         if joined and all(outer.attributes.get("xml:space") != "preserve" for outer in self._open):
             draft.add_text("\n")
 
