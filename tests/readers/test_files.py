@@ -7,9 +7,10 @@ import zipfile
 import pytest
 
 from contrasta import Article, Failure, read
+from contrasta.document import MAX_ARTICLE_LENGTH
 from contrasta.readers import read_upload
 from contrasta.readers.dates import parse_date
-from contrasta.readers.limits import MAX_ARTICLE_LENGTH, MAX_DOCUMENT_SIZE
+from contrasta.readers.limits import MAX_DOCUMENT_SIZE
 
 TEXT = "¿Subirá el azúcar?\n\nLa señora Núñez dijo: “costará 5 €”… y añadió poco más."
 
@@ -130,6 +131,8 @@ REFUSED = {
     "long.txt": (b"a " * MAX_ARTICLE_LENGTH, "limit is 1,000,000"),
     "bomb.csv.gz": (gzip.compress(b"text\n" + b" " * 20_000_000), "600 times its size"),
     "bomb.xlsx": (zipped({"xl/sharedStrings.xml": b" " * 20_000_000}), "600 times its size"),
+    "blank-lines.csv": (b"text" + b"\n" * 1_100_000, "limit of 1,048,576"),
+    "tags.html": (b"<p>a" * 200_001, "limit of 200,000"),
     "deep.json": (b'{"text": "a", "x": ' + b"[" * 300 + b"]" * 300 + b"}", "256 levels"),
     "deeper.json": (b'{"a":' * 100_000, "256 levels"),
     "deep.html": (b"<html>" + b"<div>" * 5000 + b"Hola", "256 levels"),

@@ -75,7 +75,7 @@ def test_notices_and_other_stories_inside_the_article_are_left_out():
       style="display:none">
       <p>{BODY[0]}</p><p>Lee también: <a href="/x">Cierra el bar</a></p>
       <p>{BODY[1]}</p>
-      <article><p>Un vecino encuentra un tesoro mientras arreglaba el tejado de su casa.</p></article>
+      <article><p>Un vecino encuentra un tesoro mientras arreglaba su tejado.</p></article>
       <p>{BODY[2]}</p></div>
       <div><p>Suscríbete y lee todo lo que pasa en tu comarca.</p><a href="/s">Ir</a></div>
     </article>"""

@@ -2,9 +2,9 @@
 
 import json
 import logging
-import os
 import tempfile
-from collections.abc import Generator, Iterator, Mapping
+from collections import Counter
+from collections.abc import Generator, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import asdict, replace
 from itertools import islice
@@ -15,17 +15,16 @@ import pyarrow as pa
 import ray
 import ray.data
 
-from contrasta.batch.job import Chunk, Result, Settings, Worker
+from contrasta.batch.job import ATTEMPTS, WORKER_DIED, Chunk, Result, Settings, Worker, unchecked
 from contrasta.document import Article, Failure
 from contrasta.errors import ContrastaError
 from contrasta.evidence.database import backup, default_path
 from contrasta.writers.json import encode, from_dict, to_dict
 
-_WINDOW_BYTES = 256_000_000
+_WINDOW_BYTES = 128_000_000
 """How much input the cluster holds at once. Ray Data takes no endless stream from the driver."""
 
 _CHUNKS_PER_BLOCK = 4
-_ATTEMPTS = 5
 _STORE, _MODEL = "store.db", "model"
 
 
@@ -36,46 +35,81 @@ def on_ray(
     with _connected(address, workers):
         files = ray.put(_files(settings))
         while blocks := _window(chunks):
-            cores = workers or int(ray.cluster_resources().get("CPU", 1))
-            pool = ray.data.ActorPoolStrategy(
-                min_size=1, initial_size=min(cores, len(blocks)), max_size=workers or len(blocks)
-            )
-            dataset = ray.data.from_arrow_refs(blocks)
-            dataset.context.execution_options.preserve_order = True
-            dataset.context.enable_progress_bars = False
-            checked = dataset.map_batches(
-                RayWorker,
-                fn_constructor_args=(settings, [files]),
-                batch_format="pyarrow",
-                compute=pool,
-                num_cpus=1,
-                max_task_retries=_ATTEMPTS,
-            )
             try:
-                for batch in checked.iter_batches(batch_size=None, batch_format="pyarrow"):
-                    yield from (from_dict(json.loads(row)) for row in batch["json"].to_pylist())
+                yield from _check(blocks, settings, files, workers)
             except ray.exceptions.RayError as error:
                 cause = str(error).strip().splitlines()[-1]
                 raise ContrastaError(f"the run on Ray failed: {cause}") from error
 
 
+def _check(
+    blocks: list[pa.Table], settings: Settings, files: Any, workers: int | None
+) -> Iterator[Result]:
+    most = min(workers or len(blocks), len(blocks))
+    cores = max(1, int(ray.cluster_resources().get("CPU", 0)))
+    attempts = ray.remote(num_cpus=0, max_restarts=-1, max_task_retries=-1)(Attempts).remote()
+    dataset = ray.data.from_arrow(blocks)
+    dataset.context.execution_options.preserve_order = True
+    dataset.context.enable_progress_bars = False
+    checked = dataset.map_batches(
+        RayWorker,
+        fn_constructor_args=(settings,),
+        # In a list, so that Ray passes a reference with each block and not the files themselves.
+        fn_args=([files], attempts),
+        batch_size=None,
+        batch_format="pyarrow",
+        compute=ray.data.ActorPoolStrategy(
+            min_size=1, initial_size=min(cores, most), max_size=most
+        ),
+        num_cpus=1,
+    )
+    for batch in checked.iter_batches(batch_size=None, batch_format="pyarrow", prefetch_batches=0):
+        yield from (from_dict(json.loads(row)) for row in batch["json"].to_pylist())
+
+
+class Attempts:
+    """Counts how often a piece of work was begun. Ray retries for ever what kills its worker."""
+
+    def __init__(self) -> None:
+        self._begun: Counter[object] = Counter()
+
+    def allow(self, work: object) -> bool:
+        self._begun[work] += 1
+        return self._begun[work] <= ATTEMPTS
+
+
 class RayWorker:
     """One process of the cluster, with its own model and its own read-only copy of the store."""
 
-    def __init__(self, settings: Settings, files: list[Any]) -> None:
+    def __init__(self, settings: Settings) -> None:
+        self._settings = settings
         self._scratch = tempfile.TemporaryDirectory(prefix="contrasta-")
+        self._worker: Worker | None = None
+
+    def __call__(self, block: pa.Table, files: list[Any], attempts: Any) -> pa.Table:
+        self._worker = worker = self._worker or self._unpack(ray.get(files[0]))
+        rows = map(json.loads, block["json"].to_pylist())
+        items = [Failure(**row) if "error" in row else Article(**row) for row in rows]
+        number = block["block"][0].as_py()
+        if ray.get(attempts.allow.remote(number)):
+            results = worker.check(items)
+        else:
+            results = [
+                worker.check([item])[0]
+                if ray.get(attempts.allow.remote((number, index)))
+                else unchecked(item, WORKER_DIED)
+                for index, item in enumerate(items)
+            ]
+        return _block(number, map(to_dict, results))
+
+    def _unpack(self, files: dict[str, bytes]) -> Worker:
         folder = Path(self._scratch.name)
-        for name, content in ray.get(files[0]).items():
+        for name, content in files.items():
             (folder / name).parent.mkdir(parents=True, exist_ok=True)
             (folder / name).write_bytes(content)
             (folder / name).chmod(0o400)
-        model = folder / _MODEL if settings.model else None
-        self._worker = Worker(replace(settings, model=model, db=folder / _STORE), threads=1)
-
-    def __call__(self, block: pa.Table) -> pa.Table:
-        rows = map(json.loads, block["json"].to_pylist())
-        items = [Failure(**row) if "error" in row else Article(**row) for row in rows]
-        return _block([to_dict(result) for result in self._worker.check(items)])
+        model = folder / _MODEL if self._settings.model else None
+        return Worker(replace(self._settings, model=model, db=folder / _STORE), threads=1)
 
 
 @contextmanager
@@ -84,13 +118,8 @@ def _connected(address: str, workers: int | None) -> Iterator[None]:
     if ray.is_initialized():
         yield
         return
-    os.environ["RAY_USAGE_STATS_ENABLED"] = "0"
     logging.getLogger("ray.data").setLevel(logging.ERROR)
-    local: dict[str, Any] = {
-        "num_cpus": workers,
-        "include_dashboard": False,
-        "_node_ip_address": "127.0.0.1",
-    }
+    local: dict[str, Any] = {"num_cpus": workers, "include_dashboard": False}
     try:
         ray.init(
             address,
@@ -119,14 +148,15 @@ def _files(settings: Settings) -> dict[str, bytes]:
     return files
 
 
-def _window(chunks: Iterator[Chunk]) -> list[Any]:
-    blocks, size = [], 0
+def _window(chunks: Iterator[Chunk]) -> list[pa.Table]:
+    blocks: list[pa.Table] = []
+    size = 0
     while size < _WINDOW_BYTES and (group := list(islice(chunks, _CHUNKS_PER_BLOCK))):
-        block = _block([asdict(item) for chunk in group for item in chunk])
-        blocks.append(ray.put(block))
-        size += block.nbytes
+        blocks.append(_block(len(blocks), (asdict(item) for chunk in group for item in chunk)))
+        size += blocks[-1].nbytes
     return blocks
 
 
-def _block(rows: list[Mapping[str, Any]] | list[dict[str, Any]]) -> pa.Table:
-    return pa.table({"json": pa.array(map(encode, rows), pa.binary())})
+def _block(number: int, rows: Iterable[object]) -> pa.Table:
+    encoded = pa.array(map(encode, rows), pa.binary())
+    return pa.table({"json": encoded, "block": [number] * len(encoded)})

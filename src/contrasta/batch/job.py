@@ -16,6 +16,10 @@ Item = Article | Failure
 Result = Report | Failure
 Chunk = Sequence[Item]
 
+ATTEMPTS = 2
+"""How many workers an article may see die before it is given up."""
+WORKER_DIED = "its worker process died, perhaps for lack of memory"
+
 _CHUNK_CHARACTERS = 30_000
 _QUICK_CHUNK_CHARACTERS = 400_000
 _ROW_OVERHEAD = 200

@@ -11,13 +11,21 @@ from functools import cache
 
 from loky import ProcessPoolExecutor, cpu_count
 
-from contrasta.batch.job import Chunk, Item, Result, Settings, Worker, unchecked
+from contrasta.batch.job import (
+    ATTEMPTS,
+    WORKER_DIED,
+    Chunk,
+    Item,
+    Result,
+    Settings,
+    Worker,
+    unchecked,
+)
 from contrasta.errors import ContrastaError
 
 __all__ = ["cpu_count", "in_processes"]
 
 _CHUNKS_PER_WORKER = 3
-_ATTEMPTS = 2
 _ONE_THREAD = {
     "OMP_NUM_THREADS": "1",
     "OPENBLAS_NUM_THREADS": "1",
@@ -63,12 +71,12 @@ class _Pool:
 
     def _alone(self, item: Item) -> Result:
         """With nothing else running, an article that kills its worker is found out."""
-        for _ in range(_ATTEMPTS):
+        for _ in range(ATTEMPTS):
             try:
                 return self._future([item]).result()[0]
             except BrokenExecutor:
                 self._restart()
-        return unchecked(item, "its worker process died, perhaps for lack of memory")
+        return unchecked(item, WORKER_DIED)
 
     def _future(self, chunk: Chunk) -> Future[list[Result]]:
         try:

@@ -1,7 +1,9 @@
 """What a run says on standard error: a progress bar, each failure, and a closing count."""
 
+import math
 import sys
 import threading
+import time
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
@@ -17,23 +19,23 @@ from contrasta.readers.source import suffix_of
 from contrasta.writers.phrases import printable
 
 _FAILED = "failed"
-_TERMINAL_DELAY = 1.0
+_DELAY = 1.0
 _LOG_INTERVAL = 15.0
 
 
 class Progress:
     def __init__(self, *, bar: bool) -> None:
-        terminal = sys.stderr.isatty()
         self._counts: Counter[str] = Counter()
+        on_terminal = sys.stderr.isatty()
         self._bar = tqdm(
             unit=" articles",
-            disable=not bar,
+            disable=not (bar and on_terminal),
             leave=False,
             smoothing=0.02,
-            delay=_TERMINAL_DELAY if terminal else _LOG_INTERVAL,
-            mininterval=0.2 if terminal else _LOG_INTERVAL,
-            maxinterval=2 * _LOG_INTERVAL,
+            delay=_DELAY,
         )
+        # A log gets a whole line now and then, in place of a bar that redraws itself.
+        self._next_line = time.monotonic() + _LOG_INTERVAL if bar and not on_terminal else math.inf
 
     @property
     def total(self) -> int:
@@ -56,8 +58,8 @@ class Progress:
             )
 
         paths = [Path(name) for name in inputs]
-        if sys.stderr.isatty() and all(path.is_file() or path.is_dir() for path in paths):
-            timer = threading.Timer(3 * _TERMINAL_DELAY, count)
+        if not self._bar.disable and all(path.is_file() or path.is_dir() for path in paths):
+            timer = threading.Timer(3 * _DELAY, count)
             timer.daemon = True
             timer.start()
 
@@ -68,6 +70,9 @@ class Progress:
         else:
             self._counts[result.verdict.label] += 1
         self._bar.update()
+        if time.monotonic() > self._next_line:
+            self._next_line = time.monotonic() + _LOG_INTERVAL
+            self.say(f"{self.total:,} articles so far")
 
     def follow(self, results: Iterable[Result]) -> Iterator[Result]:
         for result in results:
@@ -75,8 +80,7 @@ class Progress:
             yield result
 
     def say(self, message: str) -> None:
-        if sys.stderr.isatty():
-            self._bar.clear()
+        self._bar.clear()
         print("contrasta:", printable(message), file=sys.stderr)
 
     def summarise(self) -> None:

@@ -1,9 +1,9 @@
 """Chooses where a batch runs: in this process, in worker processes or on Ray."""
 
+import os
 import time
 from collections.abc import Generator, Iterable, Iterator
 from itertools import chain, islice
-from os import PathLike
 from pathlib import Path
 
 from contrasta.batch.job import Chunk, Result, Settings, Worker, chunked
@@ -19,8 +19,8 @@ _CHUNKS_WORTH_SHARING = 6
 def check_all(
     articles: Iterable[Article | Failure | str],
     *,
-    model: str | PathLike[str] | None = None,
-    db: str | PathLike[str] | None = None,
+    model: str | os.PathLike[str] | None = None,
+    db: str | os.PathLike[str] | None = None,
     google: bool = False,
     quick: bool = False,
     workers: int | None = None,
@@ -38,11 +38,20 @@ def check_all(
     chunks = chunked(items, quick=quick)
     if ray is None:
         return _on_this_machine(chunks, settings, workers)
+    _configure_ray(local=ray == "local")
     try:
         from contrasta.batch.cluster import on_ray
     except ModuleNotFoundError as error:
         raise MissingExtraError("--ray", "ray") from error
     return on_ray(chunks, settings, ray, workers)
+
+
+def _configure_ray(*, local: bool) -> None:
+    """Ray reads these as it is imported."""
+    os.environ["RAY_USAGE_STATS_ENABLED"] = "0"
+    os.environ.setdefault("RAY_BACKEND_LOG_LEVEL", "fatal")
+    if local:  # Despite its name, this keeps Ray to the loopback address on Linux too.
+        os.environ.setdefault("RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER", "0")
 
 
 def _on_this_machine(

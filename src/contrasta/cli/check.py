@@ -4,9 +4,9 @@ import argparse
 import errno
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import closing, nullcontext
+from contextlib import closing, redirect_stdout
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, BinaryIO
 
 from contrasta.document import Failure
 from contrasta.errors import ContrastaError
@@ -108,11 +108,19 @@ def run(options: argparse.Namespace) -> int:
         for name in options.inputs
         for item in read(name, text_column=options.text_column, timeout=options.timeout)
     )
-    with closing(Progress(bar=not (options.quiet or on_screen))) as progress:
-        if not (options.quick or options.quiet or on_screen):
+    stdout = sys.stdout.buffer
+    # Whatever a library prints, as Ray does when a worker dies, must not end up among the results.
+    with (
+        closing(Progress(bar=not (options.quiet or on_screen))) as progress,
+        redirect_stdout(sys.stderr),
+    ):
+        if not options.quick:
             progress.expect(options.inputs, options.text_column)
-        if output is None or output.is_char_device() or output.is_fifo():
-            _stream(items, output, options, progress)
+        if output is None:
+            _stream(items, stdout, options, progress)
+        elif output.is_char_device() or output.is_fifo():
+            with output.open("wb") as device:
+                _stream(items, device, options, progress)
         else:
             _save(items, output, options, progress)
         if not options.quiet:
@@ -142,13 +150,12 @@ def _check(
 
 
 def _stream(
-    items: "Iterator[Item]", device: Path | None, options: argparse.Namespace, progress: "Progress"
+    items: "Iterator[Item]", stream: BinaryIO, options: argparse.Namespace, progress: "Progress"
 ) -> None:
     results = _check(items, options, progress)
     if options.format == "text":  # A person has just read each failure on standard error.
         results = (result for result in results if not isinstance(result, Failure))
-    with device.open("wb") if device else nullcontext(sys.stdout.buffer) as stream:
-        write(results, stream, options.format, options.lang)
+    write(results, stream, options.format, options.lang)
 
 
 def _save(

@@ -1,16 +1,7 @@
-"""How large an input may be. Tables have no limit on rows, since they are read as a stream."""
+"""How large an input may be. A table, being read as a stream, may have any number of rows.
 
-from contrasta.document import MAX_ARTICLE_LENGTH
-
-__all__ = [
-    "FETCH_SECONDS",
-    "MAX_ARTICLE_LENGTH",
-    "MAX_DOCUMENT_SIZE",
-    "MAX_NESTING",
-    "MAX_PACKING_RATIO",
-    "MAX_UNPACKED_SIZE",
-    "megabytes",
-]
+The limit on an article's length is `contrasta.document.MAX_ARTICLE_LENGTH`.
+"""
 
 MAX_DOCUMENT_SIZE = 50_000_000
 """Bytes in whatever is held whole: a text, page, feed, download, table row or JSON value."""
@@ -20,6 +11,12 @@ MAX_UNPACKED_SIZE = 1_000_000_000
 
 MAX_PACKING_RATIO = 600
 """How many times its own size a file may unpack to. Prose packs about 3 to 1."""
+
+MAX_EMPTY_ROWS = 1 << 20
+"""Empty rows one after another: a whole Excel sheet."""
+
+MAX_HTML_TAGS = 200_000
+MAX_XML_TAGS = 2_000_000
 
 MAX_NESTING = 256
 """Levels of JSON, HTML or XML. The figure is libxml2's own."""

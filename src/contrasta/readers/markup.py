@@ -2,11 +2,12 @@
 
 import re
 import sys
+from typing import Any
 
 from lxml import etree, html
 
 from contrasta.errors import InputError
-from contrasta.readers.limits import MAX_NESTING
+from contrasta.readers.limits import MAX_HTML_TAGS, MAX_NESTING, MAX_XML_TAGS
 
 _BLOCKS = ("p", "div", "br", "li", "tr", "blockquote", "figure", "h1", "h2", "h3", "h4", "h5", "h6")
 _NOT_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
@@ -15,18 +16,25 @@ _REFERENCE = re.compile(r"&#(?:[xX]0*([0-9a-fA-F]{1,6})|0*([0-9]{1,7}));?")
 
 def parse_html(text: str, name: str) -> html.HtmlElement:
     parser = html.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True)
-    tree = etree.fromstring(_storable(text), parser)
-    _check_depth(parser, name)
+    tree = _parse(text, name, parser, MAX_HTML_TAGS)
     return html.Element("html") if tree is None else tree
 
 
 def parse_xml(text: str, name: str) -> etree._Element:
     """Parse XML leniently. Entities are never expanded, and nothing is fetched."""
     parser = etree.XMLParser(encoding="utf-8", recover=True, resolve_entities=False)
-    tree = etree.fromstring(_storable(text.lstrip()), parser)
-    _check_depth(parser, name)
+    tree = _parse(text.lstrip(), name, parser, MAX_XML_TAGS)
     if tree is None:
         raise InputError(f"{name}: it is not valid XML")
+    return tree
+
+
+def _parse(text: str, name: str, parser: Any, most_tags: int) -> Any:
+    if text.count("<") > most_tags:
+        raise InputError(f"{name}: it has more tags than the limit of {most_tags:,}")
+    tree = etree.fromstring(_storable(text), parser)
+    if any("depth" in error.message for error in parser.error_log):
+        raise InputError(f"{name}: it is nested deeper than the limit of {MAX_NESTING} levels")
     return tree
 
 
@@ -38,11 +46,6 @@ def _storable(text: str) -> bytes:
         return " " if code > sys.maxunicode or _NOT_XML.match(chr(code)) else reference[0]
 
     return f"{_NOT_XML.sub(' ', _REFERENCE.sub(checked, text))} ".encode()
-
-
-def _check_depth(parser: etree.XMLParser | html.HTMLParser, name: str) -> None:
-    if any("depth" in error.message for error in parser.error_log):
-        raise InputError(f"{name}: it is nested deeper than the limit of {MAX_NESTING} levels")
 
 
 def paragraphs(element: etree._Element) -> list[str]:

@@ -6,17 +6,16 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from contrasta.readers.columns import Row
-from contrasta.readers.limits import MAX_DOCUMENT_SIZE, megabytes
-from contrasta.readers.source import Source
+from contrasta.readers.source import Source, check_ratio
 
 
 def parquet_rows(source: Source) -> Iterator[Row]:
     try:
         file = pq.ParquetFile(source.stream, buffer_size=1 << 20, pre_buffer=False)
         for group in map(file.metadata.row_group, range(file.num_row_groups)):
-            if group.num_rows and group.total_byte_size > group.num_rows * MAX_DOCUMENT_SIZE:
-                raise source.error(f"a row is over the limit of {megabytes(MAX_DOCUMENT_SIZE)}")
-        batches = file.iter_batches(batch_size=128, use_threads=False)
+            packed = sum(group.column(n).total_compressed_size for n in range(group.num_columns))
+            check_ratio(source.name, packed, group.total_byte_size)
+        batches = file.iter_batches(batch_size=32, use_threads=False)
         rows = (cells for batch in batches for cells in batch.to_pylist())
         yield from (Row(number, cells) for number, cells in enumerate(rows, 1))
     except (pa.ArrowException, OSError, ValueError) as error:

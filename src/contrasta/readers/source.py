@@ -84,7 +84,7 @@ class Source:
         unpacked = sum(member.file_size for member in archive.infolist())
         if unpacked > MAX_UNPACKED_SIZE:
             raise self.error(f"it unpacks to over the limit of {megabytes(MAX_UNPACKED_SIZE)}")
-        _check_ratio(self.name, sum(m.compress_size for m in archive.infolist()), unpacked)
+        check_ratio(self.name, sum(m.compress_size for m in archive.infolist()), unpacked)
         return archive
 
 
@@ -130,7 +130,7 @@ def _open(path: Path, name: str) -> BinaryIO:
         raise InputError(f"{name}: {error.strerror}") from error
 
 
-def _check_ratio(name: str, packed: int, unpacked: int) -> None:
+def check_ratio(name: str, packed: int, unpacked: int) -> None:
     if unpacked > max(4 * _HEAD_SIZE, packed * MAX_PACKING_RATIO):
         raise InputError(
             f"{name}: it unpacks to over the limit of {MAX_PACKING_RATIO} times its size"
@@ -174,5 +174,5 @@ class _Gunzipped(io.RawIOBase):
             size = self._unpacked.readinto(buffer)
         except (EOFError, gzip.BadGzipFile, zlib.error) as error:
             raise InputError(f"{self._name}: the gzip file is damaged or cut short") from error
-        _check_ratio(self._name, self._packed.bytes_read, self._unpacked.tell())
+        check_ratio(self._name, self._packed.bytes_read, self._unpacked.tell())
         return size

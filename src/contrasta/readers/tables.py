@@ -21,6 +21,7 @@ from contrasta.readers.columns import Field, Row, candidates, match_columns, unn
 from contrasta.readers.dates import is_month_first, parse_date
 from contrasta.readers.delimited import delimited_rows
 from contrasta.readers.json_rows import json_rows
+from contrasta.readers.limits import MAX_EMPTY_ROWS
 from contrasta.readers.source import Source, open_source
 from contrasta.readers.text import decode
 
@@ -66,7 +67,7 @@ def read_records(
         return
     fields = tuple(fields)
     unit, rows = _rows(file, fields)
-    rows = (row for row in rows if row.error or any(map(_is_filled, row.cells.values())))
+    rows = _not_empty(rows, file)
     sample = _sample(rows)
     _check_columns(file, fields, sample)
     month_first = is_month_first(_dates(sample, fields))
@@ -89,6 +90,18 @@ def _rows(source: Source, fields: Sequence[Field]) -> tuple[str, Iterator[Row]]:
 
         return "row", parquet_rows(source)
     return "line", (json_rows if is_json(source) else delimited_rows)(source, fields)
+
+
+def _not_empty(rows: Iterator[Row], source: Source) -> Iterator[Row]:
+    empty = 0
+    for row in rows:
+        if row.error or any(map(_is_filled, row.cells.values())):
+            empty = 0
+            yield row
+        elif (empty := empty + 1) > MAX_EMPTY_ROWS:
+            raise source.error(
+                f"it has more empty rows on end than the limit of {MAX_EMPTY_ROWS:,}"
+            )
 
 
 def _sample(rows: Iterator[Row]) -> list[Row]:

@@ -1,0 +1,1 @@
+"""The figures of docs/batches.md: `python -m benchmarks.speed DATA --pipeline MODEL`."""

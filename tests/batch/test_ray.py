@@ -1,0 +1,98 @@
+"""Ray listens on ports and looks for a network, so it only runs where loopback is all there is."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+from contextlib import suppress
+from pathlib import Path
+from types import SimpleNamespace
+
+import pyarrow.parquet as pq
+import pytest
+
+from contrasta.batch.job import Settings, Worker
+from contrasta.cli.main import main
+from contrasta.model.folder import SHIPPED
+
+ISOLATED = ["unshare", "-rn", "sh", "-c", 'ip link set lo up && exec "$@"', "sh"]
+HOAX = "El agua tibia con bicarbonato cura la diabetes en tres días"
+
+
+@pytest.fixture
+def isolated(tmp_path, monkeypatch):
+    pytest.importorskip("ray")
+    if not shutil.which("unshare") or subprocess.run([*ISOLATED, "true"]).returncode:
+        pytest.skip("needs a network namespace")
+    monkeypatch.chdir(tmp_path)
+    # A short path, since Ray keeps its sockets there.
+    with tempfile.TemporaryDirectory(dir="/tmp", ignore_cleanup_errors=True) as scratch:
+        names = {"HOME": scratch, "RAY_TMPDIR": scratch, "TMPDIR": scratch}
+        env = os.environ | names | {"RAY_USAGE_STATS_ENABLED": "0"}
+        yield lambda *arguments: subprocess.run(
+            [*ISOLATED, sys.executable, *map(str, arguments)],
+            env=env,
+            capture_output=True,
+            text=True,
+            timeout=400,
+        )
+
+
+def test_local_ray_gives_the_same_table_with_the_store_and_model_shipped(isolated, table):
+    claim = {"claim": HOAX, "url": "https://verifica.example/1", "rating": "Falso"}
+    Path("facts.jsonl").write_text(json.dumps(claim))
+    assert main(["facts", "import", "facts.jsonl", "--db", "facts.db"]) == 0
+    store = Path("facts.db").read_bytes()
+    rows = table.read_text().splitlines()[:10]
+    table.write_text("\n".join([*rows, "a bad row", json.dumps({"text": HOAX})]))
+    arguments = ["check", str(table), "--db", "facts.db", "--model", str(SHIPPED), "-o"]
+    assert main([*arguments, "here.parquet"]) == 1
+
+    done = isolated("-m", "contrasta", *arguments, "ray.parquet", "--ray", "local", "--workers", 1)
+    assert done.returncode == 1 and not done.stdout, done.stderr
+    results = pq.read_table("ray.parquet").to_pylist()
+    assert results == pq.read_table("here.parquet").to_pylist()
+    assert results[-1]["matches"][0]["fact_check"]["url"] == claim["url"]
+    assert Path("facts.db").read_bytes() == store
+
+
+def test_killing_a_worker_on_one_of_two_nodes_loses_and_doubles_nothing(isolated, table):
+    table.write_text(table.read_text() * 6)
+    assert main(["check", str(table), "--workers", "1", "-o", "here.jsonl"]) == 0
+    done = isolated(Path(__file__).with_name("two_nodes.py"), table, "-o", "ray.jsonl")
+    assert (done.returncode, done.stdout) == (0, "killed 1 of 2 workers\n"), done.stderr
+    assert Path("ray.jsonl").read_bytes() == Path("here.jsonl").read_bytes()
+
+
+def test_an_article_that_kills_every_ray_worker_fails_alone(monkeypatch, stories):
+    """Ray's retries are played by a loop here, and a worker's death by an exception."""
+    ray = pytest.importorskip("ray")
+    from contrasta.batch import cluster
+
+    def deadly(worker, items):
+        if any(item.id == "1" for item in items):
+            raise SystemExit
+        return check(worker, items)
+
+    check = Worker.check
+    monkeypatch.setattr(Worker, "check", deadly)
+    monkeypatch.setattr(ray, "get", lambda value: value)
+    attempts = SimpleNamespace(allow=SimpleNamespace(remote=cluster.Attempts().allow))
+    block = cluster._block(0, [{"id": str(n), "text": stories[n]} for n in range(3)])
+    results = []
+    for _ in range(10):
+        with suppress(SystemExit):
+            done = cluster.RayWorker(Settings(quick=True))(block, [{}], attempts)
+            results = [json.loads(row) for row in done["json"].to_pylist()]
+            break
+    assert [("error" in result) for result in results] == [False, True, False]
+
+
+def test_without_ray_the_error_names_the_extra(monkeypatch, table, capsys):
+    monkeypatch.setitem(sys.modules, "ray", None)
+    monkeypatch.delitem(sys.modules, "contrasta.batch.cluster", raising=False)
+    monkeypatch.setattr(os, "environ", dict(os.environ))
+    assert main(["check", str(table), "--ray", "local"]) == 1
+    assert "'ray' extra" in capsys.readouterr().err
