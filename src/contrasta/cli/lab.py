@@ -158,9 +158,13 @@ def _settings(options: Options) -> dict[str, object]:
             raise InputError(f"{options.settings} is not a JSON object of settings") from error
     values.update(pair.partition("=")[::2] for pair in options.set)
     values.update({name: vars(options)[name] for name in _SETTINGS if vars(options)[name]})
-    if values.get("db") and not Path(str(values["db"])).is_file():
-        raise InputError(f"{values['db']}: there is no such fact-check store")
+    _check_store(values.get("db"))
     return values
+
+
+def _check_store(db: object) -> None:
+    if db and not Path(str(db)).is_file():
+        raise InputError(f"{db}: there is no such fact-check store")
 
 
 def _seed(values: Mapping[str, object]) -> int:
@@ -191,6 +195,7 @@ def _evaluate(options: Options) -> None:
     from contrasta.lab.evaluation import evaluate
     from contrasta.lab.tables import evaluation_report
 
+    _check_store(options.db)
     examples = _read(options.corpora, options)
     scores = evaluate(examples, options.model, db=options.db, quick=options.quick)
     _show(scores, evaluation_report(scores), options)

@@ -14,6 +14,7 @@ from typing import Self
 
 from contrasta.document import Verdict, VerdictLabel
 from contrasta.errors import ContrastaError
+from contrasta.evidence import open_evidence
 from contrasta.lab import metrics, overlap
 from contrasta.lab.corpora import Example
 from contrasta.lab.evaluation import predict, warn_if_shared
@@ -22,6 +23,7 @@ from contrasta.lab.scoring import Scores, score_verdicts, verdict_tallies
 from contrasta.lab.systems import SYSTEMS, setting_names, settings_of, train_system
 from contrasta.model.folder import MANIFEST, SHIPPED, read_manifest, sha256
 from contrasta.model.loading import load_model
+from contrasta.phases import Model, Phase
 
 _log = logging.getLogger(__name__)
 
@@ -60,13 +62,20 @@ class Entrant:
 
     def predict(self, fold: Fold) -> tuple[list[Verdict], int]:
         """The verdicts on a fold's test articles, and how many of those were in training."""
-        db = Path(str(self.values["db"])) if self.values.get("db") else None
         with TemporaryDirectory() as scratch:
             folder = self.model or Path(scratch, "model")
             if not self.model:
                 train_system(self.system, fold.train, folder, self.values)
             shared = warn_if_shared(fold.test, overlap.recall(folder))
-            return predict(load_model(folder), fold.test, db=db), shared
+            model = load_model(folder)
+            return predict(model, fold.test, self._evidence(model)), shared
+
+    def _evidence(self, model: Model) -> Phase:
+        """A system that learned from fact-checks is tested with the same ones."""
+        if not model.reads_matches:
+            return list
+        db = str(self.values.get("db", ""))
+        return open_evidence(Path(db) if db else None, google=bool(self.values.get("google")))
 
 
 def entrants_of(names: Sequence[str], shared: Mapping[str, object]) -> list[Entrant]:

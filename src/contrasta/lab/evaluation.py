@@ -16,7 +16,7 @@ from contrasta.lab.corpora import Example
 from contrasta.lab.scoring import Scores
 from contrasta.model.folder import SHIPPED, read_manifest
 from contrasta.model.loading import load_model
-from contrasta.phases import Model
+from contrasta.phases import Model, Phase
 from contrasta.structure.spans import SpanExtractor
 
 _log = logging.getLogger(__name__)
@@ -39,9 +39,10 @@ def evaluate(
         "shared_with_training": warn_if_shared(examples, overlap.recall(folder or SHIPPED)),
     }
     articles = [example for example in examples if example.fake is not None]
-    phases = phase_scores(model, examples, db)
+    evidence = open_evidence(db, google=False) if db else list
+    phases = phase_scores(model, examples, evidence)
     if articles:
-        verdicts = predict(model, articles, db=db, quick=quick)
+        verdicts = predict(model, articles, evidence, quick=quick)
         scores |= scoring.score_verdicts(articles, verdicts)
     elif not phases:
         raise InputError(
@@ -62,15 +63,15 @@ def warn_if_shared(examples: Sequence[Example], seen: Set[int]) -> int:
 
 
 def predict(
-    model: Model, articles: Sequence[Example], *, db: Path | None = None, quick: bool = False
+    model: Model, articles: Sequence[Example], evidence: Phase = list, *, quick: bool = False
 ) -> list[Verdict]:
-    """The verdicts of `check`. Without `db` no store is searched, so that a score repeats."""
-    checker = Checker(model, db=db, quick=quick, evidence=None if db else list)
+    """The verdicts of `check`. By default no store is searched, so that a score repeats."""
+    checker = Checker(model, quick=quick, evidence=evidence)
     reports = checker.check_many(example.document.article for example in articles)
     return [report.verdict for report in tqdm(reports, "checking", len(articles), leave=False)]
 
 
-def phase_scores(model: Model, examples: Sequence[Example], db: Path | None = None) -> Scores:
+def phase_scores(model: Model, examples: Sequence[Example], evidence: Phase = list) -> Scores:
     """Each phase alone, on gold input, where both the model and the corpus have it."""
     scores: Scores = {}
     if model.segmenter and (gold := [e for e in examples if e.document.parts]):
@@ -78,9 +79,7 @@ def phase_scores(model: Model, examples: Sequence[Example], db: Path | None = No
     if model.extractor and (gold := [e for e in examples if e.document.spans]):
         blank = (replace(e.document, spans=()) for e in tqdm(gold, "spans", leave=False))
         scores |= scoring.score_spans(gold, [model.extractor([d])[0] for d in blank])
-        unlabelled = [example.unlabelled for example in gold]
-        searched = open_evidence(db, google=False)(unlabelled) if db else unlabelled
-        labelled = _label_spans(model, searched)
+        labelled = _label_spans(model, evidence([example.unlabelled for example in gold]))
         for target in scoring.SPAN_LABELS:
             # A corpus without this kind of label leaves every span with the default one.
             if len({getattr(span, target) for e in gold for span in e.document.spans}) > 1:
@@ -101,8 +100,8 @@ def _worded(document: Document, extractor: SpanExtractor) -> Document:
     """The shipped kind of model reads a span's wording in the sentences that hold it."""
     spans = []
     for span in document.spans:
-        around = [sentence for sentence in document.sentences if sentence.overlaps(span)] or [span]
-        start, end = min(around[0].start, span.start), around[-1].end
+        around = [span, *(sentence for sentence in document.sentences if sentence.overlaps(span))]
+        start, end = min(p.start for p in around), max(p.end for p in around)
         within = replace(span, start=span.start - start, end=span.end - start)
         [wording] = extractor.wording_of(document.text[start:end], [within])
         spans.append(replace(span, wording=wording))

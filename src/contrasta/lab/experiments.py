@@ -56,7 +56,7 @@ class Experiments:
     ) -> tuple[Scores, str]:
         """Every table's scores by its title, and all of them as Markdown."""
         folder.mkdir(parents=True, exist_ok=True)
-        sections = []
+        sections: list[Section] = []
         for name, wanted, run in (
             ("Tables 6 and 7", _has_parts, self._parts),
             ("Table 8", _has_spans, self._spans),
@@ -215,8 +215,8 @@ class Experiments:
             yield "Table 13. The best settings", results, tuning_report(results)
             training = Training(fold.train, settings_of("pipeline", results["best"]))
 
-        model, db = training.model(), Path(self.settings.db) if self.settings.db else None
-        own = scoring.score_verdicts(fold.test, predict(model, fold.test, db=db))
+        check = partial(predict, training.model(), evidence=training.evidence)
+        own = scoring.score_verdicts(fold.test, check(fold.test))
         scores = self._baselines([fold]) | {"pipeline": own}
         yield "Table 14. The whole pipeline", scores, tables.systems_table(scores)
         scores = {"the same corpus": own}
@@ -224,7 +224,7 @@ class Experiments:
         for domain in domains:
             test = given_fold([], domain).test
             warn_if_shared(test, seen)
-            scores[test[0].corpus] = scoring.score_verdicts(test, predict(model, test, db=db))
+            scores[test[0].corpus] = scoring.score_verdicts(test, check(test))
         yield "Table 15. Other domains", scores, tables.systems_table(scores)
 
 

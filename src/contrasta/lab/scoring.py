@@ -25,7 +25,8 @@ _NOT_ASSESSED = metrics.THRESHOLD - 1e-4
 
 
 def verdict_tallies(gold: Sequence[Example], verdicts: Sequence[Verdict]) -> Array:
-    return metrics.verdict_confusions([e.fake for e in gold], _p_fakes(verdicts), _units(gold))
+    fake = [bool(example.fake) for example in gold]
+    return metrics.verdict_confusions(fake, _p_fakes(verdicts), _units(gold))
 
 
 def score_verdicts(gold: Sequence[Example], verdicts: Sequence[Verdict]) -> Scores:

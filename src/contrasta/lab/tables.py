@@ -1,6 +1,7 @@
 """Scores as Markdown, aligned so that it also reads well in a terminal."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 Scores = Mapping[str, Any]
@@ -17,7 +18,7 @@ def table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
 
 def with_interval(scores: Scores, name: str = "macro_f1") -> str:
     low, high = scores[f"{name}_interval"]
-    return f"{scores[name]:.3f} ({low:.3f}–{high:.3f})"
+    return f"{scores[name]:.3f} ({low:.3f}-{high:.3f})"
 
 
 def class_table(scores: Scores) -> str:
@@ -57,7 +58,7 @@ def systems_table(systems: Mapping[str, Scores], **more: str) -> str:
 
 
 def evaluation_report(scores: Scores) -> str:
-    blocks = [f"# {scores['system']} on {', '.join(scores['corpora'])}", *_caveats("", scores)]
+    blocks = [f"# {scores['system']} on {', '.join(scores['corpora'])}", *_caveats(scores)]
     if "macro_f1" in scores:
         three_way = scores["three_way"]
         counts = three_way["counts"]
@@ -83,27 +84,31 @@ def evaluation_report(scores: Scores) -> str:
 
 def comparison_report(scores: Scores) -> str:
     systems = scores["systems"]
+    notes = defaultdict(list)
+    for name, found in systems.items():
+        for note in _caveats(found):
+            notes[note].append(name)
     return "\n\n".join(
         [
             systems_table(systems, auc="AUC", calibration_error="Calibration error", p_value="p"),
             f"p is the paired test of macro-F1 against {scores['against']}.",
-            *(note for name, found in systems.items() for note in _caveats(f"{name}: ", found)),
+            *(f"{note} ({', '.join(names)})" for note, names in notes.items()),
         ]
     )
 
 
-def _caveats(prefix: str, scores: Scores) -> list[str]:
-    notes = []
+def _caveats(scores: Scores) -> Iterator[str]:
     if encoder := scores["settings"].get("encoder"):
-        notes.append(f"The encoder is {encoder}.")
+        yield f"The encoder is {encoder}."
     if shared := scores["shared_with_training"]:
-        notes.append(f"Test texts also in the training data, which raise the scores: {shared}.")
+        yield f"Test texts also in the training data, which raise the scores: {shared}."
     if skipped := scores.get("not_assessed"):
-        notes.append(f"Not assessed, and so counted as not called fake: {skipped}.")
-    return [prefix + " ".join(notes)] if notes else []
+        yield f"Not assessed, and so counted as not called fake: {skipped}."
 
 
 def _cell(value: object) -> str:
     if value is None:
-        return "–"
-    return f"{value:.3f}" if isinstance(value, float) else str(value).replace("|", "\\|")
+        return "-"
+    if isinstance(value, float):
+        return "<0.001" if 0 < value < 0.0005 else f"{value:.3f}"
+    return str(value).replace("|", "\\|")

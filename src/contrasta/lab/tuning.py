@@ -12,6 +12,7 @@ from typing import Any, get_args
 
 import optuna
 from optuna.distributions import CategoricalDistribution, FloatDistribution, IntDistribution
+from optuna.storages.journal import JournalFileBackend, JournalStorage
 from optuna.trial import TrialState
 
 from contrasta.errors import ContrastaError
@@ -67,7 +68,7 @@ def tune(
         if done and time.monotonic() >= deadline:
             break
         trial = study.ask(space)
-        entrant = Entrant("pipeline", "pipeline", {**fixed, **trial.params})
+        entrant = Entrant.parse("pipeline", {**fixed, **trial.params})
         scores = []
         for fold in folds:
             if done and time.monotonic() >= deadline:
@@ -93,9 +94,9 @@ def _open_study(folder: Path, folds: Sequence[Fold], fixed: Mapping[str, object]
     seed = settings_of("pipeline", fixed).seed
     folder.mkdir(parents=True, exist_ok=True)
     optuna.logging.set_verbosity(optuna.logging.ERROR)
-    journal = optuna.storages.journal.JournalFileBackend(str(folder / "study.jsonl"))
+    journal = JournalFileBackend(str(folder / "study.jsonl"))
     study = optuna.create_study(
-        storage=optuna.storages.JournalStorage(journal),
+        storage=JournalStorage(journal),
         study_name="pipeline",
         direction="maximize",
         load_if_exists=True,

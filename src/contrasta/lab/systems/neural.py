@@ -68,7 +68,7 @@ def fit(network: nn.Module, inputs: Sequence[Array], labels: Array, schedule: Sc
     best_loss, best_epoch, best_state = float("inf"), 0, None
     for epoch in range(schedule.epochs):
         network.train()
-        batches = trained[torch.randperm(len(trained))].split(schedule.batch_size)
+        batches = torch.split(trained[torch.randperm(len(trained))], schedule.batch_size)
         for step, rows in enumerate(tqdm(batches, f"epoch {epoch + 1}", leave=False)):
             if schedule.decay:
                 done = (epoch + (step + 0.5) / len(batches)) / schedule.epochs
@@ -80,7 +80,7 @@ def fit(network: nn.Module, inputs: Sequence[Array], labels: Array, schedule: Sc
         if held:
             network.eval()
             with torch.no_grad():
-                total = sum(loss(rows).item() * len(rows) for rows in checked.split(64))
+                total = sum(loss(rows).item() * len(rows) for rows in torch.split(checked, 64))
             if total < best_loss:
                 best_loss, best_epoch, best_state = total, epoch, deepcopy(network.state_dict())
             elif epoch - best_epoch >= schedule.patience:

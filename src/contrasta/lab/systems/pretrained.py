@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Annotated, Any
 
 import numpy as np
+import transformers
 from pydantic import Field
 from transformers import AutoConfig, AutoTokenizer
 
@@ -45,6 +46,7 @@ def _spanish_encoder() -> str:
 
 def open_encoder(kind: Any, name: str, **options: Any) -> tuple[Any, Any]:
     """A tokenizer, and a network of the `AutoModel` class `kind`."""
+    transformers.logging.set_verbosity_error()  # type: ignore[no-untyped-call]
     try:
         return AutoTokenizer.from_pretrained(name), kind.from_pretrained(name, **options)
     except (OSError, ValueError) as error:

@@ -1,7 +1,7 @@
 """Phase 5: the verdict, from how many spans of each question and label each part has."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import product
 from typing import Self
@@ -22,8 +22,8 @@ def span_counts(
     """The 90 counts, named as in the paper (LEAD_WHAT_TRUE), or the 18 that ignore the part."""
     first = 0 if by_part else 1
     found = Counter((s.part, s.label, getattr(s, target))[first:] for s in document.spans)
-    keys = product(*[list(PartLabel), list(Question), list(SPAN_LABELS[target])][first:])
-    return {"_".join(key).upper(): found[key] for key in keys}
+    kinds: tuple[Iterable[str], ...] = (PartLabel, Question, SPAN_LABELS[target])
+    return {"_".join(key).upper(): found[key] for key in product(*kinds[first:])}
 
 
 @dataclass(frozen=True)

@@ -70,9 +70,16 @@ class Training:
             self.settings.reads_matches,
         )
 
+    @cached_property
+    def evidence(self) -> Phase:
+        """Phase 3, which does nothing unless phase 4 reads it."""
+        if not self.settings.reads_matches:
+            return list
+        db = self.settings.db
+        return open_evidence(Path(db) if db else None, google=self.settings.google)
+
     def enriched(self, document: Document) -> Document:
-        """Phase 3."""
-        return self._evidence([document])[0] if self.settings.reads_matches else document
+        return self.evidence([document])[0]
 
     def structured(self, example: Example) -> Document:
         """Phases 1 to 3, from the bare text."""
@@ -81,11 +88,6 @@ class Training:
     def labelled(self, document: Document) -> Document:
         """Phase 4, and then what `Checker` does with a repeated claim."""
         return apply_matches(self.labeller([document])[0])
-
-    @cached_property
-    def _evidence(self) -> Phase:
-        db = self.settings.db
-        return open_evidence(Path(db) if db else None, google=self.settings.google)
 
     @cached_property
     def _with_spans(self) -> list[Example]:
@@ -117,7 +119,7 @@ class Training:
         """The labelled articles, each with span labels from a phase 4 that did not learn them."""
         marked = [example for example in self._with_spans if example.fake is not None]
         random.Random(self.settings.seed).shuffle(marked)
-        done = {}
+        done: dict[str, Document] = {}
         for fold in filter(None, (marked[start::_INNER_FOLDS] for start in range(_INNER_FOLDS))):
             labeller = self._labeller_without(fold)
             done |= {e.text: apply_matches(labeller([e.unlabelled])[0]) for e in fold}
