@@ -79,7 +79,10 @@ def test_an_article_that_kills_every_ray_worker_fails_alone(monkeypatch, stories
     check = Worker.check
     monkeypatch.setattr(Worker, "check", deadly)
     monkeypatch.setattr(ray, "get", lambda value: value)
-    attempts = SimpleNamespace(allow=SimpleNamespace(remote=cluster.Attempts().allow))
+    ledger = cluster.Attempts()
+    attempts = SimpleNamespace(
+        begin=SimpleNamespace(remote=ledger.begin), finish=SimpleNamespace(remote=ledger.finish)
+    )
     block = cluster._block(0, [{"id": str(n), "text": stories[n]} for n in range(3)])
     results = []
     for _ in range(10):

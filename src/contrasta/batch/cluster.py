@@ -68,14 +68,18 @@ def _check(
 
 
 class Attempts:
-    """Counts how often a piece of work was begun. Ray retries for ever what kills its worker."""
+    """Counts work that was begun and not finished. Ray retries for ever what kills its worker."""
 
     def __init__(self) -> None:
         self._begun: Counter[object] = Counter()
 
-    def allow(self, work: object) -> bool:
+    def begin(self, work: object) -> bool:
+        """Whether it is worth another try."""
         self._begun[work] += 1
         return self._begun[work] <= ATTEMPTS
+
+    def finish(self, work: object) -> None:
+        del self._begun[work]
 
 
 class RayWorker:
@@ -91,15 +95,18 @@ class RayWorker:
         rows = map(json.loads, block["json"].to_pylist())
         items = [Failure(**row) if "error" in row else Article(**row) for row in rows]
         number = block["block"][0].as_py()
-        if ray.get(attempts.allow.remote(number)):
-            results = worker.check(items)
-        else:
-            results = [
-                worker.check([item])[0]
-                if ray.get(attempts.allow.remote((number, index)))
-                else unchecked(item, WORKER_DIED)
-                for index, item in enumerate(items)
-            ]
+
+        def attempt(work: object, some: Chunk) -> list[Result]:
+            if not ray.get(attempts.begin.remote(work)):
+                return []
+            results = worker.check(some)
+            ray.get(attempts.finish.remote(work))
+            return results
+
+        results = attempt(number, items) or [
+            (attempt((number, index), [item]) or [unchecked(item, WORKER_DIED)])[0]
+            for index, item in enumerate(items)
+        ]
         return _block(number, map(to_dict, results))
 
     def _unpack(self, files: dict[str, bytes]) -> Worker:
