@@ -40,8 +40,7 @@ def followed(db: sqlite3.Connection) -> list[Feed]:
 def follow(desk: Desk, url: str) -> Feed:
     if not is_url(url):
         raise Refusal(422, "refused_not_a_url")
-    if not _entries(desk, url):
-        raise Refusal(422, "refused_not_a_feed")
+    _entries(desk, url)
     with desk.database.writing() as db:
         row = db.execute(
             """INSERT INTO desk_feeds (url) VALUES (?)
@@ -90,10 +89,11 @@ def visit_next(desk: Desk) -> bool:
 def _entries(desk: Desk, url: str) -> list[Article]:
     with desk.new_client() as client:
         download = fetch(url, client=client)
-    if download.media_type == "text/html" and b"<html" in download.content[:2000].lower():
-        raise Refusal(422, "refused_not_a_feed")
-    with open_source(io.BytesIO(download.content), url) as source:
-        return [entry for entry in read_feed(source, download.url) if isinstance(entry, Article)]
+    try:
+        with open_source(io.BytesIO(download.content), url) as source:
+            return [e for e in read_feed(source, download.url) if isinstance(e, Article)]
+    except InputError as error:
+        raise Refusal(422, "refused_not_a_feed", cause=str(error)) from error
 
 
 def _add(desk: Desk, feed: Feed, entry: Article) -> bool:

@@ -161,7 +161,8 @@ def _run_sync(desk: Desk, job: Job) -> None:
             with desk.database.writing() as db:
                 _advance(desk, db, job, done)
 
-    job.added = sync(desk.store, desk.fact_feed, progress=show).changes.added
+    with desk.new_client() as client:
+        job.added = sync(desk.store, desk.fact_feed, show, client).changes.added
     with desk.database.writing() as db:
         _advance(desk, db, job, job.total or job.done)
         finish(db, job.id, "done")

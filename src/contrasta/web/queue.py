@@ -42,7 +42,8 @@ class Page(BaseModel):
 
 
 def find(db: sqlite3.Connection, search: Search) -> Page:
-    terms = " ".join(f'"{word}"*' for word in words(search.q))
+    # A letter or two would begin most of the index.
+    terms = " ".join(f'"{word}"' + "*" * (len(word) > 2) for word in words(search.q))
     values = search.model_dump() | {"terms": terms}
     conditions = {
         "status = :status": search.status != "all",

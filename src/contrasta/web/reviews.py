@@ -10,6 +10,7 @@ from contrasta.evidence.ratings import ruling_of
 from contrasta.writers.phrases import excerpt
 
 _CLAIM_LENGTH = 400
+_SOURCE = "desk"
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,16 +59,23 @@ def save(db: sqlite3.Connection, item: int, review: Review) -> None:
         f"INSERT INTO desk_reviews VALUES (:item, :{', :'.join(_COLUMNS)})",
         {"item": item, **asdict(review)},
     )
-    store.put(db, [review.fact_check], "desk")
+    if _is_ours(db, review):
+        store.put(db, [review.fact_check], _SOURCE)
 
 
 def withdraw(db: sqlite3.Connection, item: int) -> None:
     """Take an item's review out of the store too, unless another item has the same one."""
-    if review := of_item(db, item):
-        db.execute("DELETE FROM desk_reviews WHERE item = ?", (item,))
+    review = of_item(db, item)
+    db.execute("DELETE FROM desk_reviews WHERE item = ?", (item,))
+    if review and _is_ours(db, review):
         store.delete(db, review.url, review.claim)
         if twin := _latest(db, "url = ? AND claim = ?", review.url, review.claim):
-            store.put(db, [twin.fact_check], "desk")
+            store.put(db, [twin.fact_check], _SOURCE)
+
+
+def _is_ours(db: sqlite3.Connection, review: Review) -> bool:
+    """A review may cite an imported fact-check, whose record is its publisher's and stays so."""
+    return store.source_of(db, review.url, review.claim) in (None, _SOURCE)
 
 
 def _latest(db: sqlite3.Connection, condition: str, *values: object) -> Review | None:

@@ -5,11 +5,12 @@ from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import groupby, pairwise
+from itertools import groupby, pairwise, product
 from operator import attrgetter
 from typing import TypeVar
 
 from contrasta.document import Match, Part, Passage, Quote, Relation, Report, Ruling, Span
+from contrasta.veracity.evidence import same_claim
 
 _P = TypeVar("_P", bound=Passage)
 _START = attrgetter("start")
@@ -32,8 +33,10 @@ class Evidence(Passage):
 
     @property
     def conflicting(self) -> bool:
-        rulings = {m.fact_check.veracity for m in self.matches if m.relation != Relation.RELATED}
-        return Ruling.TRUE in rulings and bool(rulings & {Ruling.FALSE, Ruling.MIXED})
+        checks = {m.fact_check for m in self.matches if m.relation is not Relation.RELATED}
+        true = (check for check in checks if check.veracity is Ruling.TRUE)
+        untrue = (check for check in checks if check.veracity in (Ruling.FALSE, Ruling.MIXED))
+        return any(same_claim(*pair) for pair in product(true, untrue))
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,0 +1,113 @@
+"""The desk on loopback: one check, many clients, and a long queue. `python -m benchmarks.desk`"""
+
+import argparse
+import random
+import statistics
+import tempfile
+import time
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
+from itertools import accumulate
+from pathlib import Path
+
+import httpx
+import psutil
+
+from benchmarks.desk_server import serving
+from contrasta.document import Article, Report
+from contrasta.evidence import Store
+from contrasta.veracity.scale import verdict_of
+from contrasta.web import items
+from contrasta.web.database import Database
+
+WORDS = (Path(__file__).parents[1] / "examples/cronica.txt").read_text(encoding="utf-8").split()
+QUEUE_VIEWS = {
+    "first page": "/",
+    "first page, as JSON": "/api/items",
+    "a middle page": "/?page={middle}",
+    "likely fakes": "/?kind=likely_fake",
+    "search for the commonest word": "/?q=de",
+    "search for a rare word": "/?q=palabra9000",
+}
+
+
+def article(chance: random.Random, words: int = 500) -> str:
+    """Stretches of a real style, spliced so that no cache has seen the sentences."""
+    starts = (chance.randrange(len(WORDS) - 5) for _ in range(words // 5))
+    return " ".join(word for start in starts for word in WORDS[start : start + 5])
+
+
+def timed(client: httpx.Client, path: str, text: str = "") -> float:
+    started = time.perf_counter()
+    (client.post(path, json={"text": text}) if text else client.get(path)).raise_for_status()
+    return 1000 * (time.perf_counter() - started)
+
+
+def one_client(client: httpx.Client) -> None:
+    chance = random.Random(0)
+    times = [timed(client, "/api/check", article(chance)) for _ in range(41)][1:]
+    print(f"500 words: median {statistics.median(times):.0f} ms, slowest {max(times):.0f} ms")
+
+
+def many_clients(url: str, server: psutil.Process, clients: int, seconds: float) -> None:
+    deadline = time.monotonic() + seconds
+
+    def keep_checking(seed: int) -> Counter[object]:
+        chance, answers = random.Random(seed), Counter()
+        with httpx.Client(base_url=url, timeout=60) as client:
+            while time.monotonic() < deadline:
+                try:
+                    answers[
+                        client.post("/api/check", json={"text": article(chance)}).status_code
+                    ] += 1
+                except httpx.HTTPError as error:
+                    answers[type(error).__name__] += 1
+        return answers
+
+    with ThreadPoolExecutor(clients) as pool:
+        results = pool.map(keep_checking, range(1, clients + 1))
+        memory = []
+        for _ in range(6):
+            time.sleep(seconds / 6)
+            memory.append(server.memory_info().rss // 10**6)
+        answers = sum(results, Counter())
+    print(f"{clients} clients for {seconds:g} s: answers {dict(answers)}, memory in MB {memory}")
+
+
+def fill_queue(db: Path, count: int) -> None:
+    """Messages of 60 words, with word frequencies as in prose. One in ten is a near-copy."""
+    chance, revision = random.Random(0), Store(db).revision()
+    vocabulary = ["de", *(f"palabra{rank}" for rank in range(2, 50_000))]
+    weights = list(accumulate(1 / rank for rank in range(1, 50_000)))
+    with Database(db).writing() as connection:
+        text = ""
+        for number in range(count):
+            fresh = " ".join(chance.choices(vocabulary, cum_weights=weights, k=60))
+            text = f"{text} hoy" if number % 10 == 9 else fresh
+            report = Report(Article(text), text, verdict=verdict_of(chance.random()))
+            items.add(connection, report, "archivo.csv", revision)
+
+
+def long_queue(client: httpx.Client, count: int) -> None:
+    for name, path in QUEUE_VIEWS.items():
+        times = [timed(client, path.format(middle=count // 50 + 1)) for _ in range(9)]
+        print(f"Queue of {count:,}, {name}: median {statistics.median(times):.0f} ms")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--clients", type=int, default=20)
+    parser.add_argument("--seconds", type=float, default=120)
+    parser.add_argument("--items", type=int, default=100_000)
+    options = parser.parse_args()
+    with tempfile.TemporaryDirectory() as scratch:
+        db = Path(scratch, "desk.db")
+        with serving(db) as (url, process), httpx.Client(base_url=url, timeout=60) as client:
+            one_client(client)
+            many_clients(url, psutil.Process(process.pid), options.clients, options.seconds)
+            fill_queue(db, options.items)
+            long_queue(client, options.items)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,234 @@
+"""A newsroom's day, in headless Chromium."""
+
+import json
+import shutil
+from dataclasses import replace
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from contrasta.web.accounts import Accounts
+from contrasta.web.guard import Access
+
+CHAIN = "Mañana cortan la luz en todo Torrelumbre durante tres días por una avería en la central"
+SELECT = """words => {
+    const run = [...document.querySelectorAll('.prose [id^=at-]')]
+        .find(run => run.textContent.includes(words));
+    const at = run.textContent.indexOf(words);
+    getSelection().setBaseAndExtent(run.firstChild, at, run.firstChild, at + words.length);
+}"""
+
+
+@pytest.fixture(scope="module")
+def browser():
+    expect.set_options(timeout=20_000)
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=shutil.which("chromium"))
+
+
+@pytest.fixture
+def visit(browser):
+    """Open a page, on which a script error or a breach of the policy fails the test."""
+    pages, faults = [], []
+
+    def open_page(client, path="/", **options):
+        page = browser.new_page(base_url=str(client.base_url), **{"locale": "en"} | options)
+        page.on("pageerror", lambda error: faults.append(error))
+        page.on("console", lambda said: "Security Policy" in said.text and faults.append(said.text))
+        page.goto(path)
+        pages.append(page)
+        return page
+
+    yield open_page
+    for page in pages:
+        page.close()
+    assert faults == []
+
+
+def press(scope, name):
+    scope.get_by_role("button", name=name, exact=True).click()
+
+
+def download(page, name):
+    with page.expect_download() as saved:
+        page.get_by_role("link", name=name).click()
+    return saved.value.path().read_text(encoding="utf-8-sig")
+
+
+def rate(page, rating, note):
+    form = page.locator("#rating")
+    form.get_by_label(rating, exact=True).check()
+    form.get_by_label("Note").fill(note)
+    form.get_by_label("Link").fill("https://faro.example/verifica")
+    form.get_by_label("Your outlet").fill("El Faro")
+    press(form, "Save the rating")
+
+
+def test_a_first_visit_offers_an_example_and_fills_the_store(visit, client, desk, site, hoax):
+    review = {"claimReviewed": hoax.claim, "url": hoax.url, "reviewRating": {"name": "Falso"}}
+    site["/data"] = json.dumps(
+        {"dataFeedElement": [{"item": [{"@type": "ClaimReview", **review}]}]}
+    )
+    desk.fact_feed = f"{site.url}/data"
+    page = visit(client, locale="es-MX")
+    press(page, "Probar con un ejemplo")
+    expect(page.locator(".outcome")).to_have_text("Incierto")
+    press(page, "Descargar verificaciones")
+    expect(page.locator(".match").first).to_contain_text(hoax.claim)
+    expect(page.locator(".outcome")).to_have_text("Probablemente falso")
+
+
+def test_things_come_in_and_queue_up_most_urgent_first(visit, client, desk, site, hoax):
+    desk.store.add([hoax])
+    site["/rss"] = (
+        "<rss><channel><item><title>Hay fiestas, según el alcalde</title></item></channel></rss>"
+    )
+    site["/nota"] = "Un limón en ayunas es el milagro que cura todas las enfermedades."
+    page = visit(client)
+    for pasted, item in ((f"{hoax.claim}.", 1), (f"{site.url}/nota", 2)):
+        page.get_by_label("What do you want to check?").fill(pasted)
+        press(page, "Check")
+        page.wait_for_url(f"/items/{item}")
+        page.goto("/")
+    files = page.evaluate_handle(
+        """table => {
+            const files = new DataTransfer();
+            files.items.add(new File([table], "mensajes.csv"));
+            return files;
+        }""",
+        f"Texto\n{CHAIN}\n¡{CHAIN}! Pásalo\n",
+    )
+    page.dispatch_event(".drop", "drop", {"dataTransfer": files})
+    expect(page.locator(".job")).to_contain_text("2 of 2")
+    page.get_by_role("link", name="Sources").click()
+    page.get_by_label("Address of the feed").fill(f"{site.url}/rss")
+    press(page, "Follow")
+    expect(page.locator("#feeds")).to_contain_text("Articles: 1")
+
+    page.get_by_role("link", name="Queue").click()
+    rows = page.locator(".queue li")
+    expect(rows).to_contain_text(["known hoax", "Likely fake", "2 copies", "Likely true"])
+    page.get_by_role("link", name="Likely fake").click()
+    expect(rows).to_contain_text(["limón"])
+    page.get_by_role("link", name="All").click()
+    page.get_by_role("searchbox").fill("averia")
+    press(page, "Search")
+    expect(rows).to_have_count(1)
+    page.get_by_role("link", name="2 copies").click()
+    expect(rows).to_have_count(2)
+
+
+def test_an_item_is_read_corrected_rated_exported_and_deleted(
+    visit, client, desk, add, story, hoax
+):
+    desk.store.add([hoax])
+    add(**story)
+    page = visit(client, "/items/1")
+    expect(page.locator(".verdict")).to_contain_text("Of 100 texts with this score")
+    expect(page.locator(".match")).to_contain_text("Bulo [false]")
+    page.get_by_label("Note").fill("A medio escribir")
+
+    editor = page.get_by_role("dialog")
+    page.locator(".span", has_text="Ana Ruiz").click()
+    for choice in ("Where", "Vague or loaded", "True"):
+        editor.get_by_label(choice, exact=True).check()
+    press(editor, "Save")
+    expect(page.locator(".prose .WHERE.unreliable.is-true")).to_have_text("Ana Ruiz")
+    page.evaluate(SELECT, "pueblo")
+    press(page, "Add a span")
+    editor.get_by_label("How", exact=True).check()
+    press(editor, "Save")
+    expect(page.locator(".prose .HOW")).to_have_text("pueblo")
+    page.locator(".prose .WHAT").click()
+    press(editor, "Delete the span")
+    expect(page.locator(".prose .WHAT")).to_have_count(0)
+    press(page, "Move the parts")
+    editor.get_by_label("Conclusion").select_option(index=4)
+    press(editor, "Save")
+    expect(page.locator(".CONCLUSION .prose")).to_have_text("Los vecinos esperan una respuesta.")
+    press(page, "Reject")
+    expect(page.locator(".outcome")).to_have_text("Uncertain")
+    press(page, "Undo")
+    press(page, "Confirm")
+    expect(page.locator(".match")).to_contain_text("Confirmed by a person")
+    expect(page.get_by_label("Note")).to_have_value("A medio escribir")
+
+    rate(page, "False", "Los análisis son normales.")
+    expect(page.locator(".review")).to_contain_text("Los análisis son normales.")
+    assert json.loads(download(page, "ClaimReview"))["url"] == "https://faro.example/verifica"
+    shared = download(page, "Download report")
+    assert "Los análisis son normales." in shared
+    assert "<form" not in shared
+    page.get_by_role("link", name="The model alone").click()
+    expect(page.locator(".prose .span")).to_have_text(["pérdida de memoria", "Ana Ruiz"])
+
+    page.goto("/?status=reviewed")
+    page.get_by_text("Export", exact=True).click()
+    assert ">pueblo</HOW>" in download(page, "FNDeepML")
+    assert "Los análisis son normales." in download(page, "CSV")
+    page.get_by_role("link", name=story["headline"]).click()
+    page.on("dialog", lambda question: question.accept())
+    page.get_by_text("More", exact=True).click()
+    press(page, "Delete for good")
+    expect(page.get_by_text("Welcome to the review desk")).to_be_visible()
+
+
+def test_spans_are_edited_by_keyboard_alone(visit, client, add, story):
+    add(**story)
+    page = visit(client, "/items/1")
+
+    def tab_to(selector):
+        for _ in range(30):
+            page.keyboard.press("Tab")
+            if page.evaluate("s => document.activeElement.matches(s)", selector):
+                return
+        pytest.fail(f"Tab never reaches {selector}")
+
+    tab_to("#add-span")
+    for key in ("Enter", "ArrowDown", "ArrowDown", "Tab", *"ayer", "Tab", "ArrowRight", "Enter"):
+        page.keyboard.press(key)
+    expect(page.locator(".prose .WHO")).to_have_text(["ayer", "Ana Ruiz"])
+    tab_to(".WHO")
+    for key in ("Enter", "Tab", "Tab", "ArrowRight", "Enter"):
+        page.keyboard.press(key)
+    expect(page.locator(".prose .WHEN")).to_have_text("ayer")
+    expect(page.locator(".prose .WHEN")).to_be_focused()
+
+
+def test_the_slower_of_two_reviewers_is_told_and_keeps_their_note(visit, client, add, story):
+    add(**story)
+    first, second = visit(client, "/items/1"), visit(client, "/items/1")
+    rate(first, "False", "La primera nota")
+    expect(first.locator(".review")).to_be_visible()
+    rate(second, "True", "La segunda nota")
+    expect(second.locator("#rating .error")).to_contain_text("your change was not saved")
+    expect(second.locator(".review")).to_contain_text("La primera nota")
+    expect(second.get_by_label("Note")).to_have_value("La segunda nota")
+
+
+def test_on_a_phone_markup_stays_text_and_nothing_overflows(visit, client, desk, add, edit, hoax):
+    markup = "</script></textarea><img src=x onerror=alert(1)>" + "a" * 80
+    desk.store.add([replace(hoax, url="javascript:alert(1)", publisher=markup, title=markup)])
+    item = add(headline=f"Alerta en el pueblo {markup}", text=f"{hoax.claim}.")
+    edit(item, "PUT", "/review", rating=markup[:90], note=markup)
+    client.post("/api/uploads", files={"file": (markup, b"")})
+    page = visit(client, viewport={"width": 360, "height": 720})
+    for path in ("/?status=all", "/sources", "/docs", "/items/1"):
+        page.goto(path)
+        assert page.locator("img, a[href^=javascript]").count() == 0
+        assert page.evaluate("document.documentElement.scrollWidth") == 360
+    expect(page.locator(".match")).to_contain_text(markup)
+
+
+def test_a_shared_desk_asks_who_is_there(visit, start, desk):
+    Accounts(desk.database).add("Ana Gil", "una frase larga")
+    page = visit(start(desk, Access("0.0.0.0")))
+    page.get_by_label("Name").fill("Ana Gil")
+    page.get_by_label("Password").fill("otra")
+    press(page, "Sign in")
+    expect(page.get_by_role("alert")).to_contain_text("wrong")
+    page.get_by_label("Password").fill("una frase larga")
+    press(page, "Sign in")
+    expect(page.get_by_role("banner")).to_contain_text("Ana Gil")
+    press(page, "Sign out")
+    page.wait_for_url("/sign-in")

@@ -1,0 +1,90 @@
+import pytest
+
+CHAIN = (
+    "Mañana cortan la luz en todo Torrelumbre durante tres días, lo ha dicho un amigo que "
+    "trabaja en la compañía. Pásalo"
+)
+
+
+@pytest.fixture
+def listed(client):
+    return lambda **search: client.get("/api/items", params=search).raise_for_status().json()
+
+
+@pytest.fixture
+def ids(listed):
+    return lambda **search: [row["id"] for row in listed(**search)["items"]]
+
+
+@pytest.fixture
+def five(desk, add, hoax, story):
+    desk.store.add([hoax])
+    add(text="El pleno aprobó el presupuesto del año que viene, según la concejala.")
+    add(text=f"{story['text']} Es así según ellos.")
+    add(text="This text is in English, and so it is not assessed at all.")
+    add(text="Un limón en ayunas es el milagro que cura todas las enfermedades.")
+    add(text="La librería de la plaza cerrará en junio por la jubilación de su dueño.")
+
+
+def test_known_hoaxes_come_first_and_then_likely_fakes(five, listed):
+    rows = listed()["items"]
+    assert [(row["id"], row["kind"]) for row in rows] == [
+        (2, "hoax"),
+        (4, "likely_fake"),
+        (5, "uncertain"),
+        (1, "likely_true"),
+        (3, "not_assessed"),
+    ]
+
+
+def test_paging_and_filters(five, listed, ids, edit):
+    assert [ids(size=2, page=page) for page in (1, 2, 3, 4)] == [[2, 4], [5, 1], [3], []]
+    assert (ids(kind="likely_fake"), listed(kind="likely_fake")["total"]) == ([4], 1)
+    edit({"id": 4, "revision": 1}, "PUT", "/status", status="dismissed")
+    assert (ids(), ids(status="dismissed")) == ([2, 5, 1, 3], [4])
+    assert listed(status="all")["total"] == 5
+
+
+def test_search_ignores_accents_capitals_and_operators(five, ids):
+    assert ids(q="LIBRERIA jubil") == [5]
+    assert ids(q="plaza") == [2, 5]
+    assert ids(q='"limón" (ayunas*) ^') == [4]
+    assert ids(q="limón OR librería") == []
+    assert ids(q="'; --") == [2, 4, 5, 1, 3]
+
+
+def test_near_copies_share_a_row_with_a_count(add, listed, ids):
+    first = add(text=CHAIN)
+    add(text=f"🚨 URGENTE {CHAIN.upper()} a todos https://x.example/abc")
+    add(text=CHAIN.replace("días", "dias").replace("amigo", "primo"))
+    add(text="Mañana cortan la calle mayor de Torrelumbre durante las fiestas, dice el alcalde.")
+    assert [row["copies"] for row in listed()["items"]] == [1, 3]
+    assert sorted(ids(group=first["group"])) == [1, 2, 3]
+    assert ids(q="primo") == [3]
+
+
+def test_a_group_ranks_by_its_most_urgent_copy(add, ids):
+    add(text=f"{CHAIN} por milagro")
+    add(text=CHAIN)
+    add(text="La librería de la plaza cerrará en junio por la jubilación de su dueño.")
+    assert ids() == [1, 3]
+
+
+def test_a_group_outlives_its_first_item(add, edit):
+    first, second = add(text=CHAIN), add(text=f"{CHAIN} ya")
+    edit(first, "DELETE", "")
+    assert add(text=f"Ojo: {CHAIN}")["group"] == second["group"]
+
+
+def test_open_items_are_matched_again_when_fact_checks_arrive(
+    desk, client, add, edit, story, hoax, eventually
+):
+    closed, item = add(**story), add(**story)
+    edit(closed, "PUT", "/status", status="dismissed")
+    edit(item, "PUT", "/spans", start=0, end=6, label="HOW")
+    desk.store.add([hoax])
+    eventually(lambda: client.get("/api/items").json()["kinds"]["hoax"])
+    fresh = client.get("/api/items/2").json()
+    assert fresh["report"]["verdict"]["label"] == "likely_fake"
+    assert (fresh["revision"], fresh["corrections"]) == (item["revision"], item["corrections"])
+    assert client.get("/api/items/1").json()["report"]["matches"] == []
