@@ -195,3 +195,12 @@ def test_dates_read_in_their_usual_spellings(typed):
 @pytest.mark.parametrize("typed", ["", "ayer", "2024", "31/02/2024", "2024-31-01", "1.500,50"])
 def test_what_is_no_date_gives_none(typed):
     assert parse_date(typed) == ""
+
+
+def test_rows_of_several_files_are_numbered_with_their_file(tmp_path):
+    first, second = files = [tmp_path / "a.json", tmp_path / "b.json"]
+    for file in files:
+        file.write_text('{"text": "Hola"}')
+    assert [article.id for article in read(first)] == ["1"]
+    for articles in (read(tmp_path), read(first, second)):
+        assert [article.id for article in articles] == [f"{first}:1", f"{second}:1"]

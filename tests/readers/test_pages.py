@@ -141,3 +141,8 @@ def test_references_to_impossible_characters_are_blanks():
     assert article_in(f"<h1>Uno&#1;dos</h1>{PARAGRAPHS}").headline == "Uno dos"
     [item] = read_upload(b"<rss><item><title>Uno&#xD800;dos</title></item></rss>", "feed.rss")
     assert item.headline == "Uno dos"
+
+
+def test_the_name_of_the_site_is_not_the_headline():
+    head = f'<title>{HEADLINE} | El Faro</title><meta property="og:site_name" content="El Faro">'
+    assert article_in(f"<html>{head}<h1>El Faro</h1>{PARAGRAPHS}").headline == HEADLINE

@@ -272,3 +272,8 @@ def test_a_damaged_table_never_raises(name, at, noise, cut):
     content = content.encode() if isinstance(content, str) else content
     at %= len(content)
     assert articles(content[:at] + noise + (b"" if cut else content[at + len(noise) :]), name)
+
+
+def test_decomposed_accents_in_any_field_are_composed():
+    [article] = articles("texto,autor\nHola,Ine\u0301s\n")
+    assert article.author == "Inés"

@@ -48,7 +48,7 @@ def _check(
     most = min(workers or len(blocks), len(blocks))
     cores = max(1, int(ray.cluster_resources().get("CPU", 0)))
     attempts = ray.remote(num_cpus=0, max_restarts=-1, max_task_retries=-1)(Attempts).remote()
-    dataset = ray.data.from_arrow(blocks)
+    dataset: Any = ray.data.from_arrow(blocks)
     dataset.context.execution_options.preserve_order = True
     dataset.context.enable_progress_bars = False
     checked = dataset.map_batches(

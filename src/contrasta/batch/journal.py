@@ -7,15 +7,16 @@ its result, so neither a torn line nor an edited input is ever taken for finishe
 import glob
 import hashlib
 import json
+import shutil
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
+from dataclasses import fields
 from itertools import chain, tee
 from pathlib import Path
 from typing import BinaryIO
 
 from contrasta.batch.job import Item, Result
-from contrasta.document import Article
 from contrasta.errors import ContrastaError
 from contrasta.messages import Language
 from contrasta.writers.json import encode, from_dict, to_dict
@@ -74,6 +75,8 @@ def open_journal(output: Path, run: object, language: Language) -> Iterator[Jour
     path = output.with_name(f"{output.name}.{tag}.partial")
     with path.open("a+b") as stream:
         _lock(stream, output)
+        if output.exists():
+            shutil.copymode(output, path)
         try:
             yield Journal(path, stream, language)
         finally:
@@ -97,19 +100,8 @@ def _lock(stream: BinaryIO, output: Path) -> None:
 
 
 def _digest(item: Item, line: bytes) -> bytes:
-    if isinstance(item, Article):
-        read = (
-            item.content,
-            item.headline,
-            item.subtitle,
-            item.author,
-            item.date,
-            item.domain,
-            item.url,
-        )
-    else:
-        read = (item.error,)
-    text = "\0".join((item.id, *read, *item.extra, *item.extra.values()))
+    read = (getattr(item, field.name) for field in fields(item) if field.name != "extra")
+    text = "\0".join((*read, *item.extra, *item.extra.values()))
     digest = hashlib.sha256(text.encode(errors="backslashreplace") + line)
     return digest.hexdigest()[:_DIGEST_SIZE].encode()
 

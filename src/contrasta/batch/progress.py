@@ -6,6 +6,7 @@ import threading
 import time
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import takewhile
 from pathlib import Path
 
 from tqdm import tqdm
@@ -26,6 +27,7 @@ _LOG_INTERVAL = 15.0
 class Progress:
     def __init__(self, *, bar: bool) -> None:
         self._counts: Counter[str] = Counter()
+        self._closed = threading.Event()
         on_terminal = sys.stderr.isatty()
         self._bar = tqdm(
             unit=" articles",
@@ -48,20 +50,19 @@ class Progress:
     def expect(self, inputs: Sequence[str], text_column: str | None) -> None:
         """Count the articles in the background, so that the bar can tell the time left."""
 
+        def articles() -> Iterator[object]:
+            for file in (file for path in paths for file in files_in(path)):
+                is_table = suffix_of(file.name) in TABLE_SUFFIXES
+                yield from read(file, text_column=text_column) if is_table else [file]
+
         def count() -> None:
-            files = (file for path in paths for file in files_in(path))
-            self._bar.total = sum(
-                sum(1 for _ in read(file, text_column=text_column))
-                if suffix_of(file.name) in TABLE_SUFFIXES
-                else 1
-                for file in files
-            )
+            if not self._closed.wait(3 * _DELAY):
+                still_open = takewhile(lambda _: not self._closed.is_set(), articles())
+                self._bar.total = sum(1 for _ in still_open)
 
         paths = [Path(name) for name in inputs]
         if not self._bar.disable and all(path.is_file() or path.is_dir() for path in paths):
-            timer = threading.Timer(3 * _DELAY, count)
-            timer.daemon = True
-            timer.start()
+            threading.Thread(target=count).start()
 
     def count(self, result: Result) -> None:
         if isinstance(result, Failure):
@@ -89,4 +90,5 @@ class Progress:
             self.say(f"{self.total:,} articles: {counts}")
 
     def close(self) -> None:
+        self._closed.set()
         self._bar.close()

@@ -103,11 +103,7 @@ def run(options: argparse.Namespace) -> int:
     if on_screen and options.format in BINARY_FORMATS:
         raise ContrastaError(f"{options.format} is not text: name a file for it with -o")
 
-    items = (
-        item
-        for name in options.inputs
-        for item in read(name, text_column=options.text_column, timeout=options.timeout)
-    )
+    items = read(*options.inputs, text_column=options.text_column, timeout=options.timeout)
     stdout = sys.stdout.buffer
     # Whatever a library prints, as Ray does when a worker dies, must not end up among the results.
     with (

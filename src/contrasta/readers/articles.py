@@ -64,28 +64,30 @@ _FEED = re.compile(rf"{_PROLOGUE}{_DOCTYPE}<(?:rss|feed|rdf:RDF)[\s>]", re.S)
 
 
 def read_articles(
-    source: Source, *, url: str = "", text_column: str | None = None
+    source: Source, text_column: str | None = None, *, one_of_many: bool = False
 ) -> Iterator[Article | Failure]:
     """The articles in a source. Content decides the format first, and then the name."""
+    # A bare row number would not say which of many files the row is in.
+    prefix = f"{source.name}:" if one_of_many else ""
     fields = (replace(TEXT, column=text_column), *FIELDS[1:])
     if word_file := _word_file(source):
         from contrasta.readers.word import read_word
 
-        yield _whole(source, *read_word(source, word_file))
+        yield source.article(*read_word(source, word_file))
     elif _FEED.match(source.opening):
         from contrasta.readers.feed import read_feed
 
-        yield from read_feed(source, url)
+        yield from read_feed(source)
     elif _is_page(source):
         from contrasta.readers.page import read_page
 
-        yield read_page(source.text(), source.name, url)
+        yield read_page(source)
     elif _is_table(source, fields):
-        yield from map(article_of, read_records(source, fields))
+        yield from (article_of(record, prefix) for record in read_records(source, fields))
     elif is_fndeepml(text := source.text()) or source.suffix in XML_SUFFIXES:
-        yield from _annotated(source, text)
+        yield from _annotated(source, text, prefix)
     else:
-        yield _whole(source, text, url=url)
+        yield source.article(text)
 
 
 def _word_file(source: Source) -> ZipFile | None:
@@ -105,12 +107,12 @@ def _is_table(source: Source, fields: Sequence[Field]) -> bool:
     return header.has_required and header.fields_named > 1
 
 
-def _annotated(source: Source, markup: str) -> Iterator[Article | Failure]:
+def _annotated(source: Source, markup: str, prefix: str) -> Iterator[Article | Failure]:
     annotations = parse_fndeepml(markup, source.name)
     if not annotations:
         raise source.error("it holds no FNDeepML article")
     for number, annotation in enumerate(annotations, 1):
-        name = source.name if len(annotations) == 1 else str(number)
+        name = source.name if len(annotations) == 1 else f"{prefix}{number}"
         try:
             article = annotation.document().article
         except InputError as error:
@@ -119,9 +121,9 @@ def _annotated(source: Source, markup: str) -> Iterator[Article | Failure]:
             yield replace(article, id=article.id or name)
 
 
-def article_of(record: Record) -> Article | Failure:
+def article_of(record: Record, prefix: str = "") -> Article | Failure:
     """The article in a row that was read with `FIELDS`."""
-    name = record["id"] or str(record.number)
+    name = record["id"] or f"{prefix}{record.number}"
     extra = record.cells_except("id", "text", "headline", "subtitle")
     if record.error:
         return Failure(name, record.error, extra)
@@ -143,15 +145,3 @@ def article_of(record: Record) -> Article | Failure:
         )
     except InputError as error:
         return Failure(name, f"{record.where}: {error}", extra)
-
-
-def _whole(
-    source: Source, text: str, headline: str = "", subtitle: str = "", url: str = ""
-) -> Article:
-    try:
-        article = Article(text, headline, subtitle, source.name, domain=domain_of(url), url=url)
-    except InputError as error:
-        raise source.error(str(error)) from error
-    if not article.content:
-        raise source.error("it is empty")
-    return article

@@ -49,7 +49,7 @@ def _plain(name: str) -> str:
 
 def candidates(field: Field, names: Collection[str]) -> list[str]:
     """The columns that may hold a field, the likeliest first. Its own name beats any other."""
-    if field.column in names:
+    if field.column and field.column in names:
         return [field.column]
     plain = [(_plain(name), name) for name in names if len(name) <= _LONGEST_NAME]
     for tier in _tiers(field):

@@ -14,14 +14,14 @@ from contrasta.readers.markup import one_line, paragraphs, parse_html, parse_xml
 from contrasta.readers.source import Source
 
 
-def read_feed(source: Source, url: str = "") -> Iterator[Article | Failure]:
+def read_feed(source: Source) -> Iterator[Article | Failure]:
     """Each item with the text that the feed itself gives. Its id is its guid, or else its link."""
     root = parse_xml(source.text(), source.name)
     items = list(root.iter("{*}item", "{*}entry"))
     if not items:
         raise source.error("the feed has no items")
     for number, item in enumerate(items, 1):
-        link = _link(item, url)
+        link = _link(item, source.url)
         name = one_line(_text(item, "guid", "id")) or link or str(number)
         try:
             yield _article(item, name, link)

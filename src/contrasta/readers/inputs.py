@@ -5,6 +5,7 @@ import os
 import re
 import sys
 from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import replace
 from itertools import chain
 from pathlib import Path
@@ -16,7 +17,7 @@ from contrasta.errors import InputError
 from contrasta.readers.articles import PAGE_SUFFIXES, TABLE_SUFFIXES, XML_SUFFIXES, read_articles
 from contrasta.readers.limits import FETCH_SECONDS
 from contrasta.readers.links import is_url
-from contrasta.readers.source import open_source, printable, suffix_of
+from contrasta.readers.source import Source, open_source, printable, suffix_of
 
 if TYPE_CHECKING:
     import httpx
@@ -30,32 +31,32 @@ _MEDIA_TYPES = {"text/html": ".html", "text/csv": ".csv", "text/tab-separated-va
 
 
 def read(
-    source: str | os.PathLike[str],
-    *,
+    *sources: str | os.PathLike[str],
     text_column: str | None = None,
     timeout: float = FETCH_SECONDS,
     client: "httpx.Client | None" = None,
 ) -> Iterator[Article | Failure]:
-    """The articles in a file, a folder, an http(s) URL, or standard input ("-").
+    """The articles in files, folders, http(s) URLs or standard input ("-").
 
     They are read as they are needed. Whatever cannot be read, be it a row or a whole file, comes
-    as a `Failure`, and the rest follow. `timeout` and `client` apply to a URL.
+    as a `Failure`, and the rest follow. `timeout` and `client` apply to URLs.
     """
-    name = printable(source)
-    if source == "-":
-        yield from read_upload(sys.stdin.buffer, "stdin", text_column=text_column)
-    elif source == "":
-        yield Failure("", "the name of an input is empty")
-    elif is_url(source):
-        yield from _or_failure(name, _from_url(name, text_column, timeout, client))
-    else:
-        files = files_in(Path(source))
-        if (first := next(files, None)) is None:
+    many = len(sources) > 1
+    for source in sources:
+        name = printable(source)
+        if source == "-":
+            yield from _read(open_source(sys.stdin.buffer, "stdin"), "stdin", text_column, many)
+        elif source == "":
+            yield Failure("", "the name of an input is empty")
+        elif is_url(source):
+            yield from _read(_download(name, timeout, client), name, text_column, many)
+        elif (first := next(files := files_in(Path(source)), None)) is None:
             yield Failure(name, f"{name}: the folder holds no text, page or table")
-            return
-        for file in chain([first], files):
-            called = name if file == Path(source) else printable(file)
-            yield from _or_failure(called, _from_file(file, called, text_column))
+        elif first == Path(source):
+            yield from _read(open_source(source), name, text_column, many)
+        else:
+            for file in chain([first], files):
+                yield from _read(open_source(file), printable(file), text_column, True)
 
 
 def read_upload(
@@ -63,7 +64,7 @@ def read_upload(
 ) -> Iterator[Article | Failure]:
     """Like `read`, for the content of a file that goes by `name`."""
     stream = io.BytesIO(file) if isinstance(file, bytes) else file
-    return _or_failure(name, _from_file(stream, name, text_column))
+    return _read(open_source(stream, name), name, text_column, False)
 
 
 def files_in(path: Path) -> Iterator[Path]:
@@ -89,27 +90,21 @@ def _holds_page_resources(folder: Path) -> bool:
     return any(page and folder.with_name(page[1] + suffix).exists() for suffix in PAGE_SUFFIXES)
 
 
-def _from_file(
-    file: Path | BinaryIO, name: str, text_column: str | None
-) -> Iterator[Article | Failure]:
-    with open_source(file, name) as source:
-        yield from read_articles(source, text_column=text_column)
-
-
-def _from_url(
-    url: str, text_column: str | None, timeout: float, client: "httpx.Client | None"
-) -> Iterator[Article | Failure]:
+@contextmanager
+def _download(url: str, timeout: float, client: "httpx.Client | None") -> Iterator[Source]:
     from contrasta.readers.fetch import fetch
 
     download = fetch(url, client=client, timeout=timeout)
     suffix = _MEDIA_TYPES.get(download.media_type) or suffix_of(urlsplit(download.url).path)
     with open_source(io.BytesIO(download.content), url) as source:
-        typed = replace(source, suffix=suffix)
-        yield from read_articles(typed, url=download.url, text_column=text_column)
+        yield replace(source, suffix=suffix, url=download.url)
 
 
-def _or_failure(name: str, articles: Iterator[Article | Failure]) -> Iterator[Article | Failure]:
+def _read(
+    opening: AbstractContextManager[Source], name: str, text_column: str | None, one_of_many: bool
+) -> Iterator[Article | Failure]:
     try:
-        yield from articles
+        with opening as source:
+            yield from read_articles(source, text_column, one_of_many=one_of_many)
     except InputError as error:
         yield Failure(name, str(error))

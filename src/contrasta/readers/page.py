@@ -3,15 +3,15 @@
 import re
 import warnings
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import islice
 
 from lxml.html import HtmlElement
 
 from contrasta.document import Article
-from contrasta.errors import InputError
 from contrasta.readers.clutter import drop_clutter, drop_navigation
-from contrasta.readers.links import domain_of
 from contrasta.readers.markup import labels, one_line, paragraphs, parse_html, text_of
+from contrasta.readers.source import Source
 
 with warnings.catch_warnings(action="ignore"):  # It warns about proxies, yet fetches nothing here.
     import trafilatura
@@ -24,11 +24,11 @@ _NEAR_THE_HEADLINE = 80
 """How many elements after the headline the standfirst may come."""
 
 
-def read_page(html: str, name: str, url: str = "") -> Article:
-    tree = parse_html(html, name)
+def read_page(source: Source) -> Article:
+    tree = parse_html(source.text(), source.name)
     # The extensive search would take any year on the page, such as a copyright's, for the date.
-    about = trafilatura.extract_metadata(tree, url or None, extensive=False)
-    heading = _headline(tree, about.title or "")
+    about = trafilatura.extract_metadata(tree, source.url or None, extensive=False)
+    heading = _headline(tree, about.title or "", about.sitename)
     drop_navigation(tree, heading)
     headline, subtitle = about.title or "", ""
     if heading is not None:
@@ -38,26 +38,14 @@ def read_page(html: str, name: str, url: str = "") -> Article:
     drop_clutter(tree, heading)
     text = trafilatura.extract(tree, include_comments=False) or ""
     if not text and not subtitle:
-        raise InputError(
-            f"{name}: the page holds no article; if a script writes it, save it from a browser"
+        raise source.error(
+            "the page holds no article; if a script writes it, save it from a browser"
         )
-    url = url or about.url or ""
-    try:
-        return Article(
-            text,
-            headline=headline,
-            subtitle=subtitle,
-            id=name,
-            author=about.author or "",
-            date=about.date or "",
-            domain=domain_of(url),
-            url=url,
-        )
-    except InputError as error:
-        raise InputError(f"{name}: {error}") from error
+    article = replace(source, url=source.url or about.url or "").article(text, headline, subtitle)
+    return replace(article, author=about.author or "", date=about.date or "")
 
 
-def _headline(tree: HtmlElement, title: str) -> HtmlElement | None:
+def _headline(tree: HtmlElement, title: str, site: str | None) -> HtmlElement | None:
     """The heading most like the page's title. Many a page has its own name in the first <h1>."""
     titles = f"{title} {one_line(tree.findtext('.//title') or '')}"
     words = _words(titles)
@@ -66,7 +54,9 @@ def _headline(tree: HtmlElement, title: str) -> HtmlElement | None:
         in_story = next(heading.iterancestors("article", "main"), None) is not None
         return len(_words(text_of(heading)) & words) + 3 * in_story, heading.tag == "h1"
 
-    first_level = [h for h in tree.iter("h1") if text_of(h) and not _links_home(h)]
+    first_level = [
+        h for h in tree.iter("h1") if text_of(h) not in ("", site) and not _links_home(h)
+    ]
     in_title = [
         h for h in tree.iter("h2", "h3") if (t := text_of(h)) in titles and t.count(" ") > 2
     ]

@@ -13,6 +13,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path, PurePath
 from typing import Any, BinaryIO
 
+from contrasta.document import Article
 from contrasta.errors import InputError
 from contrasta.readers.limits import (
     MAX_DOCUMENT_SIZE,
@@ -20,6 +21,7 @@ from contrasta.readers.limits import (
     MAX_UNPACKED_SIZE,
     megabytes,
 )
+from contrasta.readers.links import domain_of
 from contrasta.readers.text import decode, is_binary
 
 _HEAD_SIZE = 1 << 20
@@ -39,6 +41,8 @@ class Source:
     stream: BinaryIO
     head: bytes
     """The first megabyte, which is still to be read from `stream`."""
+    url: str = ""
+    """Where it was downloaded from, if it was."""
 
     @property
     def opening(self) -> str:
@@ -55,6 +59,18 @@ class Source:
 
     def error(self, cause: str) -> InputError:
         return InputError(f"{self.name}: {cause}")
+
+    def article(self, text: str, headline: str = "", subtitle: str = "") -> Article:
+        """The one article that this source holds."""
+        try:
+            article = Article(
+                text, headline, subtitle, self.name, domain=domain_of(self.url), url=self.url
+            )
+        except InputError as error:
+            raise self.error(str(error)) from error
+        if not article.content:
+            raise self.error("it is empty")
+        return article
 
     def require_text(self) -> None:
         for signature, cause in _UNREADABLE.items():
@@ -100,7 +116,7 @@ def open_source(file: str | os.PathLike[str] | BinaryIO, name: str = "") -> Iter
         if isinstance(file, str | os.PathLike):
             name = name or printable(file)
             file = stack.enter_context(_open(Path(file), name))
-        stream = io.BufferedReader(_Borrowed(file), _HEAD_SIZE)
+        stream: io.BufferedReader[Any] = io.BufferedReader(_Borrowed(file), _HEAD_SIZE)
         if stream.peek().startswith(b"\x1f\x8b"):
             stream = io.BufferedReader(_Gunzipped(stream, name), _HEAD_SIZE)
         source = Source(name, suffix_of(name), stream, stream.peek())

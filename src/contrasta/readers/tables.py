@@ -16,6 +16,7 @@ from dataclasses import dataclass
 from datetime import datetime, time
 from decimal import Decimal
 from itertools import chain, islice
+from unicodedata import normalize
 
 from contrasta.readers.columns import Field, Row, candidates, match_columns, unnamed
 from contrasta.readers.dates import is_month_first, parse_date
@@ -162,7 +163,9 @@ def _record(
     if not _is_unicode("".join(chain(cells, cells.values()))):
         error = error or "it holds a damaged character, or mixes encodings; save it as UTF-8"
         cells = {_SURROGATE.sub("\ufffd", k): _SURROGATE.sub("\ufffd", v) for k, v in cells.items()}
-    values = {name: cells.get(column, "").strip() for name, column in columns.items()}
+    values = {
+        name: normalize("NFC", cells.get(column, "")).strip() for name, column in columns.items()
+    }
     for field in fields:
         raw = row.cells.get(columns.get(field.name, ""))
         if isinstance(raw, list) and not error and all(isinstance(item, str) for item in raw):
