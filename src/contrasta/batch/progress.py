@@ -75,6 +75,13 @@ class Progress:
             self._next_line = time.monotonic() + _LOG_INTERVAL
             self.say(f"{self.total:,} articles so far")
 
+    def resume(self) -> None:
+        """What was counted so far was done by an earlier run and must not set the pace."""
+        if self.total:
+            self.say(f"resuming after {self.total:,} articles")
+            self._bar.reset()
+            self._bar.n = self._bar.last_print_n = self._bar.initial = self.total
+
     def follow(self, results: Iterable[Result]) -> Iterator[Result]:
         for result in results:
             self.count(result)

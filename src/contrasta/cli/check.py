@@ -172,8 +172,7 @@ def _save(
     try:
         with open_journal(output, settings, options.lang) as journal:
             items = journal.skip_finished(items, progress.count)
-            if progress.total:
-                progress.say(f"resuming after {progress.total:,} articles")
+            progress.resume()
             journal.record(items, lambda rest: _check(rest, options, progress))
             if progress.failed == progress.total and output.exists():
                 progress.say(f"nothing could be read, so {output} was left as it was")

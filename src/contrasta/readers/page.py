@@ -28,9 +28,12 @@ def read_page(source: Source) -> Article:
     tree = parse_html(source.text(), source.name)
     # The extensive search would take any year on the page, such as a copyright's, for the date.
     about = trafilatura.extract_metadata(tree, source.url or None, extensive=False)
-    heading = _headline(tree, about.title or "", about.sitename)
-    drop_navigation(tree, heading)
+    tab = one_line(tree.findtext(".//title") or "")
     headline, subtitle = about.title or "", ""
+    if headline == about.sitename:
+        headline = max(re.split(r" [|–—-] ", tab), key=len)
+    heading = _headline(tree, f"{headline} {tab}", about.sitename)
+    drop_navigation(tree, heading)
     if heading is not None:
         standfirst = _standfirst(heading, about.description or "")
         headline = " ".join(_take(heading))
@@ -45,9 +48,8 @@ def read_page(source: Source) -> Article:
     return replace(article, author=about.author or "", date=about.date or "")
 
 
-def _headline(tree: HtmlElement, title: str, site: str | None) -> HtmlElement | None:
+def _headline(tree: HtmlElement, titles: str, site: str | None) -> HtmlElement | None:
     """The heading most like the page's title. Many a page has its own name in the first <h1>."""
-    titles = f"{title} {one_line(tree.findtext('.//title') or '')}"
     words = _words(titles)
 
     def likeness(heading: HtmlElement) -> tuple[int, bool]:
