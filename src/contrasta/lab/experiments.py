@@ -4,12 +4,12 @@ Each table uses the examples that carry its labels, and is left out if there are
 """
 
 import logging
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import compress, product
 from pathlib import Path
-from typing import Any, TypeVar, get_args
+from typing import TypeVar, get_args
 
 from contrasta.document import Document, Question
 from contrasta.lab import overlap, scoring, tables
@@ -19,7 +19,13 @@ from contrasta.lab.evaluation import predict, warn_if_shared
 from contrasta.lab.folds import Fold, article_folds, given_fold, random_splits
 from contrasta.lab.scoring import Scores
 from contrasta.lab.systems import settings_of
-from contrasta.lab.systems.pipeline.extractor import FIRST_LEVEL, SECOND_LEVEL, Line, lines_of
+from contrasta.lab.systems.pipeline.extractor import (
+    FIRST_LEVEL,
+    SECOND_LEVEL,
+    Extractor,
+    Line,
+    lines_of,
+)
 from contrasta.lab.systems.pipeline.labeller import as_asserted
 from contrasta.lab.systems.pipeline.segmenter import Segmenter
 from contrasta.lab.systems.pipeline.settings import ArticleClassifier, Labeller, Settings
@@ -72,76 +78,58 @@ class Experiments:
         report = "\n\n".join(f"## {title}\n\n{text}" for title, _, text in sections)
         return {title: scores for title, scores, _ in sections}, report
 
-    def _pooled(
-        self,
-        wanted: Callable[[Example], bool],
-        answer: Callable[[Training, list[Example]], list[T]],
-    ) -> tuple[list[Example], list[T]]:
-        """The wanted test examples of every fold, and each fold's answers on them."""
-        tests = [list(filter(wanted, fold.test)) for fold in self.folds]
-        answers = map(answer, self.trainings, tests)
-        return [e for test in tests for e in test], [a for found in answers for a in found]
+    def _cases(
+        self, wanted: Callable[[Example], bool], fitted: Iterable[T]
+    ) -> list[tuple[T, Example]]:
+        """The wanted test examples of every fold, each with what was `fitted` for its fold."""
+        pairs = zip(fitted, self.folds, strict=True)
+        return [(own, example) for own, fold in pairs for example in fold.test if wanted(example)]
 
     def _parts(self) -> Iterator[Section]:
-        def by_position(training: Training, test: list[Example]) -> list[Document]:
-            gold = [example.document for example in training.examples if _has_parts(example)]
-            return Segmenter.fit(gold, self.settings, position_only=True)([e.bare for e in test])
-
-        crf = self._pooled(_has_parts, lambda t, test: t.segmenter([e.bare for e in test]))
-        scores = {
-            "position only": scoring.score_parts(*self._pooled(_has_parts, by_position)),
-            "CRF": scoring.score_parts(*crf),
+        marked = ([e.document for e in fold.train if _has_parts(e)] for fold in self.folds)
+        segmenters = {
+            "position only": (Segmenter.fit(d, self.settings, position_only=True) for d in marked),
+            "CRF": (training.segmenter for training in self.trainings),
         }
+        scores = {}
+        for name, fitted in segmenters.items():
+            cases = self._cases(_has_parts, fitted)
+            found = [segmenter([example.bare])[0] for segmenter, example in cases]
+            scores[name] = scoring.score_parts([example for _, example in cases], found)
         yield "Table 6. Parts, by token", scores, tables.systems_table(scores)
         yield "Table 7. Confusion of parts", scores["CRF"], tables.confusion_table(scores["CRF"])
 
     def _spans(self) -> Iterator[Section]:
-        window = self.settings.spans_window
-
-        def first(training: Training, line: Line) -> tuple[list[str], list[str]]:
-            return line.first_level, training.extractor.first.tag(line.items(window))
-
-        def second(training: Training, line: Line) -> tuple[list[str], list[str]]:
-            found = training.extractor.second.tag(line.with_roles(line.items(window), line.rest))
-            return list(compress(line.questions, line.rest)), found
-
-        def both(training: Training, line: Line) -> tuple[list[str], list[str]]:
-            return line.questions, training.extractor.tag(line)
-
-        def by_token(level: Any, training: Training, test: list[Example]) -> list[Any]:
-            pairs = (
-                [level(training, s) for s in lines_of(e.document, self.settings)] for e in test
-            )
-            return [[[x for pair in own for x in pair[side]] for side in (0, 1)] for own in pairs]
-
+        cases = self._cases(_has_spans, (training.extractor for training in self.trainings))
+        lines = [(x, e, line) for x, e in cases for line in lines_of(e.document, self.settings)]
         for title, level, order in (
-            ("first level", first, FIRST_LEVEL),
-            ("second level, on the gold REST tokens", second, SECOND_LEVEL),
-            ("both levels, end to end", both, (NONE, *Question)),
+            ("first level", _first_level, FIRST_LEVEL),
+            ("second level, on the gold REST tokens", _second_level, SECOND_LEVEL),
+            ("both levels, end to end", _both_levels, (NONE, *Question)),
         ):
-            gold, labels = self._pooled(_has_spans, partial(by_token, level))
-            scores = scoring.score_labels(gold, labels, order)
+            labels = (level(extractor, line) for extractor, _, line in lines)
+            scores = scoring.score_labels([example for _, example, _ in lines], labels, order)
             yield f"Table 8. Questions by token: {title}", scores, tables.class_table(scores)
-        found = self._pooled(_has_spans, lambda t, test: t.extractor([e.document for e in test]))
-        scores = scoring.score_spans(*found)
+        found = [extractor([example.document])[0] for extractor, example in cases]
+        scores = scoring.score_spans([example for _, example in cases], found)
         yield "Table 8. Spans, by the FLARES metric", scores, tables.span_summary(scores)
 
     def _span_labels(self) -> Iterator[Section]:
-        def label(kind: Labeller, training: Training, test: list[Example]) -> list[Document]:
-            if kind != self.settings.labeller:
-                training = Training(training.examples, replace(self.settings, labeller=kind))
-            return training.labeller([training.enriched(example.document) for example in test])
-
-        target = self.trainings[0].target
-        found = {
-            kind: self._pooled(_has_spans, partial(label, kind)) for kind in get_args(Labeller)
-        }
-        scores = {kind: scoring.score_span_labels(*found[kind], target) for kind in found}
+        found = {}
+        for kind in get_args(Labeller):
+            settings = replace(self.settings, labeller=kind)
+            fitted = (
+                own if settings == own.settings else Training(own.examples, settings)
+                for own in self.trainings
+            )
+            cases = self._cases(_has_spans, fitted)
+            found[kind] = [t.labeller([t.enriched(e.unlabelled)])[0] for t, e in cases]
+        gold, target = [example for _, example in cases], self.trainings[0].target
+        scores = {kind: scoring.score_span_labels(gold, found[kind], target) for kind in found}
         yield f"Table 9. The {target} of the gold spans", scores, tables.systems_table(scores)
-        gold, combined = found["combined"]
         asked = {span.label for example in gold for span in example.document.spans}
         scores = {
-            question.value: scoring.score_span_labels(gold, combined, target, question)
+            question.value: scoring.score_span_labels(gold, found["combined"], target, question)
             for question in Question
             if question in asked
         }
@@ -172,18 +160,16 @@ class Experiments:
         prepare: Callable[[Training, Example], Document],
     ) -> Section:
         """The baselines, and each classifier on 90 counts and on 18."""
-        tests = [list(filter(wanted, fold.test)) for fold in self.folds]
-        gold = [example for test in tests for example in test]
-        scores = self._baselines(list(map(Fold, (fold.train for fold in self.folds), tests)))
-        runs = [
-            (t, [prepare(t, e) for e in test])
-            for t, test in zip(self.trainings, tests, strict=True)
-        ]
+        folds = [Fold(fold.train, list(filter(wanted, fold.test))) for fold in self.folds]
+        gold = [example for fold in folds for example in fold.test]
+        prepared = {
+            training: [prepare(training, example) for example in fold.test]
+            for training, fold in zip(self.trainings, folds, strict=True)
+        }
+        scores = self._baselines(folds)
         for by_part, classifier in product((True, False), get_args(ArticleClassifier)):
             chosen = replace(settings, classifier=classifier, by_part=by_part)
-            verdicts = [
-                v for training, documents in runs for v in training.judge(chosen)(documents)
-            ]
+            verdicts = [v for t, documents in prepared.items() for v in t.judge(chosen)(documents)]
             name = f"{classifier}, {90 if by_part else 18} counts"
             scores[name] = scoring.score_verdicts(gold, verdicts)
         return title, scores, tables.systems_table(scores)
@@ -226,6 +212,19 @@ class Experiments:
             warn_if_shared(test, seen)
             scores[test[0].corpus] = scoring.score_verdicts(test, check(test))
         yield "Table 15. Other domains", scores, tables.systems_table(scores)
+
+
+def _first_level(extractor: Extractor, line: Line) -> tuple[list[str], list[str]]:
+    return line.first_level, extractor.first.tag(line.items(extractor.settings.spans_window))
+
+
+def _second_level(extractor: Extractor, line: Line) -> tuple[list[str], list[str]]:
+    items = line.with_roles(line.items(extractor.settings.spans_window), line.rest)
+    return list(compress(line.questions, line.rest)), extractor.second.tag(items)
+
+
+def _both_levels(extractor: Extractor, line: Line) -> tuple[list[str], list[str]]:
+    return line.questions, extractor.tag(line)
 
 
 def _has_parts(example: Example) -> bool:
