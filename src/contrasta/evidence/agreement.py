@@ -14,20 +14,31 @@ from contrasta.structure.lexicon import LINK, any_of, fold
 _ONE_STATEMENT = 20
 """Terms in the longest claim that must be repeated whole. A longer one is a pasted message."""
 _MOST_LOST = 0.4
+_MOST_COMMON_LOST = 0.55
+"""Names weigh so much that a passage may share most of a claim and none of what it says."""
 _ENOUGH_TERMS = 5
+_FEW_WORDS = 4
+_REACH = 6
 _SAME_SPELLING = 0.85
 _MEDIA_HEAD = 3
 _CAPTION_LENGTH = 600
 
 _LIGHT_WORDS = """
     decir hacer tener poder querer mostrar anunciar confirmar revelar demostrar publicar lanzar
-    decidir aprobar pronunciar llevar dejar quedar circular aparecer ver nuevo actual real mismo
+    decidir aprobar pronunciar dejar quedar circular aparecer ver nuevo actual real mismo
     partir proximo pasado hoy ayer ahora urgente ultima hora solo mas segun supuesto foto video
 """
-_MEDIA = any_of("videos?|fotos?|fotografias?|imagen(?:es)?|audios?|grabacion|captura")
-_AUXILIARY = re.compile(r"\b(?:han?|habian?|haya|se|van? a|no|fue(?:ron)?|estan?|seran?) $")
+_MEDIA = any_of("videos?|fotos?|fotografias?|imagen(?:es)?|audios?|grabacion|captura|portada")
+_POINTING = any_of("est[eao]s?|aqui|asi|mira[dn]?")
+_AUXILIARY = re.compile(r"\b(?:han?|habian?|haya|se|van? a|no|es|son|fue(?:ron)?|estan?|seran?) $")
 _VERB_ENDING = re.compile(r"(?:ó|rán?|aron|eron)$")
 _OBJECT = re.compile(r" (?:el|la|los|las|una?|al?|sus?)\b")
+_ARTICLE = re.compile(r"\b(?:el|la|los|las|una?|unos|unas|sus?)\b|(?<=\bde)l\b|(?<=\ba)l\b")
+# Before the words of a claim, these make it a wish, a plan, or a claim about someone else.
+_REFRAMING = any_of("""
+    (?:madre|padre|hij[oa]|herman[oa]|espos[oa]|mujer|marido|novi[oa]|abuel[oa]|asesora?)s? del?
+    piden?|pidio|exigen?|proponen?|propuso|estudian?|plantean?|rechazan?|rechazo|deberian?|ojala
+""")
 _PAUSE = re.compile(r"[,.;:!?()\n]")
 
 
@@ -41,12 +52,21 @@ class Agreement:
         self._pairs = {
             (own, place)
             for place in places
+            if alignment.places[0] - _REACH <= place <= alignment.places[-1] + _REACH
             for own in claim.places.get(article.words[place].key, ())
             if self._same_word(own, place)
         }
         self._missing = set(range(len(claim.words))) - {own for own, _ in self._pairs}
         self._foreign = set(places) - {place for _, place in self._pairs}
         self._is_statement = len(claim.places) <= _ONE_STATEMENT
+        self._weighty = [p for p, word in enumerate(claim.words) if word.key not in _light_keys()]
+        self._common = [
+            p for p in self._weighty if not (claim.is_inner_name(p) or claim.words[p].is_number)
+        ]
+
+    def shares_only_names(self) -> bool:
+        """Whether nothing that the claim says of its people and places is in the passage."""
+        return self._missing.issuperset(self._common)
 
     def changes_a_fact(self) -> bool:
         """Whether the passage has another name or number just where the claim has one."""
@@ -60,25 +80,28 @@ class Agreement:
 
     def says_the_same(self) -> bool:
         """Whether the passage holds the substance of the claim, and not merely its subject."""
-        claim = self._claim
-        weighty = [p for p, word in enumerate(claim.words) if word.key not in _light_keys()]
-        common = [p for p in weighty if not (claim.is_inner_name(p) or claim.words[p].is_number)]
-        verbs = [place for place in common if _is_verb(claim, place)]
+        weighty, common = self._weighty, self._common
+        verbs = [place for place in common if _is_verb(self._claim, place)]
         if len(self._alignment.keys) < 2 or self._lacks_the_picture():
-            return False
-        if common and self._missing.issuperset(common):
             return False
         if not self._is_statement:
             acts = not verbs or not self._missing.issuperset(verbs)
             return acts and len(self._alignment.keys) >= _ENOUGH_TERMS
-        lost = sum(claim.words[place].weight for place in self._missing.intersection(weighty))
         return not (
-            lost > _MOST_LOST * claim.weight
+            self._lost(weighty) > _MOST_LOST
+            or self._lost(common) > _MOST_COMMON_LOST
             or self._missing.intersection(verbs[:1])
             or any(own in weighty for own, _ in self._swaps())
             or self._has_other_facts()
             or self._swaps_roles()
+            or self._is_reframed()
+            or (len(self._claim.words) <= _FEW_WORDS and len(self._alignment.sentences) > 1)
         )
+
+    def _lost(self, places: list[int]) -> float:
+        """The share of some of the claim's words that is missing, by weight."""
+        weights = {place: self._claim.words[place].weight for place in places}
+        return sum(weights[p] for p in weights.keys() & self._missing) / sum(weights.values())
 
     def _same_word(self, own: int, place: int) -> bool:
         """Of two words with one key. Names must be spelt alike: Villanueva is not Villarreal."""
@@ -94,18 +117,23 @@ class Agreement:
 
         A slot lies between two shared words, or between one and the edge of a clause.
         """
+        claim, article = self._claim, self._article
         for own, place in self._pairs:
             for step in (-1, 1):
-                lost = _run(self._claim, own, step, self._missing)
-                put = _run(self._article, place, step, self._foreign)
+                lost = _run(claim, own, step, self._missing)
+                put = _run(article, place, step, self._foreign)
                 if not (lost and put):
                     continue
-                closed = (lost[-1] + step, put[-1] + step) in self._pairs
-                at_edge = not _adjoins(self._claim, lost[-1], step)
-                same_link = _link(self._claim, own, step) == _link(self._article, place, step)
-                if (closed and abs(len(lost) - len(put)) <= 1) or (
-                    at_edge and same_link and (self._is_statement or len(lost) == 1)
-                ):
+                if (lost[-1] + step, put[-1] + step) in self._pairs:
+                    # More words for the same common ones are likelier a rewording than a change.
+                    is_slot = len(lost) >= len(put) or not set(lost) & set(self._common)
+                else:
+                    is_slot = (
+                        not _adjoins(claim, lost[-1], step)
+                        and _particles(claim, own, step) == _particles(article, place, step)
+                        and (self._is_statement or len(lost) == 1)
+                    )
+                if is_slot:
                     yield from zip(lost, put, strict=False)
 
     def _has_other_facts(self) -> bool:
@@ -117,25 +145,40 @@ class Agreement:
         return numbers or (_has_name(claim, self._missing) and _has_name(article, self._foreign))
 
     def _swaps_roles(self) -> bool:
-        """Whether two names have changed sides around a verb: who did it to whom."""
+        """Whether two parties have changed sides around a verb: who did it to whom."""
         claim = self._claim
         return any(
             one[1] > verb[1] > other[1]
-            and claim.is_name(one[0])
-            and claim.is_name(other[0])
-            and _is_verb(claim, verb[0])
-            and _link(claim, verb[0], 1) == _link(self._article, verb[1], 1)
+            and (
+                len(claim.words) <= _FEW_WORDS
+                or (claim.is_name(one[0]) and claim.is_name(other[0]))
+            )
+            and not claim.is_name(verb[0])
+            and _particles(claim, verb[0], 1) == _particles(self._article, verb[1], 1)
             for one, verb, other in combinations(sorted(dict(sorted(self._pairs)).items()), 3)
+        )
+
+    def _is_reframed(self) -> bool:
+        article = self._article
+        return any(
+            _REFRAMING.match(article.folded, article.words[place].start)
+            for place in self._foreign
+            if place + 1 in self._alignment.places and _adjoins(article, place, 1)
         )
 
     def _lacks_the_picture(self) -> bool:
         """A fact-check of a picture does not rule on the event, which may well have happened."""
         article, claim = self._article, self._claim
-        if not _MEDIA.search(claim.folded, 0, claim.words[:_MEDIA_HEAD][-1].end):
+        head = claim.folded[: claim.words[:_MEDIA_HEAD][-1].end]
+        if not _MEDIA.search(head):
             return False
         if len(article.text) <= _CAPTION_LENGTH:
-            return not (_MEDIA.search(article.folded) or LINK.search(article.text))
-        return not _MEDIA.search(self._alignment.passage.of(article.folded))
+            shown = _MEDIA.search(article.folded) or _POINTING.search(article.folded)
+            return not (shown or LINK.search(article.text))
+        passage = self._alignment.passage.of(article.folded)
+        return not (
+            _MEDIA.search(passage) and (_POINTING.search(passage) or not _POINTING.match(head))
+        )
 
 
 @cache
@@ -150,6 +193,11 @@ def _link(reading: Reading, place: int, step: int) -> str:
         return "."
     one, other = sorted((reading.words[place], reading.words[place + step]))
     return reading.folded[one.end : other.start]
+
+
+def _particles(reading: Reading, place: int, step: int) -> list[str]:
+    """A link without its articles, which change with the noun."""
+    return _ARTICLE.sub(" ", _link(reading, place, step)).split()
 
 
 def _adjoins(reading: Reading, place: int, step: int) -> bool:

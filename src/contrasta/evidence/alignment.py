@@ -3,19 +3,19 @@
 from bisect import bisect_left
 from collections.abc import Iterator
 from dataclasses import dataclass
-from os.path import commonprefix
 from typing import Any
 
 from contrasta.document import Passage
 from contrasta.evidence.reading import Reading
 from contrasta.evidence.terms import Word
 
-FAINT = 0.5
+FAINT = 0.45
 """The score below which a passage is not looked at."""
 _GAP_COST = 0.03
 """What each foreign word among the shared ones takes from their weight."""
 _SENTENCE_COST = 0.1
 _LONGEST_GAP = 15
+_LONGEST_ROOT = 7
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,7 +59,7 @@ class Alignment:
 
 
 def similarity(shared: Any, total: Any) -> Any:
-    """1 for a whole claim. The root lets a long claim be found by a part of it. Takes arrays too."""
+    """1 for a whole claim. The root lets a long claim be found by a part. Takes arrays too."""
     return shared / (shared + abs(total - shared) ** (1 / 3))
 
 
@@ -86,10 +86,8 @@ def _between(places: list[int], within: range) -> list[int]:
 
 def same_root(one: Word, other: Word) -> bool:
     """A key joins "destruir" and "destrucción", but also "contagiar" and "contaminar"."""
-    if one.stem == other.stem:
-        return True
-    shared = len(commonprefix((one.stem, other.stem)))
-    return shared >= min(len(one.stem), len(other.stem), 8) - 1 and not one.is_number
+    root = min(len(one.stem), len(other.stem), _LONGEST_ROOT + 1) - 1
+    return one.stem[:root] == other.stem[:root]
 
 
 def _heaviest_run(article: Reading, claim: Reading, hits: list[int]) -> Alignment:

@@ -8,6 +8,7 @@ from contrasta.document import FactCheck, Ruling
 from contrasta.evidence.ratings import ruling_of, ruling_on_scale
 from contrasta.evidence.records import Skipped, fact_check_of
 from contrasta.readers.dates import parse_date
+from contrasta.readers.links import domain_of
 
 _STARS = {Ruling.FALSE: 1, Ruling.MIXED: 3, Ruling.TRUE: 5}
 
@@ -75,11 +76,11 @@ def _from_schema(
 
 def _from_google(claim: Mapping[str, Any], review: object) -> FactCheck | Skipped:
     publisher = review.get("publisher") if isinstance(review, dict) else None
-    rating = _text(review, "textualRating")
+    rating, url = _text(review, "textualRating"), _address(review)
     return fact_check_of(
         claim=_text(claim, "text"),
-        url=_address(review),
-        publisher=_text(publisher, "name") or _text(publisher, "site"),
+        url=url,
+        publisher=_text(publisher, "name") or _text(publisher, "site") or domain_of(url),
         rating=rating,
         ruling=ruling_of(rating),
         title=_text(review, "title"),

@@ -50,7 +50,7 @@ def connect(path: Path, *, write: bool = False) -> Iterator[sqlite3.Connection]:
     A reader sees the store as it was when the block began, whatever is written meanwhile.
     """
     try:
-        with closing(_open_to_write(path) if write else _open_to_read(path)) as connection:
+        with _writing(path) if write else _reading(path) as connection:
             yield connection
             connection.commit()
     except sqlite3.Error as error:
@@ -64,30 +64,36 @@ def backup(path: Path, copy: Path) -> None:
         target.execute("PRAGMA journal_mode = DELETE")
 
 
-def _open_to_write(path: Path) -> sqlite3.Connection:
+@contextmanager
+def _writing(path: Path) -> Iterator[sqlite3.Connection]:
     path.parent.mkdir(parents=True, exist_ok=True)
-    connection = sqlite3.connect(path, timeout=_WAIT_SECONDS, isolation_level=None)
-    _has_tables(connection, path)
-    connection.execute("PRAGMA journal_mode = WAL")
-    connection.execute("PRAGMA secure_delete = ON")
-    connection.execute("BEGIN IMMEDIATE")
-    if not _has_tables(connection, path):
-        _create_tables(connection)
-    return connection
+    with _open(path, "mode=rwc") as connection:
+        _has_tables(connection, path)
+        connection.execute("PRAGMA journal_mode = WAL")
+        connection.execute("PRAGMA secure_delete = ON")
+        connection.execute("BEGIN IMMEDIATE")
+        if not _has_tables(connection, path):
+            _create_tables(connection)
+        yield connection
 
 
-def _open_to_read(path: Path) -> sqlite3.Connection:
+@contextmanager
+def _reading(path: Path) -> Iterator[sqlite3.Connection]:
     if path.exists():
-        uri = f"{path.resolve().as_uri()}?{_reading_mode(path)}"
-        connection = sqlite3.connect(uri, uri=True, timeout=_WAIT_SECONDS, isolation_level=None)
-        connection.execute("PRAGMA query_only = ON")
-        connection.execute("BEGIN")
-        if _has_tables(connection, path):
-            return connection
-        connection.close()
-    connection = sqlite3.connect(":memory:")
-    _create_tables(connection)
-    return connection
+        with _open(path, _reading_mode(path)) as connection:
+            connection.execute("PRAGMA query_only = ON")
+            connection.execute("BEGIN")
+            if _has_tables(connection, path):
+                yield connection
+                return
+    with closing(sqlite3.connect(":memory:")) as connection:
+        _create_tables(connection)
+        yield connection
+
+
+def _open(path: Path, mode: str) -> closing[sqlite3.Connection]:
+    uri = f"{path.resolve().as_uri()}?{mode}"
+    return closing(sqlite3.connect(uri, uri=True, timeout=_WAIT_SECONDS, isolation_level=None))
 
 
 def _reading_mode(path: Path) -> str:

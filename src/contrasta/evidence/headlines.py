@@ -11,7 +11,9 @@ _DENIAL = re.compile(
     r"(?:pruebas?|evidencias?)(?: \w+)? de) que|el bulo (?:que (?:dice|afirma|asegura) que|de que"
     r"|del?|sobre|que)\b|(?:falso|bulo):)\s*"
 )
-_QUOTED_OR_BREAK = re.compile(r'«[^»]*»|“[^”]*”|"[^"]*"|(?P<break>[:;] |(?<=\w{4})\. |, se trata)')
+_QUOTED_OR_BREAK = re.compile(
+    r'«[^»]*»|“[^”]*”|"[^"]*"|(?P<break>[:;] |(?<=[\w»”"]{4})\. |, se trata)'
+)
 _CALLED_FALSE = re.compile(r"\b(?:es|son) (?:una? )?(?:fals[oa]s?|bulo|montaje|timo)\W*$")
 _EXPLAINER = any_of("""
     que|como|por que|quien|cuidado|ojo|maldita|lo que sabemos|preguntas|claves|consejos

@@ -17,7 +17,7 @@ Array = NDArray[Any]
 _PASSAGE = 12
 """Content words in a short passage: about one sentence."""
 _SHORTLIST = 100
-_LENGTH_PENALTY = 0.6
+LENGTH_PENALTY = 0.6
 """At 1 a claim scores by the share of it that the query holds; at 0.5 the score is a cosine."""
 
 
@@ -38,7 +38,7 @@ class Index:
         self.size = len(rows)
         self._row_ids = np.fromiter((row[0] for row in rows), np.int64, len(rows))[filled // 2]
         self._totals = matrix.sum(axis=1)
-        self._scales = self._totals**-_LENGTH_PENALTY
+        self._scales = self._totals**-LENGTH_PENALTY
         self._postings = matrix.T.tocsr()
 
     def search(self, words: Sequence[Word], top: int) -> dict[int, float]:
@@ -70,9 +70,7 @@ class Index:
             return entries, overall[entries], overall[entries]
         in_passage = (_passages(places) @ postings[:, entries].toarray()).max(axis=0)
         shared = (overall[entries] + in_passage) / 2
-        scores = (
-            shared * self._scales[entries] / self._weights[terms].sum() ** (1 - _LENGTH_PENALTY)
-        )
+        scores = shared * self._scales[entries] / self._weights[terms].sum() ** (1 - LENGTH_PENALTY)
         order = np.argsort(-scores, kind="stable")
         return entries[order], scores[order], shared[order]
 

@@ -9,7 +9,7 @@ from contrasta.evidence.agreement import Agreement
 from contrasta.evidence.alignment import Alignment, align
 from contrasta.evidence.headlines import denied_claim, is_commentary
 from contrasta.evidence.reading import Reading
-from contrasta.evidence.stance import denies, keeps_its_distance
+from contrasta.evidence.stance import denial, keeps_its_distance
 
 _QUOTES_THE_HEADLINE = 0.8
 
@@ -19,7 +19,7 @@ class Thresholds:
     """The least score for each relation. `python -m contrasta.lab.matching` fits the first two."""
 
     repeats: float = 0.6
-    about: float = 0.55
+    about: float = 0.54
     related: float = 0.6
 
 
@@ -68,19 +68,22 @@ class Matcher:
 
     def _relation(self, alignment: Alignment, statement: _Statement) -> Relation | None:
         score, least = alignment.score, self.thresholds
-        otherwise = Relation.RELATED if score >= least.related else None
-        if score < min(least.about, least.repeats):
-            return otherwise
+        if score < min(least.repeats, least.about, least.related):
+            return None
         agreement = Agreement(alignment)
+        if agreement.shares_only_names():
+            return None
+        otherwise = Relation.RELATED if score >= least.related else None
         if agreement.changes_a_fact():
             return otherwise
         if keeps_its_distance(alignment, self.quotes):
             return Relation.ABOUT if score >= least.about else otherwise
         if not statement.makes_the_claim:
             return Relation.ABOUT if alignment.coverage >= _QUOTES_THE_HEADLINE else otherwise
-        if score < least.repeats or not agreement.says_the_same():
-            return otherwise
-        return Relation.ABOUT if denies(alignment) else Relation.REPEATS
+        same = score >= least.repeats and agreement.says_the_same()
+        if negated := denial(alignment):
+            return Relation.ABOUT if same or (negated > 1 and score >= least.related) else otherwise
+        return Relation.REPEATS if same else otherwise
 
 
 def _title_stands(title: Alignment, relation: Relation, claims: Sequence[Alignment]) -> bool:

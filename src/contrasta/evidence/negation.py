@@ -6,18 +6,19 @@ from collections.abc import Sequence
 from contrasta.evidence.terms import Word
 from contrasta.structure.lexicon import any_of
 
-NEGATOR = any_of("no|ni|nunca|jamas|tampoco|ningun[oa]?|nadie")
+NEGATOR = any_of("no|ni|nunca|jamas|tampoco|ningun[oa]?|(?<!\\ba\\s)nadie")
 _NEGATION = re.compile(rf"{NEGATOR.pattern}(?!\s?[,.:!?])|\b(?P<short>sin)\b")
 _CLAUSE_END = re.compile(r"[;:!?\n()]|[.,](?!\d)|\b(?:pero|porque|sino|aunque|y|pues|ya que)\b")
 _SCOPE = 120
 # Negations and denials that a text uses to insist on a claim.
-_IDIOMS = any_of("""
+_IDIOMS = any_of(r"""
     no (?:es|se trata de) (?:una? |ningun[ao]? )?(?:broma|bulo|mentira|fake|montaje|chiste|falso)
-    (?:no|nadie) (?:\\w+ ){0,3}(?:sepas|sepan|sepamos|sepa|enteres|enteren|veas|cuentan?|contaran?|diran)
-    no (?:te |os |se )?(?:lo )?(?:vas|vais|van) a creer|aunque (?:no lo crea\\w*|parezca mentira)
+    (?:no|nadie) (?:\w+ ){0,3}(?:sepa(?:s|n|mos|is)?|entere[sn]|veas|cuentan?|(?:conta|di)ran?)
+    no (?:te |os |se )?(?:lo )?(?:vas|vais|van) a creer|aunque (?:no lo crea\w*|parezca mentira)
     no (?:solo|solamente|obstante|sabias?|olvides|(?:hay|cabe) dudas?)|sin (?:duda|embargo)
-    nada menos|ni mas ni menos|(?:diran|dicen) que es (?:un bulo|falso|mentira)|(?:aunque )?lo \
-(?:nieguen|desmientan)
+    nada menos|ni mas ni menos|(?:diran|dicen) que es (?:un bulo|falso|mentira)
+    lo (?:nieguen?|desmientan?)|no son (?:rumores|bulos)|no es un rumor
+    no (?:puede ser|es justo|es normal|entiendo|(?:me )?puedo creer|me extrana)
 """)
 
 

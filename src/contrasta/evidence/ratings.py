@@ -11,8 +11,9 @@ _PHRASES = {
         (?:mayormente |mayoritariamente |casi )?fals[oa]s?|falsedad|bulos?|mentiras?|fake(?: news)?
         no (?:es )?(?:ciert[oa]|verdad|verdader[oa]|real|correct[oa])|incorrect[oa]|errone[oa]
         (?:foto)?montaje|inventad[oa]|fabricad[oa]|alterad[oa]|timo|estafa|fraude|phishing|engano
-        satira|satiric[oa]|parodia|(?:generad|cread|hech)[oa] (?:con|por) (?:ia|inteligencia artificial)
+        (?:generad|cread|hech)[oa] (?:con|por) (?:ia|inteligencia artificial)
         desinformacion|deepfake|ridiculo|fals|(?:mostly |very )?false|pants on fire|hoax|untrue
+        satira|satiric[oa]|parodia
         not true|incorrect|fabricated|altered|scam|satire|total lie|refuted
     """),
     Ruling.TRUE: any_of("""

@@ -12,6 +12,7 @@ from contrasta.evidence.terms import Word, words_of
 from contrasta.structure.lexicon import LINK, fold
 
 _MAX_ACRONYM = 5
+_OPENING_MARKS = " \"'«“‘¡¿*"
 
 
 class Reading:
@@ -85,6 +86,6 @@ class Reading:
     def is_inner_name(self, place: int) -> bool:
         """A name that does not owe its capital to opening a sentence, or is no common word."""
         word = self.words[place]
-        before = self.text[max(0, word.start - 4) : word.start].rstrip(' "«“¡¿*')
-        inside = before[-1:].isalnum() or before.endswith((",", "("))
+        before = self.text[max(0, word.start - 4) : word.start].rstrip(_OPENING_MARKS)
+        inside = before[-1:].isalnum() or before.endswith((",", "(", "-"))
         return self.is_name(place) and (inside or word.weight == 1)

@@ -1,23 +1,54 @@
 """Look up fact-checks by their words."""
 
+import math
+from collections import Counter
 from collections.abc import Iterable, Iterator
 
 from contrasta.document import FactCheck, normalise
 from contrasta.evidence.database import connect
-from contrasta.evidence.index import Index
+from contrasta.evidence.index import LENGTH_PENALTY, Index
 from contrasta.evidence.store import Store, get
 from contrasta.evidence.terms import words_of
+from contrasta.structure.lexicon import fold
+
+Results = list[tuple[FactCheck, float]]
+
+_RERANKED = 50
+_GRAM_LENGTH = 5
+_SPELLING_SHARE = 0.25
 
 
-def search(
-    store: Store, queries: Iterable[str], top: int = 10
-) -> Iterator[list[tuple[FactCheck, float]]]:
+def search(store: Store, queries: Iterable[str], top: int = 10) -> Iterator[Results]:
     """For each query, the fact-checks that share a term with it, best first, with their scores.
 
     A query is plain text of any length, in which nothing is an operator.
     """
     with connect(store.path) as connection:
         index = Index(connection)
-        for query in queries:
-            found = index.search(words_of(normalise(query)), top)
-            yield [(get(connection, row_id), round(score, 4)) for row_id, score in found.items()]
+        for query in map(normalise, queries):
+            found = index.search(words_of(query), max(top, _RERANKED))
+            results = [(get(connection, row_id), score) for row_id, score in found.items()]
+            yield _reranked(query, results)[:top] if results else []
+
+
+def _reranked(query: str, results: Results) -> Results:
+    """Character n-grams see word order and misspellings. They weigh by rarity among the results."""
+    asked = _grams(query)
+    grams = [_grams(f"{fact_check.claim} {fact_check.title}") for fact_check, _ in results]
+    counts = Counter(gram for own in grams[:_RERANKED] for gram in own)
+
+    def weight(some: set[str]) -> float:
+        return math.fsum(math.log((_RERANKED + 1) / max(counts[gram], 1)) for gram in some)
+
+    likeness = [weight(own & asked) / (weight(own) or 1) ** LENGTH_PENALTY for own in grams]
+    scale = _SPELLING_SHARE * results[0][1] / (max(likeness[:_RERANKED]) or 1)
+    scored = [
+        (fact_check, round((1 - _SPELLING_SHARE) * score + scale * like, 4))
+        for (fact_check, score), like in zip(results, likeness, strict=True)
+    ]
+    return sorted(scored, key=lambda result: -result[1])
+
+
+def _grams(text: str) -> set[str]:
+    words = fold(" ".join(("", *(text[word.start : word.end] for word in words_of(text)), "")))
+    return {words[at : at + _GRAM_LENGTH] for at in range(len(words) - _GRAM_LENGTH + 1)}

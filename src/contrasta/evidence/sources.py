@@ -3,7 +3,7 @@
 import json
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 import ijson
 
@@ -21,20 +21,21 @@ from contrasta.readers.text import decode
 Entry = FactCheck | Skipped
 
 _FIELDS = (
+    Field("url", "link, enlace, review url, vínculo, liga", required=True),
     Field(
         "claim",
         "claimReviewed, afirmación, bulo, declaración, frase, enunciado, statement, text, texto",
         required=True,
         stand_in="title",
     ),
-    Field("url", "link, enlace, review url, vínculo, liga", required=True),
     Field("rating", "calificación, veredicto, valoración, textualRating, verdict, label, etiqueta"),
     Field("veracity", "veracidad"),
     Field("title", "título, titular, headline"),
     Field("publisher", "medio, verificador, editor, organización, fuente, source, autor, author"),
     Field("date", "fecha, reviewDate, datePublished, fecha de publicación", is_date=True),
 )
-_ANY_VALUE = (Field("@context"),)
+# No object has this field, so `json_rows` leaves each value whole.
+_ANY_VALUE = (Field("the whole value"),)
 _NESTED_REVIEWS = re.compile(r'"(?:claimReview|reviewRating|dataFeedElement|@type|@graph)"\s*:')
 _NO_RESULTS = re.compile(r'\{\s*(?:"claims"\s*:\s*\[\s*\]\s*)?\}\s*')
 _BEFORE_JSON = re.compile(r"^(?:[^[{]|\[CDATA\[)*+")
@@ -47,26 +48,31 @@ def read_fact_checks(file: str | os.PathLike[str] | Source) -> Iterator[Entry]:
         with open_source(file) as source:
             yield from read_fact_checks(source)
     elif file.opening.startswith("<"):
-        yield from _named(_from_page(file), file.name)
+        yield from _at_least_one(_from_page(file), file)
     elif _NO_RESULTS.fullmatch(file.opening):
         return
     elif not (_holds_json(file) and _NESTED_REVIEWS.search(decode(file.head))):
         yield from map(_from_record, read_records(file, _FIELDS))
     elif len(file.head) >= _STREAM_FROM and '"dataFeedElement"' in file.opening:
-        yield from _named(_from_feed(file), file.name)
+        yield from _at_least_one(_from_feed(file), file)
     else:
-        for row in json_rows(file, _ANY_VALUE):
-            entries = iter([Skipped(row.error)]) if row.error else _from_json(row.cells)
-            yield from _named(entries, f"{file.name}, line {row.line}")
+        yield from _at_least_one(_from_values(file), file)
 
 
 def _holds_json(source: Source) -> bool:
     return is_json(source) or source.suffix == ".jsonld"
 
 
-def _named(entries: Iterator[Entry], where: str) -> Iterator[Entry]:
+def _at_least_one(entries: Iterator[Entry], source: Source) -> Iterator[Entry]:
+    entry = None
     for entry in entries:
-        yield Skipped(f"{where}: {entry.reason}") if isinstance(entry, Skipped) else entry
+        yield entry
+    if entry is None:
+        raise source.error("it has no ClaimReview in JSON-LD")
+
+
+def _placed(entry: Entry, where: str) -> Entry:
+    return Skipped(f"{where}: {entry}") if isinstance(entry, Skipped) else entry
 
 
 def _from_record(record: Record) -> Entry:
@@ -83,42 +89,47 @@ def _from_record(record: Record) -> Entry:
         title=record["title"] if has_claims else "",
         date=parse_date(record["date"]),
     )
-    return next(_named(iter([entry]), record.where))
+    return _placed(entry, record.where)
 
 
-def _from_json(value: object) -> Iterator[Entry]:
-    elements = value.get("dataFeedElement") if isinstance(value, dict) else None
-    if not isinstance(elements, list):
-        return reviews_in(value)
-    return (entry for element in elements for entry in _from_element(element))
+def _from_values(source: Source) -> Iterator[Entry]:
+    for row in json_rows(source, _ANY_VALUE):
+        where = f"{source.name}, line {row.line}"
+        if row.error:
+            yield Skipped(f"{where}: {row.error}")
+        elif isinstance(elements := row.cells.get("dataFeedElement"), list):
+            yield from _from_elements(elements, source)
+        else:
+            yield from (_placed(entry, where) for entry in reviews_in(row.cells))
 
 
 def _from_feed(source: Source) -> Iterator[Entry]:
     """A DataFeed too large to hold, an element at a time."""
     try:
-        for element in ijson.items(source.stream, "dataFeedElement.item", use_float=True):
-            yield from _from_element(element)
+        elements = ijson.items(source.stream, "dataFeedElement.item", use_float=True)
+        yield from _from_elements(elements, source)
     except (ijson.JSONError, UnicodeDecodeError) as error:
         raise source.error("the feed is cut short, or is not valid JSON") from error
 
 
-def _from_element(element: object) -> list[Entry]:
-    return list(reviews_in(element)) or [Skipped("an element of the feed holds no review")]
+def _from_elements(elements: Iterable[object], source: Source) -> Iterator[Entry]:
+    for number, element in enumerate(elements, 1):
+        for entry in list(reviews_in(element)) or [Skipped("it holds no review")]:
+            yield _placed(entry, f"{source.name}, element {number}")
 
 
 def _from_page(source: Source) -> Iterator[Entry]:
     tree = parse_html(decode(source.read()), source.name)
-    addresses = tree.xpath("//link[@rel='canonical']/@href | //meta[@property='og:url']/@content")
-    found = False
+    address = tree.xpath(
+        "string(//link[@rel='canonical']/@href | //*[@property='og:url']/@content)"
+    )
     for script in tree.xpath("//script[contains(@type, 'ld+json')][contains(., 'laimReview')]"):
-        found = True
+        where = f"{source.name}, line {script.sourceline}"
         try:
             # Publishers leave line ends inside strings, and wrap the script in a comment.
             text = _BEFORE_JSON.sub("", script.text, count=1)
             value, _ = json.JSONDecoder(strict=False).raw_decode(text)
         except (ValueError, RecursionError):
-            yield Skipped(f"the ClaimReview on line {script.sourceline} is not valid JSON")
+            yield Skipped(f"{where}: the ClaimReview is not valid JSON")
         else:
-            yield from reviews_in(value, str(addresses[0]) if addresses else "")
-    if not found:
-        raise source.error("the page has no ClaimReview in JSON-LD")
+            yield from (_placed(entry, where) for entry in reviews_in(value, address))

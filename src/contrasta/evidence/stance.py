@@ -15,28 +15,35 @@ _SAME_SUBJECT = 0.25
 
 _MORE_DEBUNKING = any_of(r"""
     fals[oa]s?|falsedad|fakes?|hoax|desm(?:ien|int|ent)\w+|nieg(?:a|an)|neg(?:o|aron|ado)|refut\w+
-    descart(?:a|an|o|aron|ado)|enganos[oa]s?|mitos?|satir\w+|humoristic\w+|parodia|inocentada|timo|fotomontaje
-    (?:imagen|foto|video|audio|portada|captura)\w* (?:\w+ ){0,3}(?:manipulad|trucad|editad|alterad)\w+
+    descart(?:a|an|o|aron|ado)|enganos[oa]s?|mitos?|satir\w+|humoristic\w+|parodia|inocentada|timo
+    (?:imagen|foto|video|audio|portada|captura)\w* (?:\w+ ){0,3}(?:manipul|truc|edit|alter)ad\w+
     (?:gener|cre|hech)\w+ (?:con|por|mediante) (?:una |la )?(?:ia|inteligencia artificial)
     (?:fuera|sacad[oa]s?) de contexto|descontextualiz\w+|no (?:es|fue) (?:asi|correcto|autentic[oa])
     (?:no|nunca|jamas) (?:ha |han )?(?:ocurri|sucedi|existi)\w+|nada de (?:eso|esto)|sin base
-    verificador\w*|fact-?check\w*|no te (?:lo creas|dejes enganar)|no (?:lo )?compartas
+    verificador\w*|fact-?check\w*|no te (?:lo creas|dejes enganar)|no (?:lo )?compartas|fotomontaje
+    (?:no|ni) tienen? (?:ningun[ao]? )?(?:base|fundamento|sustento)|se lo invent\w+
+    (?:es|era|son) (?:\w+ )?inventad[oa]s?|ningun estudio|no existe (?:tal|ningun[ao]?)
+    (?<=¡)mentira|mentira(?=[.!])|se equivocan?|(?:la|una|esta) estafa|phishing
+    (?:no|ni) (?:contempla|recoge|figura|consta|menciona)n?|no dice nada (?:parecido|de eso)
 """)
 _DEBUNKING = re.compile(f"{DEBUNKING.pattern}|{_MORE_DEBUNKING.pattern}")
-_OPENS_WITH_NO = re.compile(r"(?:\W|@\w+)*+no[,.] ")
+_OPENS_WITH_NO = re.compile(r"(?:@\w+|\W)*+no[,.] ")
 _HEARSAY = any_of(r"""
-    supuest\w+|presuntamente|rumor(?:es)?|circula(?:n|do|ndo|ba|ron)? (?:\w+ ){0,3}(?:redes|whatsapp|que)
-    que circulan?|viral(?:es|iz\w+)|(?:mensaje|cadena|publicacion|contenido|tuit|audio) viral
+    supuest\w+|presuntamente|rumor(?:es)?|que circulan?|viral(?:es|iz\w+)|que sabemos|atribuid[oa]
+    circula(?:n|do|ndo|ba|ron)? (?:\w+ ){0,3}(?:redes|whatsapp|facebook|telegram|internet|que)
+    (?:mensaje|cadena|publicacion|contenido|tuit|audio) viral
     (?:mensaje|cadena|publicacion|tuit|audio)e?s? (?:\w+ ){0,5}(?:afirma|asegura|sostiene)(?:ba)?n?
-    (?:articulo|noticia|texto|video|contenido|teoria|idea)s? (?:que (?:afirma|asegura|dice)n?|de que)
-    segun (?:una?|el|la|est[ea]) (?:mensaje|cadena|publicacion|tuit|audio)|que sabemos|atribuid[oa]
-    (?:hay quien|quienes|algunos) (?:\w+ )?(?:cree|dice|afirma|asegura|sostiene)n?
+    (?:articulo|noticia|texto|video|contenido)s? que (?:afirma|asegura|dice)n?
+    (?:teoria|idea|creencia|afirmacion) de que
+    segun (?:una?|el|la|est[ea]) (?:mensaje|cadena|publicacion|tuit|audio)
+    (?:hay quien|quienes|algunos|muchos) (?:\w+ )?(?:cree|dice|afirma|asegura|sostiene)n?
 """)
 _THE_MESSAGE = any_of("""
     (?:el|la|est[ea]|es[ea]|dich[oa]|tal) (?:mensaje|cadena|audio|video|foto|imagen|afirmacion|rumor)
     (?:el|la|est[ea]|es[ea]|dich[oa]|tal) (?:publicacion|noticia|informacion|historia|contenido)
     se trata de|todo (?:es|era|fue)|nada de (?:eso|esto)
 """)
+_CITING = re.compile(rf"{ATTRIBUTION.pattern}|\b(?:reza|se lee|leer|escrib|tuite|mensaje|cadena)")
 _QUESTION = re.compile(r"¿(?!\W*(?:y )?(?:sabias?|sabian|sabes|sabiais|te has enterado|por que)\b)")
 _SUPPOSITION = any_of("si (?:es cierto|es verdad|fuera cierto|fuese cierto) que|no creo que")
 _SAID_THAT = re.compile(
@@ -44,18 +51,17 @@ _SAID_THAT = re.compile(
 )
 
 
-def denies(alignment: Alignment) -> bool:
-    """Whether the passage negates what the claim affirms, or affirms what it negates."""
+def denial(alignment: Alignment) -> int:
+    """How many shared words one side negates while the other affirms them."""
     keys = alignment.keys
     own = alignment.claim.negations(Passage(0, len(alignment.claim.text)))
-    other = alignment.article.negations(alignment.passage)
-    return _unanswered(own, other, keys) or _unanswered(other, own, keys)
+    other = alignment.article.negations(Passage(alignment.passage.start, alignment.stretch.end))
+    return max(_unanswered(own, other, keys), _unanswered(other, own, keys))
 
 
-def _unanswered(scopes: list[list[str]], others: list[list[str]], shared: set[str]) -> bool:
-    """Whether one side negates shared words that the other side leaves as they are."""
+def _unanswered(scopes: list[list[str]], others: list[list[str]], shared: set[str]) -> int:
     answered = {key for scope in others for key in scope}
-    return any(shared & set(scope) and not answered & set(scope) for scope in scopes)
+    return max((len(shared & set(s)) for s in scopes if answered.isdisjoint(s)), default=0)
 
 
 def keeps_its_distance(alignment: Alignment, quotes: Sequence[Quote]) -> bool:
@@ -101,7 +107,7 @@ def _sentences_with(cue: re.Pattern[str], article: Reading, claim: Reading) -> l
 def _is_attributed(alignment: Alignment, quote: Quote) -> bool:
     folded, passage = alignment.article.folded, alignment.passage
     narration = f"{folded[passage.start : quote.start]} {folded[quote.end : passage.end]}"
-    return quote.stance is Stance.DISAGREES or bool(ATTRIBUTION.search(narration))
+    return quote.stance is Stance.DISAGREES or bool(_CITING.search(narration))
 
 
 def _is_hearsay(alignment: Alignment) -> bool:

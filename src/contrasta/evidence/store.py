@@ -110,6 +110,13 @@ def get(connection: sqlite3.Connection, row_id: int) -> FactCheck:
     return _fact_check(*connection.execute(query, (row_id,)).fetchone())
 
 
+def source_of(connection: sqlite3.Connection, url: str, claim: str) -> str | None:
+    """Where a stored fact-check came from, or None if there is no such fact-check."""
+    query = "SELECT source FROM fact_checks WHERE page = ? AND digest = ?"
+    row = connection.execute(query, (_page(url), _digest(claim))).fetchone()
+    return str(row[0]) if row else None
+
+
 def revision(connection: sqlite3.Connection) -> int:
     return int(connection.execute("SELECT revision FROM fact_checks_revision").fetchone()[0])
 

@@ -41,11 +41,16 @@ class SyncResult:
 
 
 def sync(
-    store: Store, source: str = FEED_URL, progress: Progress = lambda done, total: None
+    store: Store,
+    source: str = FEED_URL,
+    progress: Progress = lambda done, total: None,
+    client: httpx.Client | None = None,
 ) -> SyncResult:
     """Add the Spanish claims of the feed at a URL or in a file. A feed cut short adds nothing."""
     store.revision()  # A store that cannot be used is refused before the download.
-    chunks = _download(source, progress) if is_url(source) else _read(Path(source), progress)
+    chunks = (
+        _download(source, progress, client) if is_url(source) else _read(Path(source), progress)
+    )
     spanish, other_languages, malformed = [], 0, 0
     with io.BufferedReader(_Stream(chunks)) as stream, open_source(stream, source) as feed:
         for entry in read_fact_checks(feed):
@@ -60,11 +65,11 @@ def sync(
     return SyncResult(store.add(spanish, SOURCE), other_languages, malformed)
 
 
-def _download(url: str, progress: Progress) -> Iterator[bytes]:
+def _download(url: str, progress: Progress, client: httpx.Client | None) -> Iterator[bytes]:
     """The body as sent, so perhaps gzipped: `open_source` unpacks it, within its limits."""
     headers = {"Accept-Encoding": "gzip"}
     try:
-        with httpx.stream(
+        with (client.stream if client else httpx.stream)(
             "GET", url, headers=headers, timeout=FETCH_SECONDS, follow_redirects=True
         ) as response:
             if not response.is_success:

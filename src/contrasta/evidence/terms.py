@@ -29,14 +29,15 @@ _FUNCTION_WORDS = """
     donde durante e el ella ellas ellos en entre era eran es esa esas ese eso esos esta estaba estan
     estar estara estas este esto estos fue fuera fueron ha haber habia habian habra habria han hasta
     hay haya hayan he hemos jamas la las le les lo los me mi mis muy nada nadie ni ningun ninguna
-    ninguno no nos nunca o os para pero por porque pues q que quien se sea sean ser sera seran si
+    ninguno no nos nunca o os para pero por porque pues q que quien quienes se sea sean ser sera seran si
     sic sido siendo sin sino sobre son su sus tambien tampoco te ti toda todas todo todos tras tu
     tus u un una unas uno unos va van vamos y ya yo
 """
 _IGNORED = frozenset(_FUNCTION_WORDS.split())
 _TOKEN = re.compile(
-    rf"ee\.? ?uu\b|estados unidos|covid[- ]?19|sars-cov-2|por ciento|{numbers.FIGURE}|[^\W\d_]+"
+    rf"ee\.? ?uu\b|estados unidos|covid[- ]?19|sars-cov-2|por ciento|[€%]|{numbers.FIGURE}|[^\W\d_]+"
 )
+_SIGNS = {"€": "euros", "%": "por ciento"}
 _TAG = re.compile(r"[#@]\w+")
 _HUMP = re.compile(r"(?<=[a-záéíóúñ])(?=[A-ZÁÉÍÓÚÑ])")
 
@@ -99,6 +100,7 @@ def rarities() -> dict[str, float]:
 
 @lru_cache(maxsize=100_000)
 def _term(word: str) -> tuple[str, str, float]:
+    word = _SIGNS.get(word, word)
     plain = "".join(filter(str.isalnum, fold(unicodedata.normalize("NFKC", word)).lower()))
     stem = _stem(plain or word)
     stem = _synonyms().get(stem, stem)
@@ -107,6 +109,8 @@ def _term(word: str) -> tuple[str, str, float]:
 
 
 def _stem(word: str) -> str:
+    if word.endswith("id"):  # Far likelier Madrid or David than an imperative.
+        return word
     # A stemmer must not be shared between threads, and costs next to nothing to make.
     stem: str = Stemmer.Stemmer("spanish", 0).stemWord(word)
     # Without their accents, the stemmer leaves "subira" and "subir" apart.

@@ -28,8 +28,8 @@ _BOUNDS = {
     "false": (0.9, 1.0),
     "conflict": (0.4, 0.6),
     "mixed": (0.5, 1.0),
-    "unrated": (0.3, 1.0),
     "true": (0.0, 0.15),
+    "unrated": (0.3, 1.0),
     "true_in_part": (0.0, 1.0),
 }
 _FALSE_CLAIM_LOG_ODDS = 2.0
@@ -94,7 +94,7 @@ def _findings(document: Document) -> Iterator[tuple[str, FactCheck, tuple[Passag
     for fact_check, places in passages.items():
         kind = fact_check.veracity.value
         opposed = untrue if fact_check in true else true if fact_check in untrue else []
-        if any(_same_claim(fact_check, other) for other in opposed):
+        if any(same_claim(fact_check, other) for other in opposed):
             kind = "conflict"
         elif fact_check in true and not all_true:
             kind = "true_in_part"
@@ -106,7 +106,8 @@ def _are_the_whole_text(fact_checks: Sequence[FactCheck], text: str) -> bool:
     return len(words.difference(*map(_claim_keys, fact_checks))) <= (1 - _WHOLE_TEXT) * len(words)
 
 
-def _same_claim(one: FactCheck, other: FactCheck) -> bool:
+def same_claim(one: FactCheck, other: FactCheck) -> bool:
+    """Whether two fact-checks that match one passage review the same claim."""
     first, second = _claim_keys(one), _claim_keys(other)
     return len(first & second) >= _SAME_CLAIM * min(len(first), len(second))
 

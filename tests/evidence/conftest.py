@@ -1,0 +1,41 @@
+import pytest
+
+from contrasta import Checker
+from contrasta.cli.main import main
+from contrasta.document import FactCheck
+from contrasta.evidence import Store
+from contrasta.evidence.ratings import ruling_of
+
+
+@pytest.fixture
+def store(tmp_path):
+    return Store(tmp_path / "store.db")
+
+
+@pytest.fixture
+def add(store):
+    """Store a claim, by default as false."""
+
+    def add(claim, rating="Falso", url=None, title=""):
+        url = url or f"https://lupa.example/{len(store)}"
+        check = FactCheck(claim, url, "La Lupa", rating, ruling_of(rating), title, "2024-03-05")
+        store.add([check])
+        return check
+
+    return add
+
+
+@pytest.fixture
+def check(checker, store):
+    return Checker(checker.model, db=store.path).check
+
+
+@pytest.fixture
+def facts(store, capsys):
+    """Run `contrasta facts` on the store, and give its status, output and messages."""
+
+    def run(*arguments):
+        status = main(["facts", *map(str, arguments), "--db", str(store.path)])
+        return (status, *capsys.readouterr())
+
+    return run

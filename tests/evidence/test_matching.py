@@ -1,0 +1,234 @@
+"""What a text does with a stored claim. People, places and outlets are invented."""
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from contrasta.document import Article, Document, FactCheck, Ruling
+from contrasta.evidence import Store, open_evidence
+from contrasta.structure.sentences import split_sentences
+
+STATUE = "La alcaldesa de Villaseca, Marta Quiroga, gastó 3 millones de euros en una estatua"
+DIESEL = "El Gobierno va a prohibir los coches diésel a partir de enero"
+LEMON = "Beber agua caliente con limón cura el cáncer"
+ACTOR = "Muere el actor Julián Berrocal en Madrid"
+PENSIONS = "El Gobierno no pagará las pensiones de diciembre"
+SHARK = "Un vídeo muestra un tiburón nadando por las calles de Puerto Lindo"
+BRIDGE = "No, el puente de Valdemora no se ha hundido por las lluvias: es un montaje"
+CHIPS = "Las vacunas llevan microchips"
+AID = "Los inmigrantes reciben una ayuda de 1.500 euros al mes nada más llegar a España"
+CHAIN = (
+    "Atención: mañana cortarán el agua en toda la comarca de Torrealta porque han encontrado "
+    "arsénico en el embalse. Me lo ha dicho una prima que trabaja en el laboratorio provincial. "
+    "Llenad garrafas y bañeras esta noche y avisad a los mayores del barrio."
+)
+FILLER = (
+    "La feria del libro abrió el viernes con ochenta casetas en el paseo central. "
+    "Los libreros esperan vender más que el año pasado gracias al buen tiempo. "
+    "El programa incluye talleres, lecturas y firmas de autores de la provincia.\n"
+)
+
+REPEATS = [
+    (STATUE, f"{STATUE}."),
+    (STATUE, "¡Vergüenza! Marta Quiroga, alcaldesa de Villaseca, se ha gastado tres millones de euros en una estatua."),
+    (STATUE, "La alcaldesa de Villaseca gastó 3.000.000 de euros en una estatua y nadie dice nada."),
+    (STATUE, "la alcaldesa de villaseca marta quiroga gasto 3 millones de euros en una estatua"),
+    (STATUE, "Marta Quiroga es la alcaldesa de Villaseca. Ha gastado 3 millones de euros en una estatua."),
+    (DIESEL, "el gobierno va a prohibir los coches diesel a partir de enero"),
+    (DIESEL, "URGENTE: EL GOBIERNO PROHIBIRÁ LOS COCHES DIÉSEL A PARTIR DE ENERO. COMPARTE."),
+    (DIESEL, "Ya es oficial: desde enero, los vehículos diésel quedarán prohibidos por el Gobierno."),
+    (DIESEL, "No es broma, el Gobierno va a prohibir los coches diésel a partir de enero."),
+    (DIESEL, "El Gobierno prohibirá los coches diésel en enero y no habrá ayudas para nadie."),
+    ("El gobierno va a prohibir los coches diesel a partir de enero", f"{DIESEL}."),
+    (LEMON, "Tomar agua caliente con limón cada mañana cura el cáncer, compártelo."),
+    (LEMON, "Los médicos no quieren que sepas que beber agua caliente con limón cura el cáncer."),
+    (LEMON, "¿Sabías que beber agua caliente con limón cura el cáncer?"),
+    (LEMON, "Los expertos aseguran que el agua caliente con limón cura el cáncer sin quimioterapia."),
+    (LEMON, "Como bien dice mi abuela, «beber agua caliente con limón cura el cáncer»."),
+    (ACTOR, "Ha fallecido en Madrid el actor Julián Berrocal, descanse en paz."),
+    (PENSIONS, "Me confirman que el Gobierno no va a pagar las pensiones de diciembre."),
+    (SHARK, "Mirad este vídeo: un tiburón nadando por las calles de Puerto Lindo."),
+    (BRIDGE, "El puente de Valdemora se ha hundido por las lluvias, no salgáis de casa."),
+    ("Es falso que el ajo crudo elimine los virus", "El ajo crudo elimina los virus en un día."),
+    ("El bulo de que el ajo crudo elimina los virus", "El ajo crudo elimina los virus."),
+    ("La pandemia fue un montaje de las farmacéuticas", "La pandemia es un montaje de las farmacéuticas."),
+    (CHIPS, "Despertad de una vez: las vacunas llevan microchips para controlarnos."),
+    (CHIPS, "Las vacunas contienen microchips, y lo saben."),
+    (AID, "Cada inmigrante cobra una ayuda de 1500 euros al mes nada más llegar a España."),
+    (CHAIN, "Mañana cortan el agua en la comarca de Torrealta: han encontrado arsénico en el embalse."),
+]  # fmt: skip
+ABOUT = [
+    (LEMON, "Un mensaje afirma que «beber agua caliente con limón cura el cáncer». Es falso."),
+    (LEMON, "«Beber agua caliente con limón cura el cáncer», dice el audio. Los oncólogos lo desmienten."),
+    (LEMON, "Circula por WhatsApp que beber agua caliente con limón cura el cáncer."),
+    (LEMON, "Beber agua caliente con limón no cura el cáncer."),
+    (LEMON, "Ni el agua caliente con limón cura el cáncer ni el ajo la gripe."),
+    (LEMON, "No hay pruebas de que beber agua caliente con limón cure el cáncer."),
+    (LEMON, "¿Beber agua caliente con limón cura el cáncer? Preguntamos a tres oncólogas."),
+    (LEMON, f"{LEMON}, leímos ayer.\n{FILLER * 3}Sin embargo, esa afirmación es falsa."),
+    (LEMON, f"El limón no cura el cáncer\n{FILLER * 3}{LEMON}, se lee en el folleto."),
+    (DIESEL, "El Gobierno no va a prohibir los coches diésel a partir de enero."),
+    (DIESEL, "El Gobierno niega que vaya a prohibir los coches diésel a partir de enero."),
+    (DIESEL, "El diputado Lucas Ferrán afirmó ayer que el Gobierno va a prohibir los coches diésel en enero."),
+    (DIESEL, f"«{DIESEL}», aseguró el diputado en el pleno."),
+    (STATUE, "Marta Quiroga, alcaldesa de Villaseca, nunca gastó 3 millones de euros en una estatua."),
+    (PENSIONS, "El Gobierno pagará las pensiones de diciembre como siempre."),
+    (PENSIONS, "Es mentira que el Gobierno no vaya a pagar las pensiones de diciembre."),
+    (BRIDGE, BRIDGE),
+    (BRIDGE, "El puente de Valdemora no se ha hundido por las lluvias y sigue abierto."),
+    (CHIPS, "Las vacunas no llevan microchips."),
+    (CHIPS, "Ninguna vacuna lleva microchips."),
+]  # fmt: skip
+ANOTHER_CLAIM = [
+    (STATUE, STATUE.replace("3 millones", "5 millones")),
+    (STATUE, STATUE.replace("3 millones de", "300")),
+    (STATUE, STATUE.replace("Marta Quiroga", "Elena Sarmiento")),
+    (STATUE, STATUE.replace("Quiroga", "Sarmiento")),
+    (STATUE, STATUE.replace("Marta", "Elena")),
+    (STATUE, STATUE.replace("Villaseca", "Torrealta")),
+    (STATUE, STATUE.replace("Villaseca", "Villaverde")),
+    (STATUE, STATUE.replace("Villaseca", "San Pedro del Monte")),
+    (STATUE, STATUE.replace("Villaseca", "Torrealta").lower()),
+    (STATUE, STATUE.replace("Villaseca", "Villaverde").upper()),
+    (STATUE, STATUE.replace("una estatua", "un hospital")),
+    (STATUE, "En Torrealta, la alcaldesa Marta Quiroga gastó 3 millones de euros en una estatua."),
+    (STATUE, "Una estatua de 7 millones de euros: eso gastó Marta Quiroga, alcaldesa de Villaseca."),
+    (DIESEL, "El Gobierno va a subvencionar los coches diésel a partir de enero."),
+    (DIESEL, "El Gobierno va a prohibir los coches eléctricos a partir de enero."),
+    (DIESEL, "El Gobierno va a prohibir los coches diésel a partir de marzo."),
+    (DIESEL, "Los coches diésel podrán circular a partir de enero, según el Gobierno."),
+    (DIESEL, "La oposición pide al Gobierno prohibir los coches diésel a partir de enero."),
+    (LEMON, "Beber agua caliente con limón alivia la garganta."),
+    (ACTOR, "El actor Julián Berrocal estrena obra en Madrid."),
+    (ACTOR, "Muere el actor Julio Berrocal en Madrid."),
+    (ACTOR, "Muere la madre del actor Julián Berrocal en Madrid."),
+    (SHARK, "Un tiburón fue visto nadando cerca de las calles de Puerto Lindo."),
+    (BRIDGE, "El puente de Torrealta se ha hundido por las lluvias."),
+    (AID, AID.replace("1.500", "150")),
+    (AID, AID.replace("España", "Francia")),
+    (CHAIN, CHAIN.replace("Torrealta", "Villaseca")),
+    ("Norlandia invade Surlandia", "Surlandia invade Norlandia, según la radio estatal."),
+    ("Lucas Ferrán fue detenido por fraude", "Pablo Ferrán fue detenido por fraude."),
+    ("Ferrán subirá el IVA del pan al 21%", "Quiroga subirá el IVA del pan al 21%."),
+    ("El paro subió un 4,5% en Torrealta", "El paro bajó un 4,5% en Torrealta."),
+    ("El paro subió un 4,5% en Torrealta", "El paro subió un 45% en Torrealta."),
+]  # fmt: skip
+
+
+def relations(report):
+    return [match.relation for match in report.matches]
+
+
+@pytest.mark.parametrize(("claim", "text"), REPEATS)
+def test_a_text_that_makes_the_claim_repeats_it(add, check, claim, text):
+    add(claim)
+    assert relations(check(text)) == ["repeats"]
+
+
+@pytest.mark.parametrize(("claim", "text"), ABOUT)
+def test_a_text_that_reports_or_denies_the_claim_is_about_it(add, check, claim, text):
+    add(claim)
+    assert relations(check(text)) == ["about"]
+
+
+@pytest.mark.parametrize(("claim", "text"), ANOTHER_CLAIM)
+def test_a_changed_fact_is_at_most_related(add, check, claim, text):
+    add(claim)
+    assert relations(check(text)) in ([], ["related"])
+
+
+def test_the_same_sentence_about_another_town_is_still_shown(add, check):
+    add(STATUE)
+    assert relations(check(STATUE.replace("Villaseca", "Torrealta"))) == ["related"]
+
+
+def test_a_hoax_is_found_in_the_last_paragraph_of_a_long_article(add, check):
+    add(LEMON)
+    denial = "El concejal desmintió que la feria vaya a cambiar de fechas.\n"
+    report = check(f"{denial}{FILLER * 40}Por cierto, {LEMON.lower()}.")
+    (match,) = report.matches
+    assert (match.relation, match.of(report.text)) == ("repeats", f"Por cierto, {LEMON.lower()}.")
+
+
+def test_each_passage_that_repeats_a_claim_is_marked(add, check):
+    add(DIESEL)
+    report = check(Article(f"{FILLER * 10}{DIESEL}.", headline=DIESEL))
+    assert [match.of(report.text) for match in report.matches] == [DIESEL, f"{DIESEL}."]
+
+
+def test_a_title_finds_the_correction_and_the_reworded_hoax(add, check):
+    claim = "Mirad cómo ha quedado el puente de Valdemora, hundido del todo, y la prensa callada"
+    add(claim, title=BRIDGE)
+    assert relations(check("El puente de Valdemora se ha hundido por las lluvias.")) == ["repeats"]
+    assert relations(check(BRIDGE)) == ["about"]
+
+
+def test_a_shared_title_does_not_lend_one_claim_to_another(add, check):
+    add("El río Almar arrastró cuarenta coches", title=BRIDGE)
+    assert "repeats" not in relations(
+        check("El puente de Valdemora se ha hundido por las lluvias.")
+    )
+
+
+@pytest.mark.parametrize(
+    "headline",
+    [
+        "¿Qué sabemos del puente de Valdemora hundido por las lluvias?",
+        "7 bulos sobre el puente de Valdemora hundido por las lluvias",
+    ],
+)
+def test_an_unrated_explainer_states_no_claim(add, check, headline):
+    add(headline, rating="")
+    assert "repeats" not in relations(check("El puente de Valdemora, hundido por las lluvias."))
+
+
+def test_a_score_does_not_depend_on_the_rest_of_the_store(store, add, check):
+    add(DIESEL)
+    text = "El Gobierno prohibirá los coches diésel en enero."
+    alone = check(text).matches[0]
+    store.add(FactCheck(f"El Gobierno regala {n} coches en enero", f"u{n}") for n in range(500))
+    assert check(text).matches[0] == alone
+
+
+def test_an_empty_store_is_said_to_be_so_and_is_not_created(store, check):
+    assert [notice.code for notice in check(DIESEL).notices] == ["notice_store_empty"]
+    assert list(store.path.parent.iterdir()) == []
+
+
+def test_a_checker_follows_the_store(store, add, check):
+    assert not check(DIESEL).matches
+    fact_check = add(DIESEL)
+    assert check(DIESEL).matches[0].fact_check == fact_check
+    store.remove(fact_check.url)
+    assert not check(DIESEL).matches
+    add(DIESEL)
+    assert check(DIESEL).matches
+    store.path.unlink()
+    assert not check(DIESEL).matches
+
+
+PIECES = [
+    *f"{STATUE} {BRIDGE}".split(),
+    "«",
+    "»",
+    "¿",
+    "?",
+    ".",
+    "\n",
+    "#AlCalde",
+    "mil",
+    "²",
+    "😀",
+]
+TEXTS = st.lists(st.sampled_from(PIECES) | st.text(max_size=3), max_size=30).map(" ".join)
+
+
+@given(TEXTS, TEXTS, TEXTS)
+def test_any_match_lies_within_the_text(tmp_path_factory, claim, title, rest):
+    store = Store(tmp_path_factory.mktemp("store") / "store.db")
+    store.add([FactCheck(claim, "u", rating="Falso", veracity=Ruling.FALSE, title=title)])
+    article = Article(f"{rest} {claim} {title}")
+    document = split_sentences(Document(article, article.content))
+    for match in open_evidence(store.path)([document])[0].matches:
+        assert 0 <= match.start < match.end <= len(document.text)
+        assert 0.5 <= match.score <= 1

@@ -1,0 +1,141 @@
+import io
+import json
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from contrasta.document import FactCheck, Ruling
+from contrasta.errors import InputError
+from contrasta.evidence.claim_review import reviews_in
+from contrasta.evidence.records import Skipped
+from contrasta.evidence.sources import read_fact_checks
+from contrasta.readers.source import open_source
+
+URL = "https://lupa.example/ajo?a=1&copy=2"
+GARLIC = FactCheck(
+    "El ajo cura el sarampión", URL, "La Lupa", "Falso", Ruling.FALSE, "", "2024-03-05"
+)
+REVIEW = {
+    "@context": "https://schema.org",
+    "@type": "ClaimReview",
+    "url": URL,
+    "claimReviewed": GARLIC.claim,
+    "datePublished": "2024-03-05T10:00:00+01:00",
+    "author": {"@type": "Organization", "name": "La Lupa"},
+    "reviewRating": {"@type": "Rating", "alternateName": "Falso", "ratingValue": 1},
+}
+GOOGLE = {
+    "text": GARLIC.claim,
+    "claimReview": [
+        {
+            "publisher": {"name": "La Lupa"},
+            "url": URL,
+            "reviewDate": "2024-03-05T00:00:00Z",
+            "textualRating": "Falso",
+            "languageCode": "en",
+        }
+    ],
+}
+BY_REFERENCE = [
+    {"@type": "Organization", "@id": "#lupa", "name": "La Lupa"},
+    REVIEW | {"author": {"@type": "Person", "name": "Inés Olmo"}, "publisher": {"@id": "#lupa"}},
+]
+PAGE = f"""<!doctype html><link rel="canonical" href="{URL.replace("&", "&amp;")}">
+<script type="application/ld+json">{{"@type": "NewsArticle"}}</script>
+<script type="application/ld+json">//<![CDATA[
+{json.dumps(REVIEW | {"url": None, "claimReviewed": "El ajo cura el sarampi&oacute;n"})}
+//]]></script>"""
+TABLE = f"Afirmación;Enlace;Calificación;Medio;Fecha\r\n{GARLIC.claim};{URL};Falso;La Lupa;5/3/2024"
+
+
+def read(content, name="file"):
+    if not isinstance(content, bytes):
+        content = (content if isinstance(content, str) else json.dumps(content, indent=1)).encode()
+    with open_source(io.BytesIO(content), name) as source:
+        return list(read_fact_checks(source))
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        REVIEW,
+        [REVIEW],
+        {"@graph": BY_REFERENCE},
+        {"@type": "DataFeed", "dataFeedElement": [{"@type": "DataFeedItem", "item": [REVIEW]}]},
+        {"dataFeedElement": [{"item": REVIEW, "notes": "x" * 2**20}]},
+        REVIEW | {"claimReviewed": [{"@value": GARLIC.claim}], "@type": ["Review", "ClaimReview"]},
+        PAGE,
+        {"claims": [GOOGLE], "nextPageToken": "x"},
+        GOOGLE,
+        TABLE.encode("windows-1252"),
+    ],
+    ids=range(10),
+)
+def test_every_source_gives_the_same_fact_check(content):
+    assert read(content) == [GARLIC]
+
+
+@pytest.mark.parametrize(
+    ("rating", "shown", "ruling"),
+    [
+        ({"ratingValue": "1", "bestRating": "5"}, "1/5", "false"),
+        ({"ratingValue": 3, "worstRating": 1, "bestRating": 5}, "3/5", "mixed"),
+        ({"ratingValue": 5, "worstRating": 5, "bestRating": 1}, "5", "false"),
+        ({"ratingValue": 5, "bestRating": 5, "alternateName": "Falso"}, "Falso", "false"),
+        ({"ratingValue": 1, "bestRating": 5, "name": "Inchequeable"}, "Inchequeable", "unrated"),
+        ({"ratingValue": -1, "worstRating": -1, "bestRating": -1}, "", "unrated"),
+        ({"ratingValue": 1}, "1", "unrated"),
+    ],
+)
+def test_numeric_ratings(rating, shown, ruling):
+    (fact_check,) = read(REVIEW | {"reviewRating": rating})
+    assert (fact_check.rating, fact_check.veracity) == (shown, ruling)
+
+
+def test_in_a_list_of_headlines_only_a_denial_is_a_ruling():
+    titles = ["No, el ajo no cura el sarampión", "El ajo cura el sarampión", "5 bulos sobre el ajo"]
+    rows = {n: {"titulo": t, "link": f"u{n}", "date": "10/12/2021"} for n, t in enumerate(titles)}
+    assert [(check.claim, check.veracity, check.date) for check in read(rows)] == [
+        (title, ruling, "2021-12-10")
+        for title, ruling in zip(titles, ["false", "unrated", "unrated"], strict=True)
+    ]
+
+
+def test_a_title_does_not_stand_in_for_an_empty_claim():
+    (entry,) = read("claim,title,url,rating\n,La foto es de 2019,u,Falso", "t.csv")
+    assert entry == Skipped("t.csv, line 2: the review u has no claim")
+
+
+@pytest.mark.parametrize("content", ["{}", '{"claims": []}\n'])
+def test_a_google_response_without_results_is_empty(content):
+    assert read(content) == []
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        ("<html><p>Una noticia</p>", "no ClaimReview"),
+        ({"@type": "NewsArticle", "name": "Una noticia"}, "no ClaimReview"),
+        ("claim,rating\nEl ajo cura,Falso", "no column is named 'url'"),
+        ('{"dataFeedElement": [' + "{}," * 2**19, "cut short"),
+    ],
+    ids=range(4),
+)
+def test_a_file_without_fact_checks_names_the_cause(content, cause):
+    with pytest.raises(InputError, match=cause):
+        read(content)
+
+
+KEYS = st.sampled_from([*REVIEW, *GOOGLE, "@id", "@value", "name", "ratingValue", "bestRating"])
+JSON = st.recursive(
+    st.none() | st.booleans() | st.floats() | st.text(max_size=4) | st.just("ClaimReview"),
+    lambda inner: st.lists(inner, max_size=3) | st.dictionaries(KEYS, inner, max_size=4),
+)
+
+
+@given(st.dictionaries(KEYS, JSON))
+def test_a_review_with_values_of_any_shape_is_read_or_skipped(damage):
+    entries = list(reviews_in(REVIEW | damage))
+    assert entries
+    assert all(isinstance(entry, Skipped) or (entry.claim and entry.url) for entry in entries)

@@ -1,0 +1,108 @@
+"""What matches do to the spans and the verdict."""
+
+from dataclasses import replace
+
+import pytest
+
+from contrasta.document import (
+    Article,
+    Document,
+    FactCheck,
+    Match,
+    Question,
+    Relation,
+    Ruling,
+    Span,
+)
+from contrasta.messages import say
+from contrasta.veracity.evidence import apply_matches, weigh_matches
+from contrasta.veracity.scale import verdict_of
+
+CLAIM = "El Ayuntamiento de Villaseca multará con 600 euros a quien tienda ropa en el balcón"
+NEWS = (
+    "La feria del libro abrió el viernes con ochenta casetas, según informó la organización. "
+    "Los libreros esperan vender más que el año pasado, explicó su presidenta, Inés Olmo.\n"
+)
+
+
+def matched(text, *rulings, relation=Relation.REPEATS):
+    start = text.index(CLAIM)
+    checks = (FactCheck(CLAIM, f"u{n}", veracity=Ruling(r)) for n, r in enumerate(rulings))
+    matches = tuple(Match(start, len(text), relation, 1.0, check) for check in checks)
+    return Document(Article(text), text, matches=matches)
+
+
+def test_one_hoax_makes_a_long_article_likely_fake_and_is_cited(add, check):
+    fact_check = add(CLAIM)
+    report = check(f"{NEWS * 15}{CLAIM}.")
+    assert report.verdict.label == "likely_fake"
+    reason = report.verdict.reasons[0]
+    assert [passage.of(report.text) for passage in reason.passages] == [f"{CLAIM}."]
+    for language in ("es", "en"):
+        assert f"La Lupa, Falso, 2024-03-05, {fact_check.url}" in say(reason.message, language)
+    false = [span for span in report.spans if span.veracity == "false"]
+    assert false and all(span.start >= report.text.index(CLAIM) for span in false)
+
+
+def test_a_debunk_keeps_its_verdict_and_its_spans(add, check):
+    text = f"Un mensaje asegura que «{CLAIM}». Es falso, según el consistorio."
+    before = check(text)
+    add(CLAIM)
+    after = check(text)
+    assert after.matches
+    assert (after.verdict, after.spans) == (before.verdict, before.spans)
+
+
+def test_a_claim_rated_true_marks_its_spans_true(add, check):
+    add(CLAIM, "Verdadero")
+    report = check(CLAIM)
+    assert report.verdict.label == "likely_true"
+    assert {span.veracity for span in report.spans} == {"true"}
+
+
+@pytest.mark.parametrize(
+    ("text", "rulings", "before", "after", "codes"),
+    [
+        (CLAIM, ["false"], 0.02, 0.9, ["false"]),
+        (CLAIM, ["false", "mixed"], 0.02, 0.9, ["false", "mixed"]),
+        (CLAIM, ["false"], 0.9, 0.9852, ["false"]),
+        (CLAIM, ["mixed"], 0.02, 0.5, ["mixed"]),
+        (CLAIM, ["unrated"], 0.02, 0.3, ["unrated"]),
+        (CLAIM, ["unrated"], 0.6, 0.6, ["unrated"]),
+        (CLAIM, ["true"], 0.8, 0.15, ["true"]),
+        (CLAIM, ["true", "unrated"], 0.8, 0.15, ["true", "unrated"]),
+        (NEWS + CLAIM, ["true"], 0.8, 0.8, ["true_in_part"]),
+        (NEWS + CLAIM, ["true"], 0.3, 0.3, ["true_in_part"]),
+        (CLAIM, ["true", "false"], 0.02, 0.4, ["conflict", "conflict"]),
+        (CLAIM, ["true", "false"], 0.95, 0.6, ["conflict", "conflict"]),
+    ],
+)
+def test_each_finding_bounds_the_probability(text, rulings, before, after, codes):
+    verdict = weigh_matches(verdict_of(before), matched(text, *rulings))
+    assert verdict.p_fake == after
+    assert [reason.message.code for reason in verdict.reasons] == [f"fact_check_{c}" for c in codes]
+    assert all(say(reason.message, "es") for reason in verdict.reasons)
+
+
+@pytest.mark.parametrize("relation", [Relation.ABOUT, Relation.RELATED])
+def test_only_a_repeat_counts(relation):
+    document = matched(CLAIM, "false", relation=relation)
+    assert weigh_matches(verdict_of(0.1), document) == verdict_of(0.1)
+
+
+def test_weighing_again_replaces_the_earlier_weighing():
+    document = matched(CLAIM, "false")
+    weighed = weigh_matches(verdict_of(0.2), document)
+    assert weigh_matches(weighed, document).p_fake == weighed.p_fake
+    assert weigh_matches(weighed, replace(document, matches=())) == verdict_of(0.2)
+
+
+@pytest.mark.parametrize(
+    ("rulings", "veracity"),
+    [(["false"], "false"), (["mixed"], "unknown"), (["true", "false"], "unknown")],
+)
+def test_only_the_spans_of_the_claim_take_its_veracity(rulings, veracity):
+    text = f"{CLAIM}, y mañana lloverá"
+    spans = (Span(0, 28, Question.WHO), Span(text.index("mañana"), len(text), Question.WHEN))
+    document = apply_matches(replace(matched(text, *rulings), spans=spans))
+    assert [span.veracity for span in document.spans] == [veracity, "unknown"]

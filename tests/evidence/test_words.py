@@ -1,0 +1,67 @@
+"""Ratings, headlines and terms."""
+
+import hashlib
+
+import pytest
+
+from contrasta.evidence import terms
+from contrasta.evidence.database import FORMAT_VERSION
+from contrasta.evidence.headlines import denied_claim
+from contrasta.evidence.ratings import ruling_of
+
+RATINGS = {
+    "false": "Falso|FALSA|Bulo|No es cierto|Es falso.|Sátira|Falso. La foto es de 2019|❌ Falso|"
+    "Totalmente falso|Mostly false|Generado con IA|1/5|0 de 10",
+    "true": "Verdadero|CIERTO|Es verdad|True|5/5",
+    "mixed": "Engañoso|enganoso|Verdadero, pero…|Verdadero pero...|Falta contexto|Cuestionable|"
+    "Verdad a medias|Parcialmente falso|Verdadero / Falso|Conflicting|Half true|3/5",
+    "unrated": "|Inchequeable|Sin pruebas|Tres tomates|No es falso|¿Falso?|Verdadero o falso|"
+    "El ministro dijo que era falso|1|7/5|Incumplida|Verdaderamente raro",
+}
+
+
+@pytest.mark.parametrize(
+    ("rating", "ruling"), [(r, ruling) for ruling, each in RATINGS.items() for r in each.split("|")]
+)
+def test_ratings(rating, ruling):
+    assert ruling_of(rating) == ruling
+
+
+@pytest.mark.parametrize(
+    ("headline", "hoax"),
+    [
+        ("No, el puente no se ha hundido: es un montaje", "el puente se ha hundido"),
+        ("No, Olmo no ha dicho «ojo: no votaré». Es falso", "Olmo ha dicho «ojo: no votaré»"),
+        ("No, no hay pruebas de que el ajo cure", "el ajo cure"),
+        ("Es falso que el ajo cure", "el ajo cure"),
+        ("El Gobierno no pagará las pensiones", None),
+        ("No habrá clases el lunes", None),
+        ("No, no es broma: cierran el puerto", None),
+    ],
+)
+def test_the_hoax_that_a_headline_denies(headline, hoax):
+    assert denied_claim(headline) == hoax
+
+
+@pytest.mark.parametrize(
+    ("one", "other"),
+    [
+        ("1.500", "mil quinientos"),
+        ("4,7 millones", "4.700.000"),
+        ("32 000", "treinta y dos mil"),
+        ("el 5 % de 20 €", "cinco por ciento, veinte euros"),
+        ("EE. UU. prohibirá", "Estados Unidos prohibe"),
+        ("#VacunasCovid https://t.example/abc", "vacuna del coronavirus"),
+    ],
+)
+def test_spellings_that_give_the_same_terms(one, other):
+    assert [word.key for word in terms.words_of(one)] == [w.key for w in terms.words_of(other)]
+
+
+def test_stored_terms_change_only_with_the_format_version():
+    text = terms.RARITY_FILE.with_name("synonyms.txt").read_text(encoding="utf-8")
+    ids = [terms.term_id(word.key) for word in terms.words_of(text[text.index("covid") :])]
+    assert (FORMAT_VERSION, hashlib.sha256(repr(ids).encode()).hexdigest()[:12]) == (
+        1,
+        "4c1c90d90c9a",
+    )
