@@ -4,7 +4,6 @@ import io
 import json
 import os
 import resource
-import signal
 import sys
 import time
 from pathlib import Path
@@ -178,22 +177,32 @@ def test_results_under_other_options_are_not_reused(run, table):
     assert not any(row["spans"] for row in lines(Path("o.jsonl").read_bytes()))
 
 
-def test_a_killed_run_resumes_and_holds_off_a_second_one_meanwhile(start, table, capsys):
-    process = start("-", "-o", "o.jsonl", "--workers", 1)
+def test_a_missing_input_or_a_mistyped_column_costs_no_finished_work(run, table):
+    run(table, "-o", "o.jsonl", stop_after=50)
+    first_unchecked = str(len(run.checked) + 1)
+    away = table.rename("away")
+    assert run(table, "-o", "o.jsonl") == 1
+    away.rename(table)
+    assert run(table, "-o", "o.jsonl", "--text-column", "txet") == 1
+    assert run(table, "-o", "o.jsonl") == 0
+    assert run.checked[0] == first_unchecked
+
+
+def test_a_killed_run_resumes_and_holds_off_a_second_one_meanwhile(start, table):
+    arguments, rows = ("-o", "o.jsonl", "--quick"), table.read_bytes() * 5
+    process = start(*arguments)
     # Standard input stays open, so the run cannot finish.
-    process.stdin.write(table.read_bytes() * 4)
+    process.stdin.write(rows)
     process.stdin.flush()
     while not any(journal.stat().st_size > 100_000 for journal in Path().glob("*.partial")):
         assert process.poll() is None
         time.sleep(0.02)
-    assert check(table, "-o", "o.jsonl") == 1
-    assert "another run" in capsys.readouterr().err
-    process.send_signal(signal.SIGKILL)
+    assert b"another run" in start(*arguments).communicate()[1]
+    process.kill()
     process.wait()
-    assert check(table, "-o", "o.jsonl", "--workers", 1) == 0
-    assert "resuming after" in capsys.readouterr().err
+    assert b"resuming after" in start(*arguments).communicate(rows)[1]
     ids = [row["id"] for row in lines(Path("o.jsonl").read_bytes())]
-    assert ids == [str(number) for number in range(1, 121)]
+    assert ids == [str(number) for number in range(1, 601)]
 
 
 def test_a_full_disk_ends_clearly_and_can_be_resumed(start, table):

@@ -4,7 +4,6 @@ Each line is a digest, then a result as JSON. The digest covers the article that
 its result, so neither a torn line nor an edited input is ever taken for finished work.
 """
 
-import glob
 import hashlib
 import json
 import shutil
@@ -30,6 +29,7 @@ _TAG_SIZE = 8
 class Journal:
     def __init__(self, path: Path, stream: BinaryIO, language: Language) -> None:
         self.path = path
+        self.has_results = path.stat().st_size > 0
         self._stream = stream
         self._language = language
 
@@ -83,10 +83,7 @@ def open_journal(output: Path, run: object, language: Language) -> Iterator[Jour
             if not path.stat().st_size:
                 with suppress(OSError):
                     path.unlink()
-    for finished in output.parent.glob(
-        f"{glob.escape(output.name)}.{'[0-9a-f]' * _TAG_SIZE}.partial"
-    ):
-        finished.unlink()
+    path.unlink(missing_ok=True)
 
 
 def _lock(stream: BinaryIO, output: Path) -> None:

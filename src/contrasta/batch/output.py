@@ -25,17 +25,22 @@ def check_output(output: Path, inputs: Iterable[str]) -> None:
     if not os.access(output, os.W_OK):
         raise ContrastaError(f"cannot write {output}: it is read-only")
     status = output.stat()
-    if any(os.path.samestat(status, other) for name in inputs for other in _statuses(name, output)):
+    if any(os.path.samestat(status, other) for name in inputs for other in _statuses(name)):
         raise ContrastaError(f"{output} is also an input: name another file for the output")
 
 
-def _statuses(name: str, output: Path) -> Iterator[os.stat_result]:
+def require_inputs(inputs: Iterable[str], at_stake: Path) -> None:
+    """A mistyped name or an unplugged disk must not cost the results of an earlier run."""
+    for name in inputs:
+        if name != "-" and not is_url(name) and not Path(name).exists():
+            raise ContrastaError(f"{name}: no such file or folder; {at_stake} was left as it was")
+
+
+def _statuses(name: str) -> Iterator[os.stat_result]:
     if name == "-":
         yield os.fstat(sys.stdin.fileno())
-    elif Path(name).exists():
-        yield from (file.stat() for file in files_in(Path(name)) if file.exists())
     elif not is_url(name):
-        raise ContrastaError(f"{name}: no such file or folder; {output} was left as it was")
+        yield from (file.stat() for file in files_in(Path(name)) if file.exists())
 
 
 @contextmanager

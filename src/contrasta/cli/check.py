@@ -158,7 +158,7 @@ def _save(
     items: "Iterator[Item]", output: Path, options: argparse.Namespace, progress: "Progress"
 ) -> None:
     from contrasta.batch.journal import open_journal
-    from contrasta.batch.output import check_output, replacing
+    from contrasta.batch.output import check_output, replacing, require_inputs
     from contrasta.evidence.database import default_path
     from contrasta.model.folder import SHIPPED, read_manifest
 
@@ -167,10 +167,13 @@ def _save(
     if output.resolve() == db or model in output.resolve().parents:
         raise ContrastaError(f"{output} belongs to the store or the model: name another file")
     check_output(output, options.inputs)
-    settings = (read_manifest(model), db, options.google, options.quick)
+    names = [Path(name).resolve() for name in options.inputs]
+    settings = (names, options.text_column, read_manifest(model), db, options.google, options.quick)
     resume = f"run the same command again to resume, as {output} is not yet written"
     try:
         with open_journal(output, settings, options.lang) as journal:
+            if output.exists() or journal.has_results:
+                require_inputs(options.inputs, output if output.exists() else journal.path)
             items = journal.skip_finished(items, progress.count)
             progress.resume()
             journal.record(items, lambda rest: _check(rest, options, progress))
