@@ -7,7 +7,7 @@ import contrasta
 from contrasta import Checker
 from contrasta.messages import LANGUAGES, catalogue
 from contrasta.veracity.scale import log_odds, verdict_of
-from contrasta.veracity.signals import DIRECTIONS
+from contrasta.veracity.signals import SIGNALS
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 STORY = (EXAMPLES / "cronica.txt").read_text(encoding="utf-8")
@@ -75,7 +75,7 @@ def test_thresholds(p_fake, label):
 
 
 def test_every_message_reads_in_both_languages_with_the_same_values():
-    for name in ("phrasing", *DIRECTIONS):
+    for name in ("phrasing", *SIGNALS):
         assert {f"style_{name}_high", f"style_{name}_low"} <= catalogue().keys()
     for code, templates in catalogue().items():
         es, en = ({part[1] for part in Formatter().parse(templates[x])} - {None} for x in LANGUAGES)

@@ -9,7 +9,6 @@ from functools import lru_cache
 from pathlib import Path
 
 import numpy as np
-import onnxruntime
 from tokenizers import Tokenizer
 
 from contrasta.model.tagging import Floats, Ints, first_tokens, word_bounds
@@ -44,6 +43,10 @@ class Encoder:
     """
 
     def __init__(self, folder: Path, threads: int | None = None, gpu: bool | None = None) -> None:
+        # Unless told before it loads, onnxruntime reports its use to its maker.
+        os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+        import onnxruntime
+
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1
         options.enable_mem_pattern = False

@@ -15,9 +15,11 @@ _UNLIKELY_RIVAL = 0.04
 """Each language's prior odds against the model's. A few words fit many languages by chance."""
 
 _WORD = re.compile(r"(?<![#@\w])[^\W\d_]+")
-_SPANISH = frozenset(("el", "la", "los", "las", "y", "con", "del", "en", "una", "su", "sus", "fue"))
-_ONLY_SPANISH = frozenset(("los", "las", "y"))
-_NOT_SPANISH = re.compile(r"[ãõçàèòêô]|\b(?:the|of|is|et|les|em|um|da|do|amb|per|di)\b")
+_ONLY_SPANISH = frozenset(("el", "los", "las", "y", "sus", "fue", "más", "muy", "hay", "según"))
+_SPANISH = _ONLY_SPANISH | {"la", "con", "del", "en", "un", "una", "su", "al", "es", "lo", "por"}
+_NOT_SPANISH = frozenset(
+    ("the", "of", "is", "et", "est", "il", "em", "um", "do", "não", "i", "els", "amb", "per", "di")
+)
 _PORTUGUESE = re.compile(
     r"[ãõçêôâà]|[ln]h|ss|[aeu]m\b|ou\b|\b(?:[dn]?[oa]s|d[oa]|o|na|[eé]|mais)\b"
 )
@@ -25,16 +27,18 @@ _PORTUGUESE = re.compile(
 
 def obstacle(text: str, language: str) -> Message | None:
     """Why a model for `language` cannot assess this text, if it cannot."""
-    sample = LINK.sub(" ", _sample(text))
+    sample = _sample(text)
+    if "/" in sample:
+        sample = LINK.sub(" ", sample)
     words = _WORD.findall(sample)
     letters = sum(map(len, words))
     # Some scripts have no spaces, so that a sentence is one long word.
     too_few = len(words) < _MIN_WORDS and max(map(len, words), default=0) < 20
-    if too_few or letters < _MIN_PROSE_SHARE * len("".join(sample.split())):
+    if too_few or letters < _MIN_PROSE_SHARE * (len(sample) - sample.count(" ")):
         return Message("no_prose")
-    prose = " ".join(_without_names(words)).lower()
-    if language == "es" and _plainly_spanish(prose):
+    if language == "es" and _plainly_spanish(words):
         return None
+    prose = " ".join(_without_names(words)).lower()
     ranking = dict(_identifier().rank(prose))
     odds = {code: p * _LIKELY_RIVALS.get(code, _UNLIKELY_RIVAL) for code, p in ranking.items()}
     # A language that the identifier does not know has to be taken on trust.
@@ -67,14 +71,14 @@ def _without_names(words: list[str]) -> list[str]:
     return common if opens_with_name else [words[0], *common]
 
 
-def _plainly_spanish(prose: str) -> bool:
+def _plainly_spanish(words: list[str]) -> bool:
     """Settles most texts without the identifier, which takes half a second to load."""
-    words = prose.split()
-    telling = [word for word in words if word in _SPANISH]
+    words = [words[0].lower(), *words[1:]]
+    telling = sum(map(_SPANISH.__contains__, words))
     return (
-        len(telling) >= len(words) / 10
-        and ("el" in telling or not _ONLY_SPANISH.isdisjoint(telling))
-        and 5 * len(_NOT_SPANISH.findall(prose)) < len(telling)
+        telling >= max(2, len(words) / 12)
+        and not _ONLY_SPANISH.isdisjoint(words)
+        and 4 * sum(map(_NOT_SPANISH.__contains__, words)) < telling
     )
 
 

@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from contrasta.structure.lexicon import ATTRIBUTION, any_of
+from contrasta.structure.lexicon import ATTRIBUTION, any_of, fold
 from contrasta.veracity.tokens import NUMBER, SHOUT
 
 
@@ -52,3 +52,11 @@ CUES = {
     ),
     "figures": Cue(re.compile(NUMBER), -1),
 }
+
+_ANY_CUE = re.compile("|".join(f"({cue.pattern.pattern})" for cue in CUES.values()))
+
+
+def cue_of(symbol: str) -> int:
+    """The symbol's place in `CUES`, or `len(CUES)` if it is no cue."""
+    match = _ANY_CUE.fullmatch(fold(symbol))
+    return match.lastindex - 1 if match and match.lastindex else len(CUES)

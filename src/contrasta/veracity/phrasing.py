@@ -1,9 +1,13 @@
-"""The phrasing of a text as hashed features, each tied to the token where it occurs."""
+"""The phrasing of texts as hashed features, each tied to the token where it occurs.
 
-from collections.abc import Collection
+Many texts are handled in one array, as NumPy's cost per call would outweigh a short message.
+"""
+
+from array import array
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import chain
+from typing import NamedTuple
 from zlib import crc32
 
 import numpy as np
@@ -11,23 +15,55 @@ from numpy.typing import NDArray
 
 from contrasta.model.tagging import Floats, Ints
 from contrasta.structure.lexicon import fold
-from contrasta.veracity.cues import CUES
-from contrasta.veracity.tokens import NAME, SHOUT, TOKEN, mask
+from contrasta.veracity.cues import cue_of
+from contrasta.veracity.tokens import NAME, SHOUT, TOKEN, are_names, symbol_of
 
-FEATURE_COUNT = 1 << 20
+_FEATURE_BITS = 20
+FEATURE_COUNT = 1 << _FEATURE_BITS
 _MIX = 1_000_003
+_CACHE_SIZE = 50_000
+_LONGEST_CACHED = 60
+_COLUMNS = 6
+
+
+class Weighted(NamedTuple):
+    """Each text's distinct features, with their TF-IDF scaled to unit length within the text."""
+
+    owners: Ints
+    features: Ints
+    values: NDArray[np.float64]
+    repeats: Ints
 
 
 @dataclass(frozen=True, slots=True)
 class Phrasing:
-    """A text's tokens, with each name of several words counted once."""
+    """The tokens of several texts, one after another. A name of several words counts once."""
 
+    sizes: Ints
+    """Tokens in each text."""
+    owners: Ints
+    """The text that each token belongs to."""
     positions: Ints
-    """Index of each token among the matches of `TOKEN`."""
+    """Each token's index among its text's matches of `TOKEN`."""
     cues: Ints
-    """Each token's place in `CUES`, or `len(CUES)`."""
     features: Ints
     """Shape (views, tokens): each token's feature under each view."""
+
+    def weighted(self, idf: Floats) -> Weighted:
+        keys, repeats = np.unique(self._keys(), return_counts=True)
+        owners, features = keys >> _FEATURE_BITS, keys & (FEATURE_COUNT - 1)
+        values = (1 + np.log(repeats)) * idf[features]
+        lengths = np.sqrt(np.bincount(owners, values * values))
+        return Weighted(owners, features, values / np.maximum(lengths, 1e-9)[owners], repeats)
+
+    def per_token(self, amounts: NDArray[np.float64]) -> NDArray[np.float64]:
+        """Share out an amount for each entry of `weighted` among the tokens that make it up."""
+        _, entries, repeats = np.unique(self._keys(), return_inverse=True, return_counts=True)
+        shares: NDArray[np.float64] = (amounts / repeats)[entries].sum(axis=0)
+        return shares
+
+    def _keys(self) -> Ints:
+        return self.features | (self.owners << _FEATURE_BITS)
 
 
 class Phraser:
@@ -36,37 +72,55 @@ class Phraser:
     def __init__(self, common: Collection[str], frequent: Collection[str]) -> None:
         self.common = frozenset(common)
         self.frequent = frozenset(frequent)
-        self._row = lru_cache(100_000)(self._describe)
+        self._chunks = _Chunks(self)
+        self._symbol_row = lru_cache(_CACHE_SIZE)(self._describe)
+        self._stop = self._chunks["."]
+        self._name = np.frombuffer(self._symbol_row(NAME, 0), np.uint32)
 
-    def __call__(self, text: str) -> Phrasing:
-        symbols = mask(TOKEN.findall(text), self.common)
-        rows = np.frombuffer(b"".join(map(self._row, chain(".", symbols))), np.int64).reshape(-1, 6)
-        is_name = rows[:, 0]
-        positions = np.flatnonzero((is_name[1:] & is_name[:-1]) == 0)
-        _, cue, word, stem, shape, ending = rows[np.concatenate(([0], positions + 1))].T
-        views = (word[1:], stem[1:], ending[1:], _pairs(word), _pairs(shape))
-        return Phrasing(positions, cue[1:], np.stack(views) % FEATURE_COUNT)
+    def __call__(self, texts: Sequence[str]) -> Phrasing:
+        blocks = [b"".join(map(self._chunks.__getitem__, text.split())) for text in texts]
+        # A full stop goes before each text, and after the last.
+        rows = np.frombuffer(self._stop.join([b"", *blocks, b""]), np.uint32).reshape(-1, _COLUMNS)
+        lengths = np.array([len(block) // len(self._stop) + 1 for block in blocks], np.int64)
+        owners = np.repeat(np.arange(len(texts)), lengths)
+        positions = np.arange(len(owners)) - (np.cumsum(lengths) - lengths + 1)[owners]
 
-    def _describe(self, symbol: str) -> bytes:
+        names = are_names(rows[:, 0].astype(np.int64))
+        kept = np.flatnonzero(~(names & np.roll(names, 1))[:-1])
+        table = rows[kept]
+        table[names[kept]] = self._name
+        _, cue, word, stem, shape, ending = table.T.astype(np.int64, order="C")
+        at = np.flatnonzero(positions[kept] >= 0)
+        pairs = [(view[at - 1] * _MIX + view[at]) >> 3 for view in (word, shape)]
+        features = np.stack([word[at], stem[at], ending[at], *pairs]) & (FEATURE_COUNT - 1)
+        owners = owners[kept[at]]
+        sizes = np.bincount(owners, minlength=len(texts))
+        return Phrasing(sizes, owners, positions[kept[at]], cue[at], features)
+
+    def rows_of(self, chunk: str) -> bytes:
+        """A row of numbers for each token in a run of text without spaces."""
+        symbols = (symbol_of(token, self.common) for token in TOKEN.findall(chunk))
+        return b"".join(self._symbol_row(*symbol) for symbol in symbols)
+
+    def _describe(self, symbol: str, traits: int) -> bytes:
         word = symbol.removeprefix(SHOUT)
-        plain = fold(word)
-        cue = next(
-            (i for i, cue in enumerate(CUES.values()) if cue.pattern.fullmatch(fold(symbol))),
-            len(CUES),
-        )
         # Outside the frequent words, only the ending is kept: grammar without the topic.
         shape = word if word in self.frequent or not word.isalpha() else "~" + word[-2:]
-        views = (word, plain[:5], shape, word[-3:])
+        views = (word, fold(word)[:5], shape, word[-3:])
         hashes = (crc32(view.encode(), seed) for seed, view in enumerate(views))
-        return np.array([symbol == NAME, cue, *hashes], np.int64).tobytes()
+        return array("I", (traits, cue_of(symbol), *hashes)).tobytes()
 
 
-def _pairs(hashes: Ints) -> Ints:
-    return (hashes[:-1] * _MIX + hashes[1:]) >> 3
+class _Chunks(dict[str, bytes]):
+    """A bounded cache of `rows_of` whose hits, nearly all look-ups, run no Python code."""
 
+    def __init__(self, phraser: Phraser) -> None:
+        self._phraser = phraser
 
-def weighted(phrasing: Phrasing, idf: Floats) -> tuple[Ints, NDArray[np.float64], Ints]:
-    """The distinct features, their TF-IDF scaled to unit length, and how often each occurs."""
-    features, counts = np.unique(phrasing.features, return_counts=True)
-    values = (1 + np.log(counts)) * idf[features]
-    return features, values / (np.sqrt(values @ values) or 1.0), counts
+    def __missing__(self, chunk: str) -> bytes:
+        rows = self._phraser.rows_of(chunk)
+        if len(self) >= 2 * _CACHE_SIZE:
+            self.clear()
+        if len(chunk) <= _LONGEST_CACHED:
+            self[chunk] = rows
+        return rows

@@ -1,11 +1,11 @@
 """What the verdict counts in a text: cues among its tokens, and what the earlier phases found."""
 
-import math
 import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from contrasta.document import Document, PartLabel, Passage, Question, Span, Wording
 from contrasta.structure.lexicon import fold
@@ -13,60 +13,72 @@ from contrasta.veracity.advice import unanswered
 from contrasta.veracity.cues import CUES
 from contrasta.veracity.phrasing import Phrasing
 
-_PRIOR_TOKENS = 40
-_PRIOR_SPANS = 4
 _STEM = re.compile(r"\b[^\W\d]{5}")
-_ZONES = {
+ZONES = {
     "wording_titles": (PartLabel.HEADLINE, PartLabel.SUBTITLE),
     "wording_lead": (PartLabel.LEAD,),
     "wording_body": (PartLabel.BODY, PartLabel.CONCLUSION),
 }
+_STRUCTURE = (*ZONES, "vague_who", "unanswered", "headline_gap")
 
-DIRECTIONS = {
-    **{name: cue.direction for name, cue in CUES.items()},
-    **dict.fromkeys((*_ZONES, "vague_who", "unanswered", "headline_gap"), 1),
-}
+SIGNALS = {name: cue.direction for name, cue in CUES.items()} | dict.fromkeys(_STRUCTURE, 1)
 """The only way in which more of each signal may count: 1 for fake, -1 for true."""
 
+# Imaginary usual cases added to each count, so that a short text stays near the usual rate.
+_PRIORS = np.array([40 if name in CUES else 3 for name in SIGNALS])
 
-class Count(NamedTuple):
-    found: int
-    out_of: int
-    prior: int
-    """How many imaginary, usual cases to add, so that a short text stays near the usual rate."""
+
+class Finding(NamedTuple):
+    found: int = 0
+    out_of: int = 0
     passages: Sequence[Passage] = ()
 
-    def excess(self, usual: float) -> float:
-        """How far the rate is above the usual one, on a scale that tames large rates."""
-        rate = (self.found + self.prior * usual) / (self.out_of + self.prior)
-        return math.sqrt(rate) - math.sqrt(usual)
+
+class Counts(NamedTuple):
+    """A row for each text and a column for each of `SIGNALS`."""
+
+    found: NDArray[np.float64]
+    out_of: NDArray[np.float64]
+
+    def excess(self, usual: NDArray[np.float64]) -> NDArray[np.float64]:
+        """How far each rate is above the usual one, on a scale that tames large rates."""
+        return np.sqrt((self.found + _PRIORS * usual) / (self.out_of + _PRIORS)) - np.sqrt(usual)
 
 
-def cue_counts(phrasing: Phrasing) -> dict[str, Count]:
-    found = np.bincount(phrasing.cues, minlength=len(CUES)).tolist()
-    return {name: Count(found[i], len(phrasing.cues), _PRIOR_TOKENS) for i, name in enumerate(CUES)}
+def count_signals(phrasing: Phrasing, findings: Sequence[dict[str, Finding]]) -> Counts:
+    found, out_of = np.zeros((2, len(findings), len(SIGNALS)))
+    width = len(CUES) + 1
+    cues = np.bincount(phrasing.owners * width + phrasing.cues, minlength=len(findings) * width)
+    found[:, : len(CUES)] = cues.reshape(-1, width)[:, :-1]
+    out_of[:, : len(CUES)] = phrasing.sizes[:, None]
+    for row, finding in enumerate(findings):
+        for column, name in enumerate(_STRUCTURE if finding else (), len(CUES)):
+            found[row, column], out_of[row, column], _ = finding.get(name, Finding())
+    return Counts(found, out_of)
 
 
-def structure_counts(document: Document) -> dict[str, Count]:
-    counts = {
+def findings_of(document: Document) -> dict[str, Finding]:
+    """What phases 1 and 2 show, or nothing if the document has not been through them."""
+    if not document.parts:
+        return {}
+    findings = {
         name: _doubtful([span for span in document.spans if span.part in parts])
-        for name, parts in _ZONES.items()
+        for name, parts in ZONES.items()
     }
-    counts["vague_who"] = _doubtful([s for s in document.spans if s.label is Question.WHO])
-    # A message has no lead to speak of, and loses nothing by that.
+    findings["vague_who"] = _doubtful([s for s in document.spans if s.label is Question.WHO])
+    # A message has no headline or lead to speak of, and loses nothing by that.
     parts = {part.label: part for part in document.parts}
-    counts["unanswered"] = counts["headline_gap"] = Count(0, 0, 1)
     if PartLabel.BODY in parts and PartLabel.HEADLINE in parts:
         headline = parts[PartLabel.HEADLINE]
         lead = parts.get(PartLabel.LEAD, headline)
-        counts["unanswered"] = Count(len(unanswered(document)), len(Question), 1, [lead])
+        findings["unanswered"] = Finding(len(unanswered(document)), len(Question), [lead])
         stems = set(_STEM.findall(fold(headline.of(document.text))))
-        rest = fold(document.text[headline.end :])
-        counts["headline_gap"] = Count(sum(s not in rest for s in stems), len(stems), 2, [headline])
-    return counts
+        dropped = stems.difference(_STEM.findall(fold(document.text[headline.end :])))
+        findings["headline_gap"] = Finding(len(dropped), len(stems), [headline])
+    return findings
 
 
-def _doubtful(spans: Sequence[Span]) -> Count:
+def _doubtful(spans: Sequence[Span]) -> Finding:
     found = [span for span in spans if span.wording is not Wording.RELIABLE]
     found.sort(key=lambda span: span.wording is Wording.PARTIAL)
-    return Count(len(found), len(spans), _PRIOR_SPANS, found)
+    return Finding(len(found), len(spans), found)

@@ -28,8 +28,8 @@ def export(tagger: Tagger, texts: Sequence[str], folder: Path) -> None:
     for name, int8 in ((INT8_GRAPH, True), (FLOAT_GRAPH, False)):
         graph = _Graph(int8)
         with torch.no_grad():
-            _build(graph, tagger, kept)
-        graph.save(folder / name)
+            outputs = _build(graph, tagger, kept)
+        graph.save(folder / name, outputs)
 
 
 class _Graph:
@@ -65,10 +65,11 @@ class _Graph:
         return self.apply("Add", self.apply("MatMul", x, self.restored(weights, scale)), bias)
 
     def add_and_normalise(self, x: str, skip: str, norm: nn.LayerNorm) -> str:
-        inputs = (x, skip, self.constant(norm.weight), self.constant(norm.bias))
-        return self.apply("SkipLayerNormalization", *inputs, epsilon=norm.eps, domain=_FUSED)
+        """Two operators, as the fused SkipLayerNormalization is nine times slower on a CPU."""
+        inputs = (self.apply("Add", x, skip), self.constant(norm.weight), self.constant(norm.bias))
+        return self.apply("LayerNormalization", *inputs, epsilon=norm.eps)
 
-    def save(self, path: Path) -> None:
+    def save(self, path: Path, names: Sequence[str]) -> None:
         """Both graphs make the same constants in the same order, so they share the weights."""
         with path.with_name(WEIGHTS).open("wb") as weights:
             for tensor in self._constants:
@@ -80,14 +81,15 @@ class _Graph:
             helper.make_tensor_value_info("ids", TensorProto.INT64, ["batch", "tokens"]),
             helper.make_tensor_value_info("lengths", TensorProto.INT32, ["batch"]),
         ]
-        scores = helper.make_tensor_value_info(self._nodes[-1].output[0], TensorProto.FLOAT, None)
-        graph = helper.make_graph(self._nodes, "tagger", inputs, [scores], self._constants)
+        outputs = [helper.make_tensor_value_info(name, TensorProto.FLOAT, None) for name in names]
+        graph = helper.make_graph(self._nodes, "tagger", inputs, outputs, self._constants)
         opsets = [helper.make_opsetid("", 17), helper.make_opsetid(_FUSED, 1)]
         model = helper.make_model(graph, opset_imports=opsets, ir_version=8)
         path.write_bytes(model.SerializeToString())
 
 
-def _build(graph: _Graph, tagger: Tagger, kept: Sequence[int]) -> None:
+def _build(graph: _Graph, tagger: Tagger, kept: Sequence[int]) -> tuple[str, str]:
+    """Add the network to the graph, and name its outputs: each token's scores and its state."""
     embeddings = tagger.backbone.embeddings
     table, scales = graph.quantised(embeddings.word_embeddings.weight[list(kept)], 1, 127)
     words = graph.restored(
@@ -112,4 +114,4 @@ def _build(graph: _Graph, tagger: Tagger, kept: Sequence[int]) -> None:
         )
 
     scores = graph.apply("MatMul", x, graph.constant(tagger.head.weight.T.contiguous()))
-    graph.apply("Add", scores, graph.constant(tagger.head.bias))
+    return graph.apply("Add", scores, graph.constant(tagger.head.bias)), x

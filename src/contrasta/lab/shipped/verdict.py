@@ -1,8 +1,8 @@
 """Trains the verdict: a phrasing model, then a calibration on its out-of-source scores."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Collection, Sequence
+from dataclasses import replace
 from itertools import pairwise
 
 import numpy as np
@@ -15,9 +15,9 @@ from contrasta.lab.corpora import Example
 from contrasta.lab.metrics import Array
 from contrasta.model.tagging import Floats
 from contrasta.veracity.cues import CUES
-from contrasta.veracity.judge import Calibration, StyleJudge, terms
-from contrasta.veracity.phrasing import FEATURE_COUNT, Phraser, Phrasing, weighted
-from contrasta.veracity.signals import DIRECTIONS, Count, cue_counts, structure_counts
+from contrasta.veracity.judge import TERMS, StyleJudge, terms
+from contrasta.veracity.phrasing import FEATURE_COUNT, Phraser, Phrasing
+from contrasta.veracity.signals import SIGNALS, Counts, count_signals, findings_of
 from contrasta.veracity.tokens import TOKEN
 
 _FREQUENT_WORDS = 300
@@ -29,22 +29,11 @@ _OPENING_WEIGHT = 0.25
 _SIGNAL_PENALTY = 0.01
 
 
-@dataclass(frozen=True, slots=True)
-class _Row:
-    """What the calibration knows of a text that the phrasing model did not learn from."""
-
-    score: float
-    tokens: int
-    counts: dict[str, Count]
-    fake: bool
-    weight: float
-
-
 def train_judge(
     examples: Sequence[Example],
     written: Sequence[Example] = (),
     seed: int = 0,
-    signals: Iterable[str] = tuple(DIRECTIONS),
+    signals: Collection[str] = tuple(SIGNALS),
 ) -> StyleJudge:
     """Learn from `examples`, whose documents have been through phases 1 and 2.
 
@@ -55,41 +44,38 @@ def train_judge(
     fake = np.array([example.fake for example in everything])
     weights = np.concatenate([_even_weights(examples), np.full(len(written), _WRITTEN_WEIGHT)])
     phraser = _phraser([example.text for example in everything])
-    phrasings = [phraser(example.text) for example in everything]
-    idf = _idf(phrasings)
-    used = np.flatnonzero(idf)
-    matrix = _matrix(phrasings, idf)[:, used]
+    learned = phraser([example.text for example in everything])
+    idf = _idf(learned)
+    matrix = _matrix(learned, idf)
 
-    def fit(without: Sequence[int] = ()) -> Floats:
+    def fit(without: Sequence[int] = ()) -> Array:
         rows = np.setdiff1d(np.arange(len(everything)), without).astype(int)
         model = LogisticRegression(
             C=_INVERSE_PENALTY, solver="liblinear", dual=True, tol=1e-2, random_state=seed
         )
-        model.fit(matrix[rows], fake[rows], sample_weight=weights[rows])
-        table = np.zeros(FEATURE_COUNT, np.float32)
-        table[used] = model.coef_[0]
-        return table
+        return np.ravel(model.fit(matrix[rows], fake[rows], sample_weight=weights[rows]).coef_)
 
-    def row(
-        table: Floats, index: int, document: Document, phrasing: Phrasing, share: float
-    ) -> _Row:
-        features, values, _ = weighted(phrasing, idf)
-        counts = cue_counts(phrasing) | structure_counts(document)
-        score = float(table[features] @ values)
-        return _Row(score, len(phrasing.cues), counts, fake[index], share * weights[index])
-
-    rows = []
+    # Each example, whole and cut short, is scored by a model that never saw its source.
+    cuts = [(i, cut) for i, example in enumerate(examples) for cut in _openings(example.document)]
+    origins = np.array([*range(len(examples)), *(index for index, _ in cuts)])
+    documents = [*(example.document for example in examples), *(cut for _, cut in cuts)]
+    phrasing = phraser([document.text for document in documents])
+    scored = _matrix(phrasing, idf)
+    scores = np.zeros(len(documents))
     for held_out in _folds(examples, seed):
-        table = fit(held_out)
-        for index in held_out:
-            whole = examples[index].document
-            rows.append(row(table, index, whole, phrasings[index], 1))
-            rows += [
-                row(table, index, d, phraser(d.text), _OPENING_WEIGHT) for d in _openings(whole)
-            ]
-    names = list(signals)
-    full, quick = _calibrate(rows, names), _calibrate(rows, [n for n in names if n in CUES])
-    return StyleJudge(phraser, idf, fit(), full, quick)
+        rows = np.isin(origins, held_out)
+        scores[rows] = scored[rows] @ fit(held_out)
+
+    counts = count_signals(phrasing, [findings_of(document) for document in documents])
+    usual = _usual_rates(counts)
+    table = terms(scores, phrasing.sizes, counts.excess(usual))
+    shares = weights[origins]
+    shares[len(examples) :] *= _OPENING_WEIGHT
+    full = _calibrate(table, fake[origins], shares, signals)
+    quick = _calibrate(table, fake[origins], shares, CUES.keys() & set(signals))
+    by_feature = np.zeros(FEATURE_COUNT, np.float32)
+    by_feature[idf > 0] = fit()
+    return StyleJudge(phraser, idf, by_feature, usual, full, quick)
 
 
 def _phraser(texts: Sequence[str]) -> Phraser:
@@ -105,18 +91,18 @@ def _phraser(texts: Sequence[str]) -> Phraser:
     return Phraser(common, [word for word, _ in spread.most_common(_FREQUENT_WORDS)])
 
 
-def _idf(phrasings: Sequence[Phrasing]) -> Floats:
-    present = np.concatenate([np.unique(phrasing.features) for phrasing in phrasings])
+def _idf(phrasing: Phrasing) -> Floats:
+    present = phrasing.weighted(np.ones(FEATURE_COUNT, np.float32)).features
     texts = np.bincount(present, minlength=FEATURE_COUNT)
-    idf = 1 + np.log(len(phrasings) / np.maximum(texts, 1))
+    idf = 1 + np.log(len(phrasing.sizes) / np.maximum(texts, 1))
     return np.where(texts >= _MIN_TEXTS, idf, 0).astype(np.float32)
 
 
-def _matrix(phrasings: Sequence[Phrasing], idf: Floats) -> sparse.csr_matrix:
-    features, values, _ = zip(*(weighted(phrasing, idf) for phrasing in phrasings), strict=True)
-    ends = np.cumsum([0, *map(len, features)])
-    parts = (np.concatenate(values), np.concatenate(features), ends)
-    return sparse.csr_matrix(parts, shape=(len(phrasings), FEATURE_COUNT))
+def _matrix(phrasing: Phrasing, idf: Floats) -> sparse.csr_matrix:
+    """A row for each text, and a column for each feature that has a weight."""
+    entries = phrasing.weighted(idf)
+    cells = (entries.values, (entries.owners, entries.features))
+    return sparse.csr_matrix(cells, shape=(len(phrasing.sizes), FEATURE_COUNT))[:, idf > 0]
 
 
 def _even_weights(examples: Sequence[Example]) -> Array:
@@ -161,28 +147,29 @@ def _openings(document: Document) -> list[Document]:
     ]
 
 
-def _calibrate(rows: Sequence[_Row], signals: Sequence[str]) -> Calibration:
-    """Logistic regression in which each signal can only push the way that its reason says."""
-    usual = {}
-    for name in signals:
-        counts = [row.counts[name] for row in rows if row.counts[name].out_of]
-        usual[name] = float(np.mean([c.found / c.out_of for c in counts])) if counts else 0.0
-    table = [terms(row.score, row.tokens, row.counts, usual) for row in rows]
-    names = list(table[0])
-    x = np.array([list(row.values()) for row in table])
-    scale = np.maximum(np.sqrt((x**2).mean(axis=0)), 1e-9)
-    x /= scale
-    y = np.array([row.fake for row in rows])
-    share = np.array([row.weight for row in rows])
-    share /= share.sum()
-    penalty = np.array([_SIGNAL_PENALTY if name in usual else 0.5 / len(rows) for name in names])
+def _usual_rates(counts: Counts) -> Array:
+    """Medians, so that lacking something rare is usual, and no reason for anything."""
+    columns = zip(counts.found.T, counts.out_of.T, strict=True)
+    rates = (found[out_of > 0] / out_of[out_of > 0] for found, out_of in columns)
+    return np.array([np.median(rate) if len(rate) else 0.0 for rate in rates])
+
+
+def _calibrate(table: Array, fake: Array, weights: Array, signals: Collection[str]) -> Array:
+    """Logistic regression in which each term can only push the way that its reason says."""
+    scale = np.maximum(np.sqrt((table**2).mean(axis=0)), 1e-9)
+    x, share = table / scale, weights / weights.sum()
+    penalty = np.array([_SIGNAL_PENALTY if t in SIGNALS else 0.5 / len(table) for t in TERMS])
 
     def loss(w: Array) -> tuple[float, Array]:
         z = x @ w
-        value = share @ (np.logaddexp(0, z) - y * z) + penalty @ w**2
-        return value, x.T @ (share * (special.expit(z) - y)) + 2 * penalty * w
+        value = share @ (np.logaddexp(0, z) - fake * z) + penalty @ w**2
+        return value, x.T @ (share * (special.expit(z) - fake)) + 2 * penalty * w
 
-    limits = {1: (0, None), -1: (None, 0), 0: (None, None)}
-    bounds = [limits[{**DIRECTIONS, "phrasing": 1}.get(name, 0)] for name in names]
-    best = optimize.minimize(loss, np.zeros(len(names)), jac=True, bounds=bounds).x / scale
-    return Calibration(dict(zip(names, best.tolist(), strict=True)), usual)
+    limits: dict[str, tuple[float, float]] = {"phrasing": (0, np.inf)}
+    for name, direction in SIGNALS.items():
+        reach = direction * np.inf if name in signals else 0
+        limits[name] = (min(0, reach), max(0, reach))
+    bounds = [limits.get(term, (-np.inf, np.inf)) for term in TERMS]
+    return np.asarray(
+        optimize.minimize(loss, np.zeros(len(TERMS)), jac=True, bounds=bounds).x / scale
+    )

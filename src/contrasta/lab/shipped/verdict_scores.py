@@ -20,13 +20,12 @@ from contrasta.phases import Judge
 from contrasta.structure.parts import Segmenter
 from contrasta.structure.spans import SpanExtractor
 from contrasta.veracity.cues import CUES
-from contrasta.veracity.signals import DIRECTIONS
+from contrasta.veracity.signals import SIGNALS, ZONES
 
 GROUPED = "FakeDeS, source-grouped folds"
 DEVELOPMENT = "FakeDeS, train to development"
 
 _FOLDS = 5
-_WORDING = ("wording_titles", "wording_lead", "wording_body")
 
 
 def verdict_scores(judge: Judge, data: Data) -> dict[str, dict[str, Scores]]:
@@ -49,12 +48,12 @@ def ablation_table(data_folder: Path) -> str:
     """What each ingredient adds, by source-grouped folds, with a paired test against the whole."""
     segmenter, extractor = Segmenter.load(SHIPPED), SpanExtractor(Encoder(SHIPPED))
     data = replace(Data.load(data_folder), validation={}).analysed(segmenter, extractor)
-    everything = tuple(DIRECTIONS)
+    everything = tuple(SIGNALS)
     variants = {
         "everything (shipped)": (data, everything),
         "phrasing alone": (data, ()),
         "phrasing and cues": (data, tuple(CUES)),
-        "phrasing, cues and span wording per part": (data, (*CUES, *_WORDING)),
+        "phrasing, cues and span wording per part": (data, (*CUES, *ZONES)),
         "phrasing, cues and vague sources": (data, (*CUES, "vague_who")),
         "phrasing, cues and unanswered questions": (data, (*CUES, "unanswered")),
         "phrasing, cues and the headline's gap": (data, (*CUES, "headline_gap")),
@@ -76,7 +75,7 @@ def _grouped(data: Data) -> list[Fold]:
 
 
 def _refitted(
-    data: Data, folds: Sequence[Fold], signals: Sequence[str] = tuple(DIRECTIONS)
+    data: Data, folds: Sequence[Fold], signals: Sequence[str] = tuple(SIGNALS)
 ) -> list[tuple[Judge, list[Example]]]:
     return [
         (train_judge(fold.with_extra(data.short).train, data.written, signals=signals), fold.test)

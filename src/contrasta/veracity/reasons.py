@@ -1,0 +1,65 @@
+"""The terms of a verdict's sum as reasons, each with the passages behind it."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from contrasta.document import Document, Message, Passage, Reason
+from contrasta.model.tagging import Ints
+from contrasta.veracity.cues import CUES
+from contrasta.veracity.signals import SIGNALS, Finding
+from contrasta.veracity.tokens import TOKEN
+
+_MAX_REASONS = 5
+_MIN_WEIGHT = 0.1
+_MAX_PASSAGES = 5
+_TELLING_SENTENCES = 2
+_SHORT_TEXT_TOKENS = 25
+
+_DIRECTIONS = {"phrasing": 1, **SIGNALS}
+_MESSAGES = {
+    (name, high): Message(f"style_{name}_{'high' if high else 'low'}")
+    for name in _DIRECTIONS
+    for high in (True, False)
+}
+
+Passages = Mapping[str, Sequence[Passage]]
+
+
+def reasons_for(shares: Sequence[float], tokens: int, passages: Passages) -> list[Reason]:
+    """`shares` are the log-odds that phrasing, and then each signal, add."""
+    telling = [
+        pair for pair in zip(shares, _DIRECTIONS, strict=True) if abs(pair[0]) >= _MIN_WEIGHT
+    ]
+    telling.sort(key=lambda pair: -abs(pair[0]))
+    reasons = []
+    for share, name in telling[:_MAX_REASONS]:
+        high = share * _DIRECTIONS[name] > 0
+        # There is no passage to show for a lack of something.
+        seen = passages.get(name, ())[:_MAX_PASSAGES] if high or name == "phrasing" else ()
+        where = tuple([Passage(passage.start, passage.end) for passage in seen])
+        reasons.append(Reason(_MESSAGES[name, high], round(share, 3), where))
+    if tokens < _SHORT_TEXT_TOKENS:
+        reasons.append(Reason(Message("style_short")))
+    return reasons or [Reason(Message("style_plain"))]
+
+
+def passages_of(
+    document: Document,
+    findings: Mapping[str, Finding],
+    positions: Ints,
+    cues: Ints,
+    pulls: NDArray[np.float64],
+) -> Passages:
+    """Where each signal was seen, and the sentences whose tokens pull hardest with the rest."""
+    bounds = np.array([match.span() for match in TOKEN.finditer(document.text)])[positions]
+    sentences = document.sentences
+    owner = np.searchsorted([sentence.end for sentence in sentences], bounds[:, 0], side="right")
+    by_sentence = np.bincount(owner, pulls) * np.sign(pulls.sum())
+    hardest = [i for i in np.argsort(-by_sentence)[:_TELLING_SENTENCES] if by_sentence[i] > 0]
+    seen = {name: finding.passages for name, finding in findings.items()}
+    seen["phrasing"] = [sentences[index] for index in hardest]
+    for index, name in enumerate(CUES):
+        seen[name] = [Passage(*at) for at in bounds[cues == index][:_MAX_PASSAGES].tolist()]
+    return seen
