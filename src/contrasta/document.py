@@ -7,8 +7,13 @@ import unicodedata
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
+from typing import TYPE_CHECKING
 
 from contrasta.errors import InputError
+
+if TYPE_CHECKING:
+    from numpy import float32
+    from numpy.typing import NDArray
 
 MAX_ARTICLE_LENGTH = 1_000_000
 """Characters in one article: about a 500-page book."""
@@ -234,6 +239,8 @@ class Document:
     matches: tuple[Match, ...] = ()
     notices: tuple[Message, ...] = ()
     """What was or was not searched, and anything else that qualifies the report."""
+    vectors: tuple["NDArray[float32]", ...] = field(default=(), compare=False, repr=False)
+    """The encoder's vector for each sentence. The verdict reads them, and a report drops them."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

@@ -1,3 +1,5 @@
+import subprocess
+import sys
 from itertools import pairwise, product
 
 import numpy as np
@@ -37,3 +39,11 @@ def test_the_gpu_graph_agrees_with_the_int8_one_whatever_the_padding():
         np.testing.assert_allclose(together.scores, floats.read([sentence])[0].scores, atol=1e-3)
         exact = int8.read([sentence])[0].scores
         assert np.corrcoef(together.scores.ravel(), exact.ravel())[0, 1] > 0.99
+
+
+def test_a_check_leaves_no_trace(tmp_path):
+    """By default onnxruntime stores a device id, and reports its use."""
+    names = ("HOME", "TMPDIR", "XDG_CACHE_HOME", "XDG_DATA_HOME")
+    script = "import contrasta; contrasta.Checker().check('El puente cierra por obras el lunes.')"
+    subprocess.run([sys.executable, "-c", script], env=dict.fromkeys(names, tmp_path), check=True)
+    assert not list(tmp_path.iterdir())

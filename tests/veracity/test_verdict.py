@@ -75,7 +75,7 @@ def test_thresholds(p_fake, label):
 
 
 def test_every_message_reads_in_both_languages_with_the_same_values():
-    for name in ("phrasing", *SIGNALS):
+    for name in ("phrasing", "tone", *SIGNALS):
         assert {f"style_{name}_high", f"style_{name}_low"} <= catalogue().keys()
     for code, templates in catalogue().items():
         es, en = ({part[1] for part in Formatter().parse(templates[x])} - {None} for x in LANGUAGES)

@@ -32,6 +32,8 @@ class Reading:
 
     words: Ints
     scores: Floats
+    vector: Floats
+    """The mean state of its words, leaving out names."""
 
 
 class Encoder:
@@ -49,6 +51,8 @@ class Encoder:
 
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1
+        # The export is fused already, and further fusing would slow it down.
+        options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_ENABLE_BASIC
         options.enable_mem_pattern = False
         options.log_severity_level = 3
         onnxruntime.disable_telemetry_events()
@@ -75,16 +79,20 @@ class Encoder:
         return [readings[sentence] for sentence in sentences]
 
     def _run(self, sentences: Sequence[str]) -> list[Reading]:
-        encodings = [self._tokenizer.encode(as_read(sentence)) for sentence in sentences]
+        sentences = [as_read(sentence) for sentence in sentences]
+        encodings = [self._tokenizer.encode(sentence) for sentence in sentences]
         lengths = np.array([len(encoding) for encoding in encodings], dtype=np.int32)
         ids = np.zeros((len(encodings), lengths.max()), dtype=np.int64)
         for row, encoding in zip(ids, encodings, strict=True):
             row[: len(encoding)] = encoding.ids
-        (scores,) = self._session.run(None, {"ids": ids, "lengths": lengths})
+        outputs = self._session.run(None, {"ids": ids, "lengths": lengths})
         readings = []
-        for sentence, encoding, row in zip(sentences, encodings, scores, strict=True):
+        for sentence, encoding, scores, states in zip(sentences, encodings, *outputs, strict=True):
             words = word_bounds(sentence)
-            readings.append(Reading(words, row[first_tokens(words, encoding.offsets)]))
+            firsts = first_tokens(words, encoding.offsets)
+            plain = firsts[[not sentence[start].isupper() for start in words[:, 0].tolist()]]
+            vector = states[plain if len(plain) else [0]].mean(axis=0)
+            readings.append(Reading(words, scores[firsts], vector))
         return readings
 
 

@@ -18,8 +18,9 @@ _DATELINE = re.compile(r"[^.]{2,40}\.\s?[-—–]")
 _CUES = {
     "attributes": ATTRIBUTION,
     "sums_up": any_of("""
-        en (?:conclusion|resumen|definitiva|fin|suma|cualquier caso|todo caso)|asi (?:que|pues|las cosas)
-        por (?:lo )?tanto|por (?:ello|eso|lo pronto|ahora|el momento)|sin (?:lugar a )?dudas?|lo cierto
+        en (?:conclusion|resumen|definitiva|fin|suma|cualquier caso|todo caso)|lo cierto
+        asi (?:que|pues|las cosas)|sin (?:lugar a )?dudas?
+        por (?:lo )?tanto|por (?:ello|eso|lo pronto|ahora|el momento)
         (?:habra|hay) que|solo (?:queda|resta|el tiempo)|mientras tanto|al final|ya (?:lo )?sabes?
     """),
     "closes": any_of("finalmente|por ultimo|para (?:finalizar|terminar)|concluyo|finalizo|remato"),

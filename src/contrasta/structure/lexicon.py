@@ -28,7 +28,8 @@ DEBUNKING = any_of("""
     (?:es|son|era|resulto(?: ser)?) (?:\\w+mente )?(?:fals[oa]s?|mentira|enganos[oa]|un invento)
     falsamente|erroneamente|se trata de una? (?:falsedad|mentira|engano)|nada mas lejos
     no (?:es|son|era) (?:ciert[oa]s?|verdad|real(?:es)?)|sin (?:aportar )?(?:pruebas|fundamento)
-    no (?:hay|existen?) (?:ninguna )?(?:pruebas?|evidencias?|constancia)|carece de (?:base|fundamento)
+    no (?:hay|existen?) (?:ninguna )?(?:pruebas?|evidencias?|constancia)
+    carece de (?:base|fundamento)
 """)
 
 ENDORSEMENT = any_of("""

@@ -14,7 +14,7 @@ from contrasta.structure.quotes import find_quotes
 
 _WEIGHTS = "parts.json"
 LEARNED = (PartLabel.LEAD, PartLabel.BODY, PartLabel.CONCLUSION)
-"""The parts whose start is chosen, in the order of choosing. A subtitle is what precedes the lead."""
+"""The parts whose start is chosen, in order. A subtitle is what precedes the lead."""
 
 
 @dataclass(frozen=True)

@@ -3,6 +3,7 @@
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import islice
 
 from contrasta.document import Document, PartLabel, Span, Wording
 from contrasta.model.encoder import Encoder, Reading
@@ -17,8 +18,14 @@ class SpanExtractor:
 
     def __call__(self, documents: Sequence[Document]) -> list[Document]:
         texts = [s.of(document.text) for document in documents for s in document.sentences]
-        found = spans_in(self._encoder.read(texts))
-        return [replace(document, spans=tuple(_placed(document, found))) for document in documents]
+        readings = self._encoder.read(texts)
+        found, vectors = spans_in(readings), (reading.vector for reading in readings)
+        return [
+            replace(
+                d, spans=tuple(_placed(d, found)), vectors=tuple(islice(vectors, len(d.sentences)))
+            )
+            for d in documents
+        ]
 
     def wording_of(self, text: str, spans: Sequence[Span]) -> list[Wording]:
         """The wording of spans that are already marked in one sentence."""

@@ -1,4 +1,4 @@
-"""Phase 5: a calibrated probability from phrasing, cues and span wording.
+"""Phase 5: a calibrated probability from phrasing, tone, cues and span wording.
 
 The log-odds are a plain sum of terms, and each reason is one of those terms.
 """
@@ -19,11 +19,12 @@ from contrasta.veracity.phrasing import FEATURE_COUNT, Phraser
 from contrasta.veracity.reasons import Passages, passages_of, reasons_for
 from contrasta.veracity.scale import probability, verdict_of
 from contrasta.veracity.signals import SIGNALS, count_signals, findings_of
+from contrasta.veracity.tone import tone_pulls
 
 Doubles = NDArray[np.float64]
 
 _BASE = ("base", "base_short")
-TERMS = (*_BASE, "phrasing", *SIGNALS)
+TERMS = (*_BASE, "phrasing", "tone", *SIGNALS)
 
 _SETTINGS = "verdict.json"
 _TABLE = "verdict.safetensors"
@@ -32,10 +33,10 @@ _MAX_LOG_ODDS = 3.5
 """Style alone is never more than 97% sure."""
 
 
-def terms(scores: Doubles, tokens: Ints, excess: Doubles) -> Doubles:
-    """A row of `TERMS` for each text. The shorter it is, the less its phrasing is trusted."""
+def terms(phrasing: Doubles, tone: Doubles, tokens: Ints, excess: Doubles) -> Doubles:
+    """A row of `TERMS` for each text. The shorter it is, the less its two scores are trusted."""
     trust = tokens / (tokens + _HALF_TRUST_TOKENS)
-    return np.column_stack([trust, trust * (1 - trust), trust * scores, excess])
+    return np.column_stack([trust, trust * (1 - trust), trust * phrasing, trust * tone, excess])
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,6 +45,8 @@ class StyleJudge:
     idf: Floats
     weights: Floats
     """The phrasing model: a weight for each hashed feature."""
+    tone: Doubles
+    """The tone model: a weight for each dimension of `tone_vector`."""
     usual: Doubles
     """The usual rate of each signal."""
     full: Doubles
@@ -60,12 +63,12 @@ class StyleJudge:
         phraser = Phraser(settings["common"].split(), settings["frequent"].split())
         usual = np.array([settings["usual"][name] for name in SIGNALS])
         full, quick = (np.array([settings[mode][t] for t in TERMS]) for mode in ("full", "quick"))
-        return cls(phraser, idf, weights, usual, full, quick)
+        return cls(phraser, idf, weights, table["tone"], usual, full, quick)
 
     def save(self, folder: Path) -> None:
         used = np.flatnonzero(self.idf).astype(np.int32)
         table = {"features": used, "idf": self.idf[used], "weights": self.weights[used]}
-        (folder / _TABLE).write_bytes(save(table))
+        (folder / _TABLE).write_bytes(save({**table, "tone": self.tone}))
         settings = {
             "usual": dict(zip(SIGNALS, self.usual.tolist(), strict=True)),
             "full": dict(zip(TERMS, self.full.tolist(), strict=True)),
@@ -83,17 +86,16 @@ class StyleJudge:
         scores = np.bincount(entries.owners, pulls, minlength=len(documents))
         findings = [findings_of(document) for document in documents]
         analysed = np.array([bool(finding) for finding in findings], np.bool_)
-        shares = terms(scores, phrasing.sizes, count_signals(phrasing, findings).excess(self.usual))
+        tones = [tone_pulls(d, self.tone) if d.vectors else np.zeros(0) for d in documents]
+        excess = count_signals(phrasing, findings).excess(self.usual)
+        shares = terms(scores, np.array([sum(tone) for tone in tones]), phrasing.sizes, excess)
         shares *= np.where(analysed[:, None], self.full, self.quick)
 
         passages: list[Passages] = [{}] * len(documents)
         if analysed.any():
-            cuts = np.cumsum(phrasing.sizes)
-            columns = (phrasing.positions, phrasing.cues, phrasing.per_token(pulls))
-            for i in np.flatnonzero(analysed):
-                own = slice(cuts[i] - phrasing.sizes[i], cuts[i])
-                positions, cues, token_pulls = (column[own] for column in columns)
-                passages[i] = passages_of(documents[i], findings[i], positions, cues, token_pulls)
+            for i, tokens in enumerate(phrasing.by_text(pulls)):
+                if findings[i]:
+                    passages[i] = passages_of(documents[i], findings[i], tokens, tones[i])
         return [
             verdict_of(
                 probability(min(max(sum(row), -_MAX_LOG_ODDS), _MAX_LOG_ODDS)),

@@ -4,9 +4,10 @@ Many texts are handled in one array, as NumPy's cost per call would outweigh a s
 """
 
 from array import array
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import pairwise
 from typing import NamedTuple
 from zlib import crc32
 
@@ -35,6 +36,12 @@ class Weighted(NamedTuple):
     repeats: Ints
 
 
+class Tokens(NamedTuple):
+    positions: Ints
+    cues: Ints
+    pulls: NDArray[np.float64]
+
+
 @dataclass(frozen=True, slots=True)
 class Phrasing:
     """The tokens of several texts, one after another. A name of several words counts once."""
@@ -56,11 +63,12 @@ class Phrasing:
         lengths = np.sqrt(np.bincount(owners, values * values))
         return Weighted(owners, features, values / np.maximum(lengths, 1e-9)[owners], repeats)
 
-    def per_token(self, amounts: NDArray[np.float64]) -> NDArray[np.float64]:
-        """Share out an amount for each entry of `weighted` among the tokens that make it up."""
+    def by_text(self, pulls: NDArray[np.float64]) -> Iterator[Tokens]:
+        """Each text's tokens, among which the pull of each entry of `weighted` is shared out."""
         _, entries, repeats = np.unique(self._keys(), return_inverse=True, return_counts=True)
-        shares: NDArray[np.float64] = (amounts / repeats)[entries].sum(axis=0)
-        return shares
+        shares = (pulls / repeats)[entries].sum(axis=0)
+        for start, end in pairwise([0, *np.cumsum(self.sizes)]):
+            yield Tokens(self.positions[start:end], self.cues[start:end], shares[start:end])
 
     def _keys(self) -> Ints:
         return self.features | (self.owners << _FEATURE_BITS)

@@ -6,8 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from contrasta.document import Document, Message, Passage, Reason
-from contrasta.model.tagging import Ints
 from contrasta.veracity.cues import CUES
+from contrasta.veracity.phrasing import Tokens
 from contrasta.veracity.signals import SIGNALS, Finding
 from contrasta.veracity.tokens import TOKEN
 
@@ -17,7 +17,8 @@ _MAX_PASSAGES = 5
 _TELLING_SENTENCES = 2
 _SHORT_TEXT_TOKENS = 25
 
-_DIRECTIONS = {"phrasing": 1, **SIGNALS}
+_SCORES = ("phrasing", "tone")
+_DIRECTIONS = dict.fromkeys(_SCORES, 1) | SIGNALS
 _MESSAGES = {
     (name, high): Message(f"style_{name}_{'high' if high else 'low'}")
     for name in _DIRECTIONS
@@ -28,7 +29,7 @@ Passages = Mapping[str, Sequence[Passage]]
 
 
 def reasons_for(shares: Sequence[float], tokens: int, passages: Passages) -> list[Reason]:
-    """`shares` are the log-odds that phrasing, and then each signal, add."""
+    """`shares` are the log-odds that phrasing, tone and then each signal, add."""
     telling = [
         pair for pair in zip(shares, _DIRECTIONS, strict=True) if abs(pair[0]) >= _MIN_WEIGHT
     ]
@@ -37,7 +38,7 @@ def reasons_for(shares: Sequence[float], tokens: int, passages: Passages) -> lis
     for share, name in telling[:_MAX_REASONS]:
         high = share * _DIRECTIONS[name] > 0
         # There is no passage to show for a lack of something.
-        seen = passages.get(name, ())[:_MAX_PASSAGES] if high or name == "phrasing" else ()
+        seen = passages.get(name, ())[:_MAX_PASSAGES] if high or name in _SCORES else ()
         where = tuple([Passage(passage.start, passage.end) for passage in seen])
         reasons.append(Reason(_MESSAGES[name, high], round(share, 3), where))
     if tokens < _SHORT_TEXT_TOKENS:
@@ -46,20 +47,16 @@ def reasons_for(shares: Sequence[float], tokens: int, passages: Passages) -> lis
 
 
 def passages_of(
-    document: Document,
-    findings: Mapping[str, Finding],
-    positions: Ints,
-    cues: Ints,
-    pulls: NDArray[np.float64],
+    document: Document, findings: Mapping[str, Finding], tokens: Tokens, tone: NDArray[np.float64]
 ) -> Passages:
-    """Where each signal was seen, and the sentences whose tokens pull hardest with the rest."""
-    bounds = np.array([match.span() for match in TOKEN.finditer(document.text)])[positions]
+    """Where each signal was seen, and the sentences that drive the phrasing and the tone."""
+    bounds = np.array([match.span() for match in TOKEN.finditer(document.text)])[tokens.positions]
     sentences = document.sentences
     owner = np.searchsorted([sentence.end for sentence in sentences], bounds[:, 0], side="right")
-    by_sentence = np.bincount(owner, pulls) * np.sign(pulls.sum())
-    hardest = [i for i in np.argsort(-by_sentence)[:_TELLING_SENTENCES] if by_sentence[i] > 0]
     seen = {name: finding.passages for name, finding in findings.items()}
-    seen["phrasing"] = [sentences[index] for index in hardest]
+    for name, pulls in zip(_SCORES, (np.bincount(owner, tokens.pulls), tone), strict=True):
+        along = pulls * np.sign(pulls.sum())
+        seen[name] = [sentences[i] for i in np.argsort(-along)[:_TELLING_SENTENCES] if along[i] > 0]
     for index, name in enumerate(CUES):
-        seen[name] = [Passage(*at) for at in bounds[cues == index][:_MAX_PASSAGES].tolist()]
+        seen[name] = [Passage(*at) for at in bounds[tokens.cues == index][:_MAX_PASSAGES].tolist()]
     return seen

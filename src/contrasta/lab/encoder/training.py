@@ -42,8 +42,8 @@ def train_encoder(
 ) -> None:
     """Write an encoder to `folder`. A run that is repeated goes on from its checkpoints in `work`.
 
-    `plain` holds the sentences of each unlabelled corpus, which the teacher labels. With no teacher,
-    the student learns from `tagged` alone, and `plain` only shapes its vocabulary.
+    `plain` holds the sentences of each unlabelled corpus, which the teacher labels. With no
+    teacher, the student learns from `tagged` alone, and `plain` only shapes its vocabulary.
     """
     torch.manual_seed(seed)
     tagger = Tagger(student)

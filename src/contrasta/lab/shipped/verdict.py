@@ -19,6 +19,7 @@ from contrasta.veracity.judge import TERMS, StyleJudge, terms
 from contrasta.veracity.phrasing import FEATURE_COUNT, Phraser, Phrasing
 from contrasta.veracity.signals import SIGNALS, Counts, count_signals, findings_of
 from contrasta.veracity.tokens import TOKEN
+from contrasta.veracity.tone import tone_vector
 
 _FREQUENT_WORDS = 300
 _MIN_TEXTS = 3
@@ -27,13 +28,16 @@ _FOLDS = 5
 _WRITTEN_WEIGHT = 0.5
 _OPENING_WEIGHT = 0.25
 _SIGNAL_PENALTY = 0.01
+_TONE_INVERSE_PENALTY = 0.005
+
+OPTIONAL_TERMS = ("tone", *SIGNALS)
 
 
 def train_judge(
     examples: Sequence[Example],
     written: Sequence[Example] = (),
     seed: int = 0,
-    signals: Collection[str] = tuple(SIGNALS),
+    signals: Collection[str] = OPTIONAL_TERMS,
 ) -> StyleJudge:
     """Learn from `examples`, whose documents have been through phases 1 and 2.
 
@@ -61,21 +65,28 @@ def train_judge(
     documents = [*(example.document for example in examples), *(cut for _, cut in cuts)]
     phrasing = phraser([document.text for document in documents])
     scored = _matrix(phrasing, idf)
-    scores = np.zeros(len(documents))
+    vectors = np.array([tone_vector(document) for document in documents])
+
+    def fit_tone(without: Sequence[int] = ()) -> Array:
+        rows = np.setdiff1d(np.arange(len(examples)), without).astype(int)
+        return _tone_weights(vectors[rows], fake[rows], weights[rows])
+
+    scores, tones = np.zeros((2, len(documents)))
     for held_out in _folds(examples, seed):
         rows = np.isin(origins, held_out)
         scores[rows] = scored[rows] @ fit(held_out)
+        tones[rows] = vectors[rows] @ fit_tone(held_out)
 
     counts = count_signals(phrasing, [findings_of(document) for document in documents])
     usual = _usual_rates(counts)
-    table = terms(scores, phrasing.sizes, counts.excess(usual))
+    table = terms(scores, tones, phrasing.sizes, counts.excess(usual))
     shares = weights[origins]
     shares[len(examples) :] *= _OPENING_WEIGHT
     full = _calibrate(table, fake[origins], shares, signals)
     quick = _calibrate(table, fake[origins], shares, CUES.keys() & set(signals))
     by_feature = np.zeros(FEATURE_COUNT, np.float32)
     by_feature[idf > 0] = fit()
-    return StyleJudge(phraser, idf, by_feature, usual, full, quick)
+    return StyleJudge(phraser, idf, by_feature, fit_tone(), usual, full, quick)
 
 
 def _phraser(texts: Sequence[str]) -> Phraser:
@@ -103,6 +114,16 @@ def _matrix(phrasing: Phrasing, idf: Floats) -> sparse.csr_matrix:
     entries = phrasing.weighted(idf)
     cells = (entries.values, (entries.owners, entries.features))
     return sparse.csr_matrix(cells, shape=(len(phrasing.sizes), FEATURE_COUNT))[:, idf > 0]
+
+
+def _tone_weights(vectors: Array, fake: Array, weights: Array) -> Array:
+    """Logistic regression on the vectors, with its intercept as the weight of their final 1."""
+    mean = vectors[:, :-1].mean(axis=0)
+    scale = vectors[:, :-1].std(axis=0).mean() or 1.0
+    model = LogisticRegression(C=_TONE_INVERSE_PENALTY, max_iter=300)
+    model.fit((vectors[:, :-1] - mean) / scale, fake, sample_weight=weights)
+    slopes = model.coef_[0] / scale
+    return np.append(slopes, model.intercept_[0] - slopes @ mean)
 
 
 def _even_weights(examples: Sequence[Example]) -> Array:
@@ -135,16 +156,19 @@ def _openings(document: Document) -> list[Document]:
     cut_after = (PartLabel.HEADLINE, PartLabel.LEAD)
     if not document.parts or document.parts[0].label is not PartLabel.HEADLINE:
         return []
-    return [
-        replace(
-            document,
-            text=document.text[: part.end],
-            parts=document.parts[:number],
-            spans=tuple(span for span in document.spans if span.end <= part.end),
-        )
-        for number, part in enumerate(document.parts[:-1], 1)
-        if part.label in cut_after
-    ]
+    return [_cut(document, part.end) for part in document.parts[:-1] if part.label in cut_after]
+
+
+def _cut(document: Document, end: int) -> Document:
+    sentences = tuple(sentence for sentence in document.sentences if sentence.end <= end)
+    return replace(
+        document,
+        text=document.text[:end],
+        sentences=sentences,
+        vectors=document.vectors[: len(sentences)],
+        parts=tuple(part for part in document.parts if part.end <= end),
+        spans=tuple(span for span in document.spans if span.end <= end),
+    )
 
 
 def _usual_rates(counts: Counts) -> Array:
@@ -166,7 +190,7 @@ def _calibrate(table: Array, fake: Array, weights: Array, signals: Collection[st
         return value, x.T @ (share * (special.expit(z) - fake)) + 2 * penalty * w
 
     limits: dict[str, tuple[float, float]] = {"phrasing": (0, np.inf)}
-    for name, direction in SIGNALS.items():
+    for name, direction in {"tone": 1, **SIGNALS}.items():
         reach = direction * np.inf if name in signals else 0
         limits[name] = (min(0, reach), max(0, reach))
     bounds = [limits.get(term, (-np.inf, np.inf)) for term in TERMS]

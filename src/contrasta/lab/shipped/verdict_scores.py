@@ -12,7 +12,7 @@ from contrasta.lab.corpora import Example
 from contrasta.lab.folds import Fold, source_folds
 from contrasta.lab.scoring import Scores
 from contrasta.lab.shipped.data import Data
-from contrasta.lab.shipped.verdict import train_judge
+from contrasta.lab.shipped.verdict import OPTIONAL_TERMS, train_judge
 from contrasta.lab.tables import table, with_interval
 from contrasta.model.encoder import Encoder
 from contrasta.model.folder import SHIPPED
@@ -48,7 +48,7 @@ def ablation_table(data_folder: Path) -> str:
     """What each ingredient adds, by source-grouped folds, with a paired test against the whole."""
     segmenter, extractor = Segmenter.load(SHIPPED), SpanExtractor(Encoder(SHIPPED))
     data = replace(Data.load(data_folder), validation={}).analysed(segmenter, extractor)
-    everything = tuple(SIGNALS)
+    everything = OPTIONAL_TERMS
     variants = {
         "everything (shipped)": (data, everything),
         "phrasing alone": (data, ()),
@@ -57,6 +57,7 @@ def ablation_table(data_folder: Path) -> str:
         "phrasing, cues and vague sources": (data, (*CUES, "vague_who")),
         "phrasing, cues and unanswered questions": (data, (*CUES, "unanswered")),
         "phrasing, cues and the headline's gap": (data, (*CUES, "headline_gap")),
+        "everything but tone": (data, tuple(SIGNALS)),
         "everything but the model-written cases": (replace(data, written=[]), everything),
         "everything but the short texts": (replace(data, short=[]), everything),
     }
@@ -75,7 +76,7 @@ def _grouped(data: Data) -> list[Fold]:
 
 
 def _refitted(
-    data: Data, folds: Sequence[Fold], signals: Sequence[str] = tuple(SIGNALS)
+    data: Data, folds: Sequence[Fold], signals: Sequence[str] = OPTIONAL_TERMS
 ) -> list[tuple[Judge, list[Example]]]:
     return [
         (train_judge(fold.with_extra(data.short).train, data.written, signals=signals), fold.test)
@@ -89,7 +90,5 @@ def _judged(
     gold, verdicts = [], []
     for judge, examples in run:
         gold += examples
-        verdicts += judge(
-            [replace(e.bare, sentences=()) if quick else e.document for e in examples]
-        )
+        verdicts += judge([e.bare if quick else e.document for e in examples])
     return gold, verdicts
