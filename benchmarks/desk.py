@@ -1,6 +1,7 @@
 """The desk on loopback: one check, many clients, and a long queue. `python -m benchmarks.desk`"""
 
 import argparse
+import json
 import random
 import statistics
 import tempfile
@@ -43,10 +44,21 @@ def timed(client: httpx.Client, path: str, text: str = "") -> float:
     return 1000 * (time.perf_counter() - started)
 
 
-def one_client(client: httpx.Client) -> None:
-    chance = random.Random(0)
+def one_client(client: httpx.Client, name: str) -> None:
+    chance = random.Random(name)
     times = [timed(client, "/api/check", article(chance)) for _ in range(41)][1:]
-    print(f"500 words: median {statistics.median(times):.0f} ms, slowest {max(times):.0f} ms")
+    print(
+        f"500 words, {name}: median {statistics.median(times):.0f} ms, slowest {max(times):.0f} ms"
+    )
+
+
+def during_an_upload(client: httpx.Client) -> None:
+    chance = random.Random(0)
+    rows = "\n".join(json.dumps({"text": article(chance)}) for _ in range(2000))
+    job = client.post("/api/uploads", files={"file": ("archivo.jsonl", rows)}).json()["id"]
+    one_client(client, "during an upload")
+    if client.delete(f"/api/jobs/{job}").json()["state"] != "cancelled":
+        raise RuntimeError("the upload ended before the checks did")
 
 
 def many_clients(url: str, server: psutil.Process, clients: int, seconds: float) -> None:
@@ -103,8 +115,9 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as scratch:
         db = Path(scratch, "desk.db")
         with serving(db) as (url, process), httpx.Client(base_url=url, timeout=60) as client:
-            one_client(client)
+            one_client(client, "alone")
             many_clients(url, psutil.Process(process.pid), options.clients, options.seconds)
+            during_an_upload(client)
             fill_queue(db, options.items)
             long_queue(client, options.items)
 

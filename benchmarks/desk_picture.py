@@ -31,7 +31,9 @@ def main() -> None:
             page.goto(address)
             page.get_by_role("button", name="Try an example").click()
             page.wait_for_url("**/items/1")
-            page.screenshot(path=PICTURE)
+            article = page.locator("article").bounding_box()
+            clip = {"x": 0, "y": 0, "width": 1280, "height": article["y"] + article["height"] + 14}
+            page.screenshot(path=PICTURE, full_page=True, clip=clip)
     print(PICTURE)
 
 

@@ -15,12 +15,13 @@ def serving(db: Path) -> Iterator[tuple[str, subprocess.Popen[str]]]:
     command = [sys.executable, "-m", "contrasta", "serve", "--port", "0", "--db", str(db)]
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
         try:
-            said = process.stderr.readline()
-            address = re.search(r"http://\S+", said)
-            if not address:
-                raise RuntimeError(said + process.stderr.read())
+            said = ""
+            while not (address := re.search(r"The desk is at (\S+)", said)):
+                if not (line := process.stderr.readline()):
+                    raise RuntimeError(f"the server did not start:\n{said}")
+                said += line
             process.stderr.readline()
             threading.Thread(target=sys.stderr.writelines, args=(process.stderr,)).start()
-            yield address[0], process
+            yield address[1], process
         finally:
             process.kill()

@@ -124,7 +124,7 @@ def test_an_item_is_read_corrected_rated_exported_and_deleted(
     desk.store.add([hoax])
     add(**story)
     page = visit(client, "/items/1")
-    expect(page.locator(".verdict")).to_contain_text("Of 100 texts with this score")
+    expect(page.locator(".verdict")).to_contain_text("in 100 with this score would be fake")
     expect(page.locator(".match")).to_contain_text("Bulo [false]")
     page.get_by_label("Note").fill("A medio escribir")
 

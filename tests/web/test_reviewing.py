@@ -2,6 +2,7 @@ import csv
 import io
 import json
 
+import openpyxl
 import pytest
 
 from contrasta.lab.corpora import read_corpora
@@ -150,6 +151,10 @@ def test_exports_hold_the_reviewed_items_as_people_left_them(client, add, item, 
     assert (first["review_rating"], first["review_note"]) == ("Falso", "'=HYPERLINK(1)")
     assert (second["verdict"], second["review_veracity"]) == ("likely_fake", "true")
     assert second["text"].startswith("'=1+1")
+
+    workbook = openpyxl.load_workbook(io.BytesIO(client.get("/api/export?format=xlsx").content))
+    notes = next(cells for cells in workbook.active.columns if cells[0].value == "review_note")
+    assert (notes[1].value, notes[1].data_type) == ("=HYPERLINK(1)", "s")
 
 
 def test_deleting_leaves_no_trace_in_the_file(desk, client, add, item, edit):

@@ -48,7 +48,7 @@ def with_check(report, **fields):
 def test_the_verdict_is_explained_and_the_fact_check_cited(report, format):
     shown = words(report, format)
     assert "91% probability of being fake" in shown
-    assert "Of 100 texts with this score, an estimated 91 are fake" in shown
+    assert "about 91 in 100 with this score would be fake" in shown
     assert "no proof" in shown
     assert "Bulo [false]" in shown
     assert "La Lupa" in shown
@@ -69,6 +69,14 @@ def test_conflicting_fact_checks_are_shown_as_such(report, format):
 def test_opposite_ratings_of_different_claims_are_no_conflict(report, format):
     other = with_check(report, claim="Hay expertos en Valdecierzo", veracity=Ruling.TRUE)
     assert "conflict" not in words(replace(report, matches=(*report.matches, other)), format)
+
+
+@both
+def test_finding_nothing_is_told_apart_from_searching_nothing(report, format):
+    assert "No fact-check matches" in words(replace(report, matches=()), format)
+    unsearched = replace(report, matches=(), notices=(Message("notice_store_empty"),))
+    assert "No fact-check matches" not in words(unsearched, format)
+    assert "contrasta facts sync" in words(unsearched, format)
 
 
 @both
@@ -156,7 +164,7 @@ def test_markup_stays_text_and_only_web_addresses_are_links(report, bare):
         matches=(replace(report.matches[0], start=0, end=9, fact_check=check),),
     )
     page = lxml.html.fromstring(render(result, "html"))
-    assert not page.xpath("//img | //a")
+    assert not page.xpath("//img | //a[not(starts-with(@href, '#'))]")
     assert hostile in page.xpath("string(//article)")
 
 

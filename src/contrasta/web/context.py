@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
-from typing import Annotated, cast
+from typing import Annotated
 
 from fastapi import Depends, Path, Request
 
@@ -28,7 +28,7 @@ class Server:
 def language_of(request: Request) -> Language:
     """The one in `?language=`, or else the one that the browser prefers, or else Spanish."""
     if (asked := request.query_params.get("language")) in LANGUAGES:
-        return cast(Language, asked)
+        return asked
     offers = _PREFERENCE.findall(request.headers.get("Accept-Language", "").lower())
     language: Language = max(offers, key=lambda offer: float(offer[1] or 1), default=("es",))[0]
     return language

@@ -1,7 +1,8 @@
 """Reviewed items on their way out: for training, for a spreadsheet, or for search engines."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import asdict, replace
+from itertools import starmap
 from typing import Any, BinaryIO, Literal
 
 from contrasta.annotation import Annotation
@@ -12,13 +13,14 @@ from contrasta.web import items
 from contrasta.web.database import Database
 from contrasta.web.items import Item
 from contrasta.web.reviews import Review
-from contrasta.writers import csv, fndeepml, json, table
+from contrasta.writers import csv, fndeepml, json, table, xlsx
 
-Format = Literal["fndeepml", "csv", "claimreview"]
+Format = Literal["fndeepml", "csv", "xlsx", "claimreview"]
 
 FILES: dict[Format, tuple[str, str]] = {
     "fndeepml": ("xml", "application/xml"),
     "csv": ("csv", "text/csv"),
+    "xlsx": ("xlsx", "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"),
     "claimreview": ("jsonld", "application/ld+json"),
 }
 """Each format's extension and media type."""
@@ -29,11 +31,12 @@ _LABELS = {Ruling.TRUE: Veracity.TRUE, Ruling.FALSE: Veracity.FALSE}
 def write(database: Database, format: Format, stream: BinaryIO, language: Language) -> None:
     reviewed = _reviewed(database)
     if format == "fndeepml":
-        _write_fndeepml(reviewed, stream)
-    elif format == "csv":
-        csv.write_rows((_row(item, review, language) for item, review in reviewed), stream)
+        fndeepml.write(starmap(_annotation, reviewed), stream, language)
+    elif format == "claimreview":
+        json.write_array(starmap(claim_review, reviewed), stream)
     else:
-        json.write_array((claim_review(item, review) for item, review in reviewed), stream)
+        rows = (_row(item, review, language) for item, review in reviewed)
+        (csv if format == "csv" else xlsx).write_rows(rows, stream)
 
 
 def claim_review(item: Item, review: Review) -> dict[str, Any]:
@@ -54,12 +57,8 @@ def _reviewed(database: Database) -> Iterator[tuple[Item, Review]]:
                 yield item, item.review
 
 
-def _write_fndeepml(reviewed: Iterable[tuple[Item, Review]], stream: BinaryIO) -> None:
-    stream.write(fndeepml.OPENING.encode())
-    for item, review in reviewed:
-        label = _LABELS.get(review.fact_check.veracity, Veracity.UNKNOWN)
-        stream.write(fndeepml.news_element(Annotation.of(_named(item), label)).encode())
-    stream.write(fndeepml.CLOSING.encode())
+def _annotation(item: Item, review: Review) -> Annotation:
+    return Annotation.of(_named(item), _LABELS.get(review.fact_check.veracity, Veracity.UNKNOWN))
 
 
 def _row(item: Item, review: Review, language: Language) -> table.Row:

@@ -91,7 +91,8 @@ def _entries(desk: Desk, url: str) -> list[Article]:
         download = fetch(url, client=client)
     try:
         with open_source(io.BytesIO(download.content), url) as source:
-            return [e for e in read_feed(source, download.url) if isinstance(e, Article)]
+            entries = read_feed(replace(source, url=download.url))
+            return [entry for entry in entries if isinstance(entry, Article)]
     except InputError as error:
         raise Refusal(422, "refused_not_a_feed", cause=str(error)) from error
 

@@ -1,5 +1,6 @@
 """The queue: one row for each group of near-copies, most urgent first."""
 
+import json
 import sqlite3
 from typing import Literal
 
@@ -44,33 +45,35 @@ class Page(BaseModel):
 def find(db: sqlite3.Connection, search: Search) -> Page:
     # A letter or two would begin most of the index.
     terms = " ".join(f'"{word}"' + "*" * (len(word) > 2) for word in words(search.q))
-    values = search.model_dump() | {"terms": terms}
     conditions = {
         "status = :status": search.status != "all",
         "group_id = :group": search.group is not None,
         # The plus keeps SQLite on the index of groups, where it has nothing to sort.
         "+id IN (SELECT rowid FROM desk_words(:terms))": terms,
     }
+    tallies = ", ".join(f"'{kind}', count(*) FILTER (WHERE kind = '{kind}')" for kind in Kind)
     # Beside max(), SQLite gives the other columns of the row that holds the maximum.
-    most_urgent = f"""
-        SELECT id, kind, max(urgency) AS urgency FROM desk_items
-        WHERE {" AND ".join(sql for sql, applies in conditions.items() if applies) or "TRUE"}
-        GROUP BY {"group_id" if search.group is None else "id"}"""
-    tallies = ", ".join(f"count(*) FILTER (WHERE kind = '{kind}')" for kind in Kind)
-    counts = db.execute(f"SELECT {tallies} FROM ({most_urgent})", values).fetchone()
-    kinds = dict(zip(Kind, counts, strict=True))
+    counts, ids = db.execute(
+        f"""WITH most_urgent AS MATERIALIZED (
+                SELECT id, kind, max(urgency) AS urgency FROM desk_items
+                WHERE {" AND ".join(sql for sql, used in conditions.items() if used) or "TRUE"}
+                GROUP BY {"group_id" if search.group is None else "id"})
+            SELECT (SELECT json_object({tallies}) FROM most_urgent), json_group_array(id)
+            FROM (SELECT id FROM most_urgent WHERE :kind IN (kind, 'all')
+                  ORDER BY urgency DESC, id DESC LIMIT :size OFFSET (:page - 1) * :size)""",
+        search.model_dump() | {"terms": terms},
+    ).fetchone()
     rows = db.execute(
-        f"""SELECT shown.*, group_id AS "group", rating,
-                   (SELECT count(*) FROM desk_items WHERE group_id = shown.group_id) AS copies
-            FROM (SELECT id FROM ({most_urgent}) WHERE :kind IN (kind, 'all')
-                  ORDER BY urgency DESC, id DESC LIMIT :size OFFSET (:page - 1) * :size)
-            JOIN desk_items AS shown USING (id) LEFT JOIN desk_reviews ON item = id
-            ORDER BY urgency DESC, id DESC""",
-        values,
+        """SELECT shown.*, group_id AS "group", rating,
+                  (SELECT count(*) FROM desk_items WHERE group_id = shown.group_id) AS copies
+           FROM desk_items AS shown LEFT JOIN desk_reviews ON item = id
+           WHERE id IN (SELECT value FROM json_each(?)) ORDER BY urgency DESC, id DESC""",
+        (ids,),
     )
+    kinds = json.loads(counts)
     return Page(
         items=[Row(**row) for row in rows],
-        total=sum(counts) if search.kind == "all" else kinds[search.kind],
+        total=sum(kinds.values()) if search.kind == "all" else kinds[search.kind],
         kinds=kinds,
         page=search.page,
         size=search.size,

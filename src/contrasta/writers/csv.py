@@ -21,7 +21,7 @@ def write(results: Iterable[Report | Failure], stream: BinaryIO, language: Langu
 def write_rows(rows: Iterable[Row], stream: BinaryIO) -> None:
     # Excel garbles the accents of a file without a byte order mark. A pipe has no use for one.
     encoding = "utf-8-sig" if stream.seekable() else "utf-8"
-    writer = csv.writer(codecs.getwriter(encoding)(stream, errors="replace"))
+    writer = csv.writer(codecs.getwriter(encoding)(stream))
     as_cell = _for_terminal if stream.isatty() else _for_spreadsheet
     with gathered(rows) as (columns, complete):
         writer.writerow(map(as_cell, columns))

@@ -4,10 +4,11 @@ import re
 from collections.abc import Iterable
 
 from contrasta.document import FactCheck, Match, Passage, Question, Reason, Report, Verdict
-from contrasta.messages import Language, translate
+from contrasta.messages import Language, say, translate
 
 # Control characters, and the overrides that reverse the direction of what follows.
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+_SEARCHES = ("notice_store_searched", "notice_google", "notice_google_partly")
 
 
 def printable(text: str) -> str:
@@ -46,6 +47,13 @@ def meaning(verdict: Verdict, language: Language) -> str:
 def direction(reason: Reason) -> str:
     """Which way a reason pushes the verdict."""
     return "fake" if reason.weight > 0 else "true" if reason.weight < 0 else "neither"
+
+
+def search_notes(report: Report, language: Language) -> list[str]:
+    """What was searched for fact-checks and, if that found nothing, what nothing means."""
+    notes = [say(notice, language) for notice in report.notices]
+    searched = any(notice.code in _SEARCHES for notice in report.notices)
+    return [translate("no_matches", language), *notes] if searched and not report.matches else notes
 
 
 def rating(fact_check: FactCheck, language: Language) -> str:

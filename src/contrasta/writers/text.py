@@ -1,21 +1,19 @@
 """The terminal report. Brackets and words carry every mark, so colour only adds to them."""
 
 import shutil
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from itertools import groupby
 from operator import attrgetter
 from typing import BinaryIO
 
-from rich.console import Console, RenderableType
-from rich.padding import Padding
-from rich.table import Table
+from rich.console import Console
 from rich.text import Text
 
 from contrasta.document import Failure, Report, Span, Stance, Veracity, VerdictLabel, Wording
 from contrasta.messages import Language, say, translate
 from contrasta.writers import layout, phrases
 
-_MAX_WIDTH = 100
+_MIN_WIDTH, _MAX_WIDTH = 20, 100
 _PASSAGES_PER_REASON = 2
 _VERDICTS = {
     VerdictLabel.LIKELY_TRUE: "bold green",
@@ -30,20 +28,17 @@ _WORDINGS = {
 }
 _VERACITIES = {Veracity.TRUE: "bold green", Veracity.FALSE: "bold red"}
 _ARROWS = {"fake": "▲", "true": "▼", "neither": "•"}
-_LEGEND = ("terminal_legend_question", "terminal_legend_wording", "terminal_legend_veracity")
 
 
 def write(results: Iterable[Report | Failure], stream: BinaryIO, language: Language) -> None:
-    width = min(shutil.get_terminal_size().columns, _MAX_WIDTH)
-    console = Console(width=max(width, 20), force_terminal=stream.isatty())
+    width = min(max(shutil.get_terminal_size().columns, _MIN_WIDTH), _MAX_WIDTH)
+    console = Console(width=width, force_terminal=stream.isatty())
     for index, result in enumerate(results):
-        with console.capture() as capture:
-            if index:
-                console.print("", "─" * console.width, "", sep="\n")
-            for block in _Page(language).blocks(result):
-                console.print(block)
-        lines = capture.get().splitlines()
-        stream.write("".join(f"{line.rstrip()}\n" for line in lines).encode())
+        page = _Page(console, language)
+        if index:
+            page.heading("─" * width, "dim")
+        page.result(result)
+        stream.write(page.finished().encode())
         stream.flush()
 
 
@@ -52,98 +47,104 @@ def _plain(text: str, style: str = "") -> Text:
     return Text(phrases.printable(text).replace("\n", " ").replace("\t", " "), style)
 
 
-def _indented(text: Text, depth: int = 2) -> Padding:
-    return Padding.indent(text, depth)
-
-
-def _bullet(mark: str, *lines: Text) -> Table:
-    grid = Table.grid(padding=(0, 1))
-    grid.add_column(no_wrap=True)
-    grid.add_column(overflow="fold")
-    grid.add_row(f"  {mark}", Text("\n").join(lines))
-    return grid
-
-
 class _Page:
-    def __init__(self, language: Language) -> None:
+    def __init__(self, console: Console, language: Language) -> None:
+        self.console = console
         self.language = language
+        self.lines: list[Text] = []
 
     def t(self, code: str, **values: object) -> str:
         return translate(code, self.language, **values)
 
-    def heading(self, code: str) -> Text:
-        return Text(f"\n{self.t(code)}", "bold")
+    def add(self, text: str | Text, style: str = "", margin: str = "  ") -> None:
+        """Wrap a paragraph. A mark in the margin shows on its first line only."""
+        paragraph = _plain(text, style) if isinstance(text, str) else text
+        width = self.console.width - len(margin)
+        for line in (
+            paragraph.wrap(self.console, width) if paragraph.cell_len > width else [paragraph]
+        ):
+            line.rstrip()
+            self.lines.append(Text(margin).append_text(line))
+            margin = " " * len(margin)
 
-    def blocks(self, result: Report | Failure) -> Iterator[RenderableType]:
+    def heading(self, text: str, style: str = "bold") -> None:
+        self.lines.append(Text())
+        self.add(text, style, margin="")
+
+    def finished(self) -> str:
+        if not self.console.is_terminal:
+            return "".join(f"{line.plain}\n" for line in self.lines)
+        with self.console.capture() as capture:
+            self.console.print(*self.lines, sep="\n", soft_wrap=True)
+        return capture.get()
+
+    def result(self, result: Report | Failure) -> None:
         if isinstance(result, Failure):
-            yield _plain(result.id, "bold")
-            yield _plain(self.t("failure", error=result.error), "red")
+            self.add(result.id, "bold", margin="")
+            self.add(self.t("failure", error=result.error), "red", margin="")
             return
         article = result.article
         if source := [*filter(None, (article.id, article.domain, article.author, article.date))]:
-            yield _plain(" · ".join(source), "dim")
+            self.add(" · ".join(source), "dim", margin="")
         if not result.sentences:
-            yield _plain(phrases.opening(result), "bold")
-        yield from self.verdict(result)
-        yield from self.evidence(result)
-        yield from self.advice(result)
+            self.add(phrases.opening(result), "bold", margin="")
+        self.verdict(result)
+        self.evidence(result)
+        self.advice(result)
         if result.sentences:
-            yield from self.article(result)
+            self.article(result)
         if result.spans:
-            yield self.heading("legend")
-            yield from (_bullet("•", Text(self.t(code), "dim")) for code in _LEGEND)
+            self.heading(self.t("legend"))
+            for signal in ("question", "wording", "veracity"):
+                self.add(self.t(f"terminal_legend_{signal}"), "dim", margin="  • ")
 
-    def verdict(self, report: Report) -> Iterator[RenderableType]:
+    def verdict(self, report: Report) -> None:
         verdict = report.verdict
-        line = Text(self.t(f"verdict_{verdict.label}").upper(), _VERDICTS[verdict.label])
+        outcome = self.t(f"verdict_{verdict.label}").upper()
         if verdict.p_fake is not None:
-            line += " · " + self.t("probability", percent=phrases.percent(verdict.p_fake))
-        yield line
-        yield Text(phrases.meaning(verdict, self.language), "dim")
+            outcome += " · " + self.t("probability", percent=phrases.percent(verdict.p_fake))
+        self.add(outcome, _VERDICTS[verdict.label], margin="")
+        self.add(phrases.meaning(verdict, self.language), "dim", margin="")
         if verdict.reasons:
-            yield self.heading("reasons" if verdict.p_fake is None else "reasons_with_arrows")
+            self.heading(self.t("reasons" if verdict.p_fake is None else "reasons_with_arrows"))
         for reason in verdict.reasons:
-            passages = reason.passages[:_PASSAGES_PER_REASON]
-            quoted = (_plain(f"«{phrases.excerpt(p, report.text, 80)}»", "dim") for p in passages)
-            words = _plain(say(reason.message, self.language))
-            yield _bullet(_ARROWS[phrases.direction(reason)], words, *quoted)
+            arrow = _ARROWS[phrases.direction(reason)]
+            self.add(say(reason.message, self.language), margin=f"  {arrow} ")
+            for passage in reason.passages[:_PASSAGES_PER_REASON]:
+                self.add(f"«{phrases.excerpt(passage, report.text, 70)}»", "dim", margin="    ")
 
-    def evidence(self, report: Report) -> Iterator[RenderableType]:
-        if report.sentences or report.notices:
-            yield self.heading("fact_checks")
+    def evidence(self, report: Report) -> None:
+        if report.matches or report.notices:
+            self.heading(self.t("fact_checks"))
         for evidence in layout.evidence(report):
-            yield _indented(_plain(f"«{phrases.excerpt(evidence, report.text)}»", "italic"))
+            self.add(f"«{phrases.excerpt(evidence, report.text)}»", "italic")
             if evidence.conflicting:
-                yield _indented(Text(self.t("conflict"), "bold yellow"))
+                self.add(self.t("conflict"), "bold yellow")
             for match in evidence.matches:
                 check = match.fact_check
-                rating = phrases.rating(check, self.language)
-                yield _bullet(
-                    "→",
-                    _plain(f"{self.t(f'relation_{match.relation}')}: «{check.claim}»"),
-                    _plain(" · ".join(filter(None, (rating, check.publisher, check.date))), "bold"),
-                    _plain(check.url, "blue"),
-                )
-        if report.sentences and not report.matches and not report.notices:
-            yield _indented(Text(self.t("no_matches")))
-        for notice in report.notices:
-            yield _indented(_plain(say(notice, self.language)))
+                source = (phrases.rating(check, self.language), check.publisher, check.date)
+                self.add(f"{self.t(f'relation_{match.relation}')}: «{check.claim}»", margin="  → ")
+                self.add(" · ".join(filter(None, source)), "bold", margin="    ")
+                self.add(check.url, "underline", margin="    ")
+        for note in phrases.search_notes(report, self.language):
+            self.add(note)
 
-    def advice(self, report: Report) -> Iterator[RenderableType]:
+    def advice(self, report: Report) -> None:
         if report.worth_checking:
-            yield self.heading("worth_checking")
+            self.heading(self.t("worth_checking"))
         for number, passage in enumerate(report.worth_checking, 1):
-            yield _bullet(f"{number}.", _plain(phrases.excerpt(passage, report.text)))
+            self.add(phrases.excerpt(passage, report.text), margin=f"  {number}. ")
         if report.unanswered:
-            yield self.heading("unanswered")
-            yield _indented(Text(phrases.questions(report.unanswered, self.language)))
+            self.heading(self.t("unanswered"))
+            self.add(phrases.questions(report.unanswered, self.language))
 
-    def article(self, report: Report) -> Iterator[RenderableType]:
+    def article(self, report: Report) -> None:
         for part, paragraphs in groupby(layout.paragraphs(report), attrgetter("part")):
-            yield Text(f"\n{self.t(f'part_{part.label}' if part else 'text').upper()}", "bold")
-            marked = (self.marked(paragraph, report.text) for paragraph in paragraphs)
-            for index, paragraph in enumerate(marked):
-                yield Padding(paragraph, (min(index, 1), 0, 0, 2), expand=False)
+            self.heading(self.t(f"part_{part.label}" if part else "text").upper())
+            for index, paragraph in enumerate(paragraphs):
+                if index:
+                    self.lines.append(Text())
+                self.add(self.marked(paragraph, report.text))
 
     def marked(self, paragraph: layout.Paragraph, text: str) -> Text:
         line = Text()

@@ -10,7 +10,7 @@ from xlsxwriter import Workbook
 
 from contrasta.document import Failure, Report
 from contrasta.messages import Language
-from contrasta.writers.table import gathered, to_row
+from contrasta.writers.table import Row, gathered, to_row
 
 ROWS_PER_SHEET = 1_048_575
 CELL_LENGTH = 32_767
@@ -18,15 +18,16 @@ _WIDE = {"headline", "text", "reasons", "fact_checks", "worth_checking"}
 
 
 def write(results: Iterable[Report | Failure], stream: BinaryIO, language: Language) -> None:
-    with (
-        gathered(to_row(result, language) for result in results) as (columns, rows),
-        tempfile.TemporaryDirectory() as scratch,
-    ):
+    write_rows((to_row(result, language) for result in results), stream)
+
+
+def write_rows(rows: Iterable[Row], stream: BinaryIO) -> None:
+    with gathered(rows) as (columns, complete), tempfile.TemporaryDirectory() as scratch:
         file = Path(scratch, "reports.xlsx")
         options = {"constant_memory": True, "tmpdir": scratch, "use_zip64": True}
         with Workbook(file, options) as workbook:
             sheet = _add_sheet(workbook, columns)
-            for index, row in enumerate(rows):
+            for index, row in enumerate(complete):
                 if index and index % ROWS_PER_SHEET == 0:
                     sheet = _add_sheet(workbook, columns)
                 for column, name in enumerate(columns):

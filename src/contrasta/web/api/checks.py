@@ -5,7 +5,7 @@ from functools import partial
 
 from fastapi import APIRouter
 from fastapi.responses import FileResponse
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import AliasChoices, BaseModel, ConfigDict, Field
 
 from contrasta.document import Article
 from contrasta.readers.links import is_url
@@ -20,8 +20,10 @@ router = APIRouter(tags=["Checking"])
 class Submission(BaseModel):
     model_config = ConfigDict(coerce_numbers_to_str=True)
 
-    text: str | None = Field(None, description="The article or message.")
-    headline: str | None = None
+    text: str | None = Field(None, validation_alias=AliasChoices("text", "texto"))
+    headline: str | None = Field(
+        None, validation_alias=AliasChoices("headline", "title", "titular")
+    )
     subtitle: str | None = None
     id: str | None = Field(None, description="Comes back as the report's `id`.")
     url: str | None = Field(None, description="Fetched if there is no text. It must be public.")
@@ -43,7 +45,7 @@ async def add_an_item(body: Submission, server: TheServer, language: Spoken) -> 
     """Check an article and put it in the queue. A text that is just a URL is fetched."""
     words = (body.text or "").split(maxsplit=1)
     if len(words) == 1 and is_url(words[0]) and not body.headline:
-        body = Submission(url=words[0], id=body.id)
+        body = body.model_copy(update={"text": None, "url": words[0]})
     article = await _article(body, server)
     item = await server.checks.run(partial(server.desk.add, article, article.domain))
     return ItemJson.of(item, language)
@@ -63,7 +65,7 @@ def get_health(desk: TheDesk) -> Health:
 
 
 async def _article(body: Submission, server: Server) -> Article:
-    article = Article(**{"text": ""} | body.model_dump(exclude_none=True))
+    article = Article(body.text or "", **body.model_dump(exclude={"text"}, exclude_none=True))
     if article.content:
         return article
     if not body.url:

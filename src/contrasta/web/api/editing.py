@@ -11,6 +11,7 @@ from fastapi import APIRouter, Depends, Query, Request
 from pydantic import BaseModel, ConfigDict, Field
 
 from contrasta.document import PartLabel, Question, Span, Veracity, Wording
+from contrasta.readers.links import domain_of
 from contrasta.web import items, reviews
 from contrasta.web.api.shapes import ItemJson
 from contrasta.web.context import Id, Spoken, TheDesk
@@ -73,7 +74,7 @@ class Rating(BaseModel):
     claim: str = Field("", max_length=2000, description="By default, the headline or main claim.")
     note: str = Field("", max_length=20_000)
     url: str = Field("", max_length=2000, description="By default, the item's page on this desk.")
-    publisher: str = Field("", max_length=200, description="By default, that of the last review.")
+    publisher: str = Field("", max_length=200, description="By default, the last one given.")
     with_copies: bool = Field(False, description="Also dismiss its open near-copies.")
 
 
@@ -124,13 +125,14 @@ def rate_an_item(body: Rating, edit: Edit) -> ItemJson:
     """Close the item with a rating, which joins the fact-check store."""
     if body.url and not is_web_address(body.url):
         raise Refusal(422, "refused_not_a_url")
+    url = body.url or str(edit.request.url_for("item_page", item_id=edit.item_id))
     with edit.opened() as (db, item):
         item.review = reviews.Review(
             rating=body.rating,
             claim=body.claim or reviews.main_claim(item.report),
             note=body.note,
-            url=body.url or str(edit.request.url_for("item_page", item_id=item.id)),
-            publisher=body.publisher or reviews.last_publisher(db) or "Contrasta",
+            url=url,
+            publisher=body.publisher or reviews.last_publisher(db) or domain_of(url),
             reviewer=item.edited_by,
             date=date.today().isoformat(),
         )
