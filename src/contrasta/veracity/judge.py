@@ -83,7 +83,7 @@ class StyleJudge:
         phrasing = self.phraser([document.text for document in documents])
         entries = phrasing.weighted(self.idf)
         pulls = self.weights[entries.features] * entries.values
-        scores = np.bincount(entries.owners, pulls, minlength=len(documents))
+        scores = np.bincount(entries.owners, pulls, minlength=len(documents)).astype(np.float64)
         findings = [findings_of(document) for document in documents]
         analysed = np.array([bool(finding) for finding in findings], np.bool_)
         tones = [tone_pulls(d, self.tone) if d.vectors else np.zeros(0) for d in documents]

@@ -42,7 +42,8 @@ class Counts(NamedTuple):
 
     def excess(self, usual: NDArray[np.float64]) -> NDArray[np.float64]:
         """How far each rate is above the usual one, on a scale that tames large rates."""
-        return np.sqrt((self.found + _PRIORS * usual) / (self.out_of + _PRIORS)) - np.sqrt(usual)
+        rates = (self.found + _PRIORS * usual) / (self.out_of + _PRIORS)
+        return np.asarray(np.sqrt(rates) - np.sqrt(usual))
 
 
 def count_signals(phrasing: Phrasing, findings: Sequence[dict[str, Finding]]) -> Counts:

@@ -47,7 +47,8 @@ def build(data_folder: Path, folder: Path, work: Path, encoder_from: Path | None
         articles = [*data.train, *data.development, *data.short]
         judge = train_judge(articles, data.written)
         judge.save(draft)
-        overlap.remember(draft, (x.text for x in (*articles, *data.written, *data.flares.train)))
+        texts = [example.text for example in (*articles, *data.written)]
+        overlap.remember(draft, texts + [sentence.text for sentence in data.flares.train])
 
         _log.info("Measuring")
         model = Model("es", judge, segmenter, extractor)

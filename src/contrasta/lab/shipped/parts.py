@@ -5,6 +5,7 @@ part starts, and the sentences that quote someone, with the stance as A, D or U.
 """
 
 import csv
+import re
 from collections.abc import Sequence
 from itertools import pairwise
 from pathlib import Path
@@ -24,6 +25,8 @@ from contrasta.structure.sentences import split_sentences
 _LABELS = Path(__file__).with_name("part_labels.csv")
 _STANCES = {"A": Stance.AGREES, "D": Stance.DISAGREES, "U": Stance.UNKNOWN}
 _PENALTY = 0.5
+_CONCLUSION_BONUS = 1.5
+"""The chance of a conclusion is split among its possible starts, so "none" would always win."""
 
 
 def labelled_parts(fakedes: Path) -> tuple[list[Document], list[Document]]:
@@ -52,8 +55,8 @@ def _labelled(record: Record, labels: dict[str, str]) -> Document:
         for label, (start, end) in zip(starts, pairwise([*starts.values(), len(text)]), strict=True)
     ]
     quotes = [
-        Quote(*(max(0, int(at) + shift) for at in quote[:-1].split("-")), _STANCES[quote[-1]])
-        for quote in labels["quotes"].split()
+        Quote(max(0, int(start) + shift), int(end) + shift, _STANCES[stance])
+        for start, end, stance in re.findall(r"(\d+)-(\d+)(\w)", labels["quotes"])
     ]
     return split_sentences(Document(article, text, parts=tuple(parts), quotes=tuple(quotes)))
 
@@ -75,7 +78,10 @@ def train_segmenter(documents: Sequence[Document]) -> Segmenter:
             if gold in candidates:
                 choices[label].append((list(candidates.values()), list(candidates).index(gold)))
             earliest = gold
-    return Segmenter({label: _fit_choice(found) for label, found in choices.items()})
+    weights = {label.value: _fit_choice(found) for label, found in choices.items()}
+    if "conclusion" in weights[PartLabel.CONCLUSION]:
+        weights[PartLabel.CONCLUSION]["conclusion"] += _CONCLUSION_BONUS
+    return Segmenter(weights)
 
 
 def _fit_choice(choices: Sequence[tuple[list[Features], int]]) -> dict[str, float]:
