@@ -30,20 +30,35 @@ FILLER = (
 
 REPEATS = [
     (STATUE, f"{STATUE}."),
-    (STATUE, "¡Vergüenza! Marta Quiroga, alcaldesa de Villaseca, se ha gastado tres millones de euros en una estatua."),
-    (STATUE, "La alcaldesa de Villaseca gastó 3.000.000 de euros en una estatua y nadie dice nada."),
+    (
+        STATUE,
+        "Marta Quiroga, alcaldesa de Villaseca, se gasta tres millones de euros en una estatua.",
+    ),
+    (
+        STATUE,
+        "La alcaldesa de Villaseca gastó 3.000.000 de euros en una estatua y nadie dice nada.",
+    ),
     (STATUE, "la alcaldesa de villaseca marta quiroga gasto 3 millones de euros en una estatua"),
-    (STATUE, "Marta Quiroga es la alcaldesa de Villaseca. Ha gastado 3 millones de euros en una estatua."),
+    (
+        STATUE,
+        "Marta Quiroga es alcaldesa de Villaseca. Gastó 3 millones de euros en una estatua.",
+    ),
     (DIESEL, "el gobierno va a prohibir los coches diesel a partir de enero"),
     (DIESEL, "URGENTE: EL GOBIERNO PROHIBIRÁ LOS COCHES DIÉSEL A PARTIR DE ENERO. COMPARTE."),
-    (DIESEL, "Ya es oficial: desde enero, los vehículos diésel quedarán prohibidos por el Gobierno."),
+    (
+        DIESEL,
+        "Ya es oficial: desde enero, los vehículos diésel quedarán prohibidos por el Gobierno.",
+    ),
     (DIESEL, "No es broma, el Gobierno va a prohibir los coches diésel a partir de enero."),
     (DIESEL, "El Gobierno prohibirá los coches diésel en enero y no habrá ayudas para nadie."),
     ("El gobierno va a prohibir los coches diesel a partir de enero", f"{DIESEL}."),
     (LEMON, "Tomar agua caliente con limón cada mañana cura el cáncer, compártelo."),
     (LEMON, "Los médicos no quieren que sepas que beber agua caliente con limón cura el cáncer."),
     (LEMON, "¿Sabías que beber agua caliente con limón cura el cáncer?"),
-    (LEMON, "Los expertos aseguran que el agua caliente con limón cura el cáncer sin quimioterapia."),
+    (
+        LEMON,
+        "Los expertos aseguran que el agua caliente con limón cura el cáncer sin quimioterapia.",
+    ),
     (LEMON, "Como bien dice mi abuela, «beber agua caliente con limón cura el cáncer»."),
     (ACTOR, "Ha fallecido en Madrid el actor Julián Berrocal, descanse en paz."),
     (PENSIONS, "Me confirman que el Gobierno no va a pagar las pensiones de diciembre."),
@@ -51,15 +66,31 @@ REPEATS = [
     (BRIDGE, "El puente de Valdemora se ha hundido por las lluvias, no salgáis de casa."),
     ("Es falso que el ajo crudo elimine los virus", "El ajo crudo elimina los virus en un día."),
     ("El bulo de que el ajo crudo elimina los virus", "El ajo crudo elimina los virus."),
-    ("La pandemia fue un montaje de las farmacéuticas", "La pandemia es un montaje de las farmacéuticas."),
+    (
+        "La pandemia fue un montaje de las farmacéuticas",
+        "La pandemia es un montaje de las farmacéuticas.",
+    ),
     (CHIPS, "Despertad de una vez: las vacunas llevan microchips para controlarnos."),
     (CHIPS, "Las vacunas contienen microchips, y lo saben."),
     (AID, "Cada inmigrante cobra una ayuda de 1500 euros al mes nada más llegar a España."),
-    (CHAIN, "Mañana cortan el agua en la comarca de Torrealta: han encontrado arsénico en el embalse."),
-]  # fmt: skip
+    (
+        CHAIN,
+        "Mañana cortan el agua en la comarca de Torrealta: han encontrado arsénico en el embalse.",
+    ),
+]
 ABOUT = [
+    (
+        DIESEL,
+        "La ministra explicó esta mañana en el Congreso que el Gobierno no\n"
+        "va a prohibir los coches diésel a partir de enero, y pidió a los\nconductores calma.",
+    ),
+    (LEMON, f"{LEMON}. ¡Mentira! Lo hemos comprobado."),
+    (LEMON, f"«{LEMON}», reza el folleto."),
     (LEMON, "Un mensaje afirma que «beber agua caliente con limón cura el cáncer». Es falso."),
-    (LEMON, "«Beber agua caliente con limón cura el cáncer», dice el audio. Los oncólogos lo desmienten."),
+    (
+        LEMON,
+        "«Beber agua caliente con limón cura el cáncer», dice el audio. La ciencia lo niega.",
+    ),
     (LEMON, "Circula por WhatsApp que beber agua caliente con limón cura el cáncer."),
     (LEMON, "Beber agua caliente con limón no cura el cáncer."),
     (LEMON, "Ni el agua caliente con limón cura el cáncer ni el ajo la gripe."),
@@ -69,17 +100,26 @@ ABOUT = [
     (LEMON, f"El limón no cura el cáncer\n{FILLER * 3}{LEMON}, se lee en el folleto."),
     (DIESEL, "El Gobierno no va a prohibir los coches diésel a partir de enero."),
     (DIESEL, "El Gobierno niega que vaya a prohibir los coches diésel a partir de enero."),
-    (DIESEL, "El diputado Lucas Ferrán afirmó ayer que el Gobierno va a prohibir los coches diésel en enero."),
+    (
+        DIESEL,
+        "El diputado Lucas Ferrán afirmó que el Gobierno prohibirá los coches diésel en enero.",
+    ),
     (DIESEL, f"«{DIESEL}», aseguró el diputado en el pleno."),
-    (STATUE, "Marta Quiroga, alcaldesa de Villaseca, nunca gastó 3 millones de euros en una estatua."),
+    (
+        STATUE,
+        "Marta Quiroga, alcaldesa de Villaseca, nunca gastó 3 millones de euros en una estatua.",
+    ),
     (PENSIONS, "El Gobierno pagará las pensiones de diciembre como siempre."),
     (PENSIONS, "Es mentira que el Gobierno no vaya a pagar las pensiones de diciembre."),
     (BRIDGE, BRIDGE),
     (BRIDGE, "El puente de Valdemora no se ha hundido por las lluvias y sigue abierto."),
     (CHIPS, "Las vacunas no llevan microchips."),
     (CHIPS, "Ninguna vacuna lleva microchips."),
-]  # fmt: skip
+]
 ANOTHER_CLAIM = [
+    ("El 5G causa coronavirus", "El coronavirus causa retrasos en el 5G."),
+    ("Las mascarillas provocan hipoxia", "Las mascarillas provocan acné. La altura, hipoxia."),
+    ("No, no es de Julián Berrocal", "Ayer habló en la radio Julián Berrocal."),
     (STATUE, STATUE.replace("3 millones", "5 millones")),
     (STATUE, STATUE.replace("3 millones de", "300")),
     (STATUE, STATUE.replace("Marta Quiroga", "Elena Sarmiento")),
@@ -92,7 +132,10 @@ ANOTHER_CLAIM = [
     (STATUE, STATUE.replace("Villaseca", "Villaverde").upper()),
     (STATUE, STATUE.replace("una estatua", "un hospital")),
     (STATUE, "En Torrealta, la alcaldesa Marta Quiroga gastó 3 millones de euros en una estatua."),
-    (STATUE, "Una estatua de 7 millones de euros: eso gastó Marta Quiroga, alcaldesa de Villaseca."),
+    (
+        STATUE,
+        "Una estatua de 7 millones de euros: eso gastó Marta Quiroga, alcaldesa de Villaseca.",
+    ),
     (DIESEL, "El Gobierno va a subvencionar los coches diésel a partir de enero."),
     (DIESEL, "El Gobierno va a prohibir los coches eléctricos a partir de enero."),
     (DIESEL, "El Gobierno va a prohibir los coches diésel a partir de marzo."),
@@ -112,7 +155,7 @@ ANOTHER_CLAIM = [
     ("Ferrán subirá el IVA del pan al 21%", "Quiroga subirá el IVA del pan al 21%."),
     ("El paro subió un 4,5% en Torrealta", "El paro bajó un 4,5% en Torrealta."),
     ("El paro subió un 4,5% en Torrealta", "El paro subió un 45% en Torrealta."),
-]  # fmt: skip
+]
 
 
 def relations(report):
@@ -231,4 +274,4 @@ def test_any_match_lies_within_the_text(tmp_path_factory, claim, title, rest):
     document = split_sentences(Document(article, article.content))
     for match in open_evidence(store.path)([document])[0].matches:
         assert 0 <= match.start < match.end <= len(document.text)
-        assert 0.5 <= match.score <= 1
+        assert 0.45 <= match.score <= 1

@@ -119,12 +119,18 @@ def test_a_google_response_without_results_is_empty(content):
         ({"@type": "NewsArticle", "name": "Una noticia"}, "no ClaimReview"),
         ("claim,rating\nEl ajo cura,Falso", "no column is named 'url'"),
         ('{"dataFeedElement": [' + "{}," * 2**19, "cut short"),
+        ('{"dataFeedElement": ' + "[" * 2**20, "limit of 256 levels"),
     ],
-    ids=range(4),
+    ids=range(5),
 )
 def test_a_file_without_fact_checks_names_the_cause(content, cause):
     with pytest.raises(InputError, match=cause):
         read(content)
+
+
+def test_a_claim_is_cleaned_of_what_cannot_be_stored():
+    (entry,) = read(REVIEW | {"claimReviewed": "El\xa0ajo\ud800cura\x00&#" + "9" * 5000 + ";"})
+    assert entry.claim.startswith("El ajo cura &#999")
 
 
 KEYS = st.sampled_from([*REVIEW, *GOOGLE, "@id", "@value", "name", "ratingValue", "bestRating"])

@@ -164,11 +164,11 @@ def _search(options: argparse.Namespace) -> int:
 
 def _queries(options: argparse.Namespace) -> Iterator[tuple[str, str]]:
     """Each query's text, and why it could not be read, if it could not."""
-    from contrasta.readers.source import open_source
+    from contrasta.readers.source import open_source, printable
     from contrasta.readers.tables import Field, read_records
 
     if options.query:
-        yield " ".join(options.query), ""
+        yield printable(" ".join(options.query)), ""
         return
     field = Field("text", "texto, query, consulta, mensaje", required=True)
     file = sys.stdin.buffer if options.queries == "-" else options.queries

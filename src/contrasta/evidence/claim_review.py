@@ -1,6 +1,7 @@
 """schema.org ClaimReview as JSON-LD, read and written, and Google's rendering of it, read."""
 
 import html
+import re
 from collections.abc import Iterator, Mapping
 from typing import Any
 
@@ -10,6 +11,7 @@ from contrasta.evidence.records import Skipped, fact_check_of
 from contrasta.readers.dates import parse_date
 from contrasta.readers.links import domain_of
 
+_ENTITY = re.compile(r"&#?\w{1,32};")
 _STARS = {Ruling.FALSE: 1, Ruling.MIXED: 3, Ruling.TRUE: 5}
 
 
@@ -119,11 +121,9 @@ def _text(node: object, name: str = "") -> str:
         value = value.get("@value")
     if isinstance(value, bool) or not isinstance(value, str | int | float):
         return ""
-    return html.unescape(str(value)).strip()
+    return _ENTITY.sub(lambda entity: html.unescape(entity[0]), str(value)).strip()
 
 
 def _address(value: object) -> str:
-    # Not through `_text`, which would read the "&copy=1" of a query string as an entity.
     value = _first(value)
-    value = value.get("@id") or value.get("url") if isinstance(value, dict) else value
-    return value.replace("&amp;", "&") if isinstance(value, str) else ""
+    return _text(value, "@id") or _text(value, "url") or _text(value)

@@ -2,7 +2,6 @@
 
 import sqlite3
 from collections.abc import Sequence
-from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -19,24 +18,30 @@ _PASSAGE = 12
 _SHORTLIST = 100
 LENGTH_PENALTY = 0.6
 """At 1 a claim scores by the share of it that the query holds; at 0.5 the score is a cosine."""
+# One row, which loads a large store several times as fast as a row for each fact-check.
+_WHOLE_STORE = """
+    SELECT CAST(group_concat(claim_terms || title_terms, '') AS BLOB), group_concat(id),
+        group_concat(length(claim_terms)), group_concat(length(title_terms))
+    FROM fact_checks
+"""
 
 
 class Index:
     """A snapshot of a store. Each claim is an entry, and so is each title."""
 
     def __init__(self, connection: sqlite3.Connection) -> None:
-        rows = connection.execute("SELECT id, claim_terms, title_terms FROM fact_checks").fetchall()
-        entries = list(chain.from_iterable(row[1:] for row in rows))
-        sizes = np.fromiter(map(len, entries), np.int32, len(entries)) // 4
+        packed, *columns = connection.execute(_WHOLE_STORE).fetchone()
+        row_ids, *lengths = (np.fromstring(column or "", np.int64, sep=",") for column in columns)
+        sizes = np.column_stack(lengths).ravel() // 4
         filled = np.flatnonzero(sizes)
-        terms = np.frombuffer(b"".join(entries), "<i4")
+        terms = np.frombuffer(packed or b"", "<i4")
         starts = np.append(0, sizes[filled].cumsum()).astype(np.int32)
         self._weights = np.full(TERM_IDS, weight_of(RAREST), np.float32)
         for key, rarity in rarities().items():
             self._weights[term_id(key)] = weight_of(rarity)
         matrix = sparse.csr_array((self._weights[terms], terms, starts), (len(filled), TERM_IDS))
-        self.size = len(rows)
-        self._row_ids = np.fromiter((row[0] for row in rows), np.int64, len(rows))[filled // 2]
+        self.size = len(row_ids)
+        self._row_ids = row_ids[filled // 2]
         self._totals = matrix.sum(axis=1)
         self._scales = self._totals**-LENGTH_PENALTY
         self._postings = matrix.T.tocsr()

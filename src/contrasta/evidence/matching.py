@@ -9,7 +9,7 @@ from contrasta.evidence.agreement import Agreement
 from contrasta.evidence.alignment import Alignment, align
 from contrasta.evidence.headlines import denied_claim, is_commentary
 from contrasta.evidence.reading import Reading
-from contrasta.evidence.stance import denial, keeps_its_distance
+from contrasta.evidence.stance import Author, denial
 
 _QUOTES_THE_HEADLINE = 0.8
 
@@ -32,13 +32,13 @@ class _Statement:
     """False for a correction or an explainer, which only mention it."""
 
 
-@dataclass(frozen=True, slots=True)
 class Matcher:
     """Compares one article with fact-checks."""
 
-    article: Reading
-    quotes: Sequence[Quote]
-    thresholds: Thresholds
+    def __init__(self, article: Reading, quotes: Sequence[Quote], thresholds: Thresholds) -> None:
+        self._article = article
+        self._author = Author(article, quotes)
+        self._thresholds = thresholds
 
     def matches(self, fact_check: FactCheck, regions: Iterable[range]) -> list[Match]:
         """Each passage that repeats the claim or, if none does, the one that comes closest.
@@ -55,19 +55,19 @@ class Matcher:
 
     def _in_region(self, fact_check: FactCheck, region: range) -> Iterator[Match]:
         claim, *titles = _statements(fact_check)
-        own = list(align(self.article, claim.reading, region))
+        own = list(align(self._article, claim.reading, region))
         for alignment in own:
             if relation := self._relation(alignment, claim):
                 yield _match(alignment, relation, fact_check)
         for title in titles:
-            for alignment in align(self.article, title.reading, region):
+            for alignment in align(self._article, title.reading, region):
                 relation = self._relation(alignment, title)
                 beside = [other for other in own if other.passage.overlaps(alignment.passage)]
                 if relation and _title_stands(alignment, relation, beside):
                     yield _match(alignment, relation, fact_check)
 
     def _relation(self, alignment: Alignment, statement: _Statement) -> Relation | None:
-        score, least = alignment.score, self.thresholds
+        score, least = alignment.score, self._thresholds
         if score < min(least.repeats, least.about, least.related):
             return None
         agreement = Agreement(alignment)
@@ -76,7 +76,7 @@ class Matcher:
         otherwise = Relation.RELATED if score >= least.related else None
         if agreement.changes_a_fact():
             return otherwise
-        if keeps_its_distance(alignment, self.quotes):
+        if self._author.keeps_a_distance(alignment):
             return Relation.ABOUT if score >= least.about else otherwise
         if not statement.makes_the_claim:
             return Relation.ABOUT if alignment.coverage >= _QUOTES_THE_HEADLINE else otherwise

@@ -26,12 +26,12 @@ _GROUP_MARK = re.compile(r"(?<!^0)[.,\s](?=\d{3}(?!\d))")
 def continues(last: str, gap: str, word: str) -> bool:
     """Whether `word` is more of the number that ends in `last`, as in "treinta y dos mil"."""
     if word in _SCALES:
-        return gap == " "
+        return gap.isspace()
     if word not in _VALUES:
         return False
-    if gap == " y ":
+    if gap.split() == ["y"]:
         return 30 <= _VALUES.get(last, 0) < 100
-    return gap == " " and (last in _SCALES or _VALUES.get(last, 0) >= 100)
+    return gap.isspace() and (last in _SCALES or _VALUES.get(last, 0) >= 100)
 
 
 def spell(words: list[str]) -> str:

@@ -8,10 +8,11 @@ from functools import cached_property
 
 from contrasta.document import Passage
 from contrasta.evidence.negation import negated, without_idioms
-from contrasta.evidence.terms import Word, words_of
-from contrasta.structure.lexicon import LINK, fold
+from contrasta.evidence.terms import Word, without_links, words_of
+from contrasta.structure.lexicon import fold
 
 _MAX_ACRONYM = 5
+_ODD_SPACE = re.compile(r"[^\S ]")
 _OPENING_MARKS = " \"'«“‘¡¿*"
 
 
@@ -27,8 +28,12 @@ class Reading:
 
     @cached_property
     def folded(self) -> str:
-        """For finding cues: folded, with links and misleading idioms blanked out."""
-        return without_idioms(LINK.sub(lambda link: " " * len(link[0]), fold(self.text)))
+        """For finding cues: folded and unwrapped, with links and misleading idioms blanked out."""
+        return without_idioms(_ODD_SPACE.sub(self._plain_space, without_links(fold(self.text))))
+
+    def _plain_space(self, space: re.Match[str]) -> str:
+        sentence = self.sentences[self._sentence_at(space.start())]
+        return " " if space.start() < sentence.end else "\n"
 
     @cached_property
     def places(self) -> dict[str, list[int]]:

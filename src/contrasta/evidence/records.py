@@ -9,7 +9,7 @@ from contrasta.evidence.headlines import denied_claim
 MAX_FIELD_LENGTH = 20_000
 """Characters in a claim, a title or a link: some ten pages."""
 
-_UNPRINTABLE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
+_UNPRINTABLE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\xa0\ud800-\udfff]")
 
 
 @dataclass(frozen=True, slots=True)

@@ -13,12 +13,15 @@ from contrasta.evidence.ratings import ruling_of
 from contrasta.evidence.records import Skipped, fact_check_of
 from contrasta.readers.dates import parse_date
 from contrasta.readers.json_rows import json_rows
+from contrasta.readers.limits import MAX_NESTING
 from contrasta.readers.markup import parse_html
 from contrasta.readers.source import Source, open_source
 from contrasta.readers.tables import Field, Record, is_json, read_records
 from contrasta.readers.text import decode
 
 Entry = FactCheck | Skipped
+
+MAX_ELEMENT_VALUES = 1_000_000
 
 _FIELDS = (
     Field("url", "link, enlace, review url, vínculo, liga", required=True),
@@ -40,6 +43,8 @@ _NESTED_REVIEWS = re.compile(r'"(?:claimReview|reviewRating|dataFeedElement|@typ
 _NO_RESULTS = re.compile(r'\{\s*(?:"claims"\s*:\s*\[\s*\]\s*)?\}\s*')
 _BEFORE_JSON = re.compile(r"^(?:[^[{]|\[CDATA\[)*+")
 _STREAM_FROM = 1 << 20
+_ELEMENT_DEPTH = 2
+_DEPTH_STEPS = {"start_map": 1, "start_array": 1, "end_map": -1, "end_array": -1}
 
 
 def read_fact_checks(file: str | os.PathLike[str] | Source) -> Iterator[Entry]:
@@ -54,7 +59,7 @@ def read_fact_checks(file: str | os.PathLike[str] | Source) -> Iterator[Entry]:
     elif not (_holds_json(file) and _NESTED_REVIEWS.search(decode(file.head))):
         yield from map(_from_record, read_records(file, _FIELDS))
     elif len(file.head) >= _STREAM_FROM and '"dataFeedElement"' in file.opening:
-        yield from _at_least_one(_from_feed(file), file)
+        yield from _at_least_one(_from_elements(_feed_elements(file), file), file)
     else:
         yield from _at_least_one(_from_values(file), file)
 
@@ -103,15 +108,6 @@ def _from_values(source: Source) -> Iterator[Entry]:
             yield from (_placed(entry, where) for entry in reviews_in(row.cells))
 
 
-def _from_feed(source: Source) -> Iterator[Entry]:
-    """A DataFeed too large to hold, an element at a time."""
-    try:
-        elements = ijson.items(source.stream, "dataFeedElement.item", use_float=True)
-        yield from _from_elements(elements, source)
-    except (ijson.JSONError, UnicodeDecodeError) as error:
-        raise source.error("the feed is cut short, or is not valid JSON") from error
-
-
 def _from_elements(elements: Iterable[object], source: Source) -> Iterator[Entry]:
     for number, element in enumerate(elements, 1):
         for entry in list(reviews_in(element)) or [Skipped("it holds no review")]:
@@ -133,3 +129,26 @@ def _from_page(source: Source) -> Iterator[Entry]:
             yield Skipped(f"{where}: the ClaimReview is not valid JSON")
         else:
             yield from (_placed(entry, where) for entry in reviews_in(value, address))
+
+
+def _feed_elements(source: Source) -> Iterator[object]:
+    """The elements of a DataFeed too large to hold, one at a time."""
+    depth, size, key, builder = 0, 0, None, ijson.ObjectBuilder()
+    try:
+        for event, value in ijson.basic_parse(source.stream, use_float=True):
+            outer, depth = depth, depth + _DEPTH_STEPS.get(event, 0)
+            size += 1
+            if depth > MAX_NESTING or size > MAX_ELEMENT_VALUES:
+                raise source.error(
+                    f"an element of the feed is over the limit of {MAX_NESTING} levels "
+                    f"or {MAX_ELEMENT_VALUES:,} values"
+                )
+            if depth == 1 and event == "map_key":
+                key = value
+            elif key == "dataFeedElement" and min(outer, depth) >= _ELEMENT_DEPTH:
+                builder.event(event, value)
+                if depth == _ELEMENT_DEPTH:
+                    yield builder.value
+                    size, builder = 0, ijson.ObjectBuilder()
+    except (ijson.JSONError, UnicodeDecodeError) as error:
+        raise source.error("the feed is cut short, or is not valid JSON") from error

@@ -1,7 +1,9 @@
 """Whether an article stands behind a claim that it contains, or only reports or denies it."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 from contrasta.document import Passage, Quote, Stance
 from contrasta.evidence.alignment import Alignment
@@ -39,8 +41,8 @@ _HEARSAY = any_of(r"""
     (?:hay quien|quienes|algunos|muchos) (?:\w+ )?(?:cree|dice|afirma|asegura|sostiene)n?
 """)
 _THE_MESSAGE = any_of("""
-    (?:el|la|est[ea]|es[ea]|dich[oa]|tal) (?:mensaje|cadena|audio|video|foto|imagen|afirmacion|rumor)
-    (?:el|la|est[ea]|es[ea]|dich[oa]|tal) (?:publicacion|noticia|informacion|historia|contenido)
+    (?:el|la|est[ea]|es[ea]|dich[oa]|tal) (?:mensaje|cadena|audio|video|foto|imagen|afirmacion)
+    (?:el|la|est[ea]|es[ea]|dich[oa]|tal) (?:publicacion|noticia|historia|contenido|rumor|texto)
     se trata de|todo (?:es|era|fue)|nada de (?:eso|esto)
 """)
 _CITING = re.compile(rf"{ATTRIBUTION.pattern}|\b(?:reza|se lee|leer|escrib|tuite|mensaje|cadena)")
@@ -64,44 +66,66 @@ def _unanswered(scopes: list[list[str]], others: list[list[str]], shared: set[st
     return max((len(shared & set(s)) for s in scopes if answered.isdisjoint(s)), default=0)
 
 
-def keeps_its_distance(alignment: Alignment, quotes: Sequence[Quote]) -> bool:
-    """Whether the article debunks the claim, asks about it, or gives it as someone else's."""
-    stretch = alignment.stretch
-    quote = next((q for q in quotes if q.start <= stretch.start and stretch.end <= q.end), None)
-    if quote and quote.stance is Stance.AGREES:
-        return False
-    return (
-        _debunks(alignment)
-        or bool(quote and _is_attributed(alignment, quote))
-        or _is_hearsay(alignment)
-        or _is_question(alignment)
-    )
+@dataclass(frozen=True, slots=True)
+class _Cues:
+    """The sentences of an article that may cast doubt on one claim, by number."""
+
+    debunking: set[int]
+    hearsay: set[int]
+    reach: int
+    """The claim counts as debunked in any sentence before this one, however far off."""
 
 
-def _debunks(alignment: Alignment) -> bool:
-    """A debunking word counts near the claim, or further off in a sentence that refers to it."""
-    article, numbers = alignment.article, alignment.sentences
-    if _OPENS_WITH_NO.match(article.folded, alignment.passage.start):
-        return True
-    near = range(numbers.start - _BEFORE, numbers.stop + _AFTER)
-    for number in _sentences_with(_DEBUNKING, article, alignment.claim):
-        sentence = article.sentences[number]
-        keys = {word.key: word.weight for word in article.words_in(sentence)}
-        shared = sum(keys[key] for key in keys.keys() & alignment.claim.places.keys())
-        if (
-            number in near
-            or len(article.text) <= _MESSAGE_LENGTH
-            or shared >= _SAME_SUBJECT * alignment.claim.weight
-            or (number > numbers.start and _THE_MESSAGE.search(sentence.of(article.folded)))
-        ):
-            return True
-    return False
+class Author:
+    """The voice of one article."""
 
+    def __init__(self, article: Reading, quotes: Sequence[Quote]) -> None:
+        self._article = article
+        self._quotes = quotes
+        self._cues: dict[Reading, _Cues] = {}
 
-def _sentences_with(cue: re.Pattern[str], article: Reading, claim: Reading) -> list[int]:
-    """Where a cue occurs, unless it is one of the claim's own words."""
-    own = set(cue.findall(claim.folded))
-    return [number for found, number in article.find(cue) if found not in own]
+    def keeps_a_distance(self, alignment: Alignment) -> bool:
+        """Whether the author debunks the claim, asks about it, or gives it as someone else's."""
+        quote = self._quote_around(alignment.stretch)
+        if quote and quote.stance is Stance.AGREES:
+            return False
+        if alignment.claim not in self._cues:
+            self._cues[alignment.claim] = self._find_cues(alignment.claim)
+        cues, numbers = self._cues[alignment.claim], alignment.sentences
+        return (
+            numbers.start < cues.reach
+            or not cues.debunking.isdisjoint(range(numbers.start - _BEFORE, numbers.stop + _AFTER))
+            or not cues.hearsay.isdisjoint(range(numbers.start - _BEFORE, numbers.stop))
+            or bool(_OPENS_WITH_NO.match(self._article.folded, alignment.passage.start))
+            or bool(quote and _is_attributed(alignment, quote))
+            or _is_reported(alignment)
+            or _is_question(alignment)
+        )
+
+    def _quote_around(self, stretch: Passage) -> Quote | None:
+        after = bisect_right(self._quotes, stretch.start, key=lambda quote: quote.start)
+        quote = self._quotes[after - 1] if after else None
+        return quote if quote and stretch.end <= quote.end else None
+
+    def _find_cues(self, claim: Reading) -> _Cues:
+        """A debunking word reaches far from a sentence on the same subject, or that refers back."""
+        article = self._article
+        debunking, hearsay = (self._sentences_with(cue, claim) for cue in (_DEBUNKING, _HEARSAY))
+        reach = 0
+        for number in debunking:
+            sentence = article.sentences[number]
+            weights = {word.key: word.weight for word in article.words_in(sentence)}
+            shared = sum(weights[key] for key in weights if key in claim.places)
+            if len(article.text) <= _MESSAGE_LENGTH or shared >= _SAME_SUBJECT * claim.weight:
+                return _Cues(debunking, hearsay, len(article.sentences))
+            if _THE_MESSAGE.search(article.folded, sentence.start, sentence.end):
+                reach = max(reach, number)
+        return _Cues(debunking, hearsay, reach)
+
+    def _sentences_with(self, cue: re.Pattern[str], claim: Reading) -> set[int]:
+        """Where a cue occurs, unless it is one of the claim's own words."""
+        own = set(cue.findall(claim.folded))
+        return {number for found, number in self._article.find(cue) if found not in own}
 
 
 def _is_attributed(alignment: Alignment, quote: Quote) -> bool:
@@ -110,11 +134,8 @@ def _is_attributed(alignment: Alignment, quote: Quote) -> bool:
     return quote.stance is Stance.DISAGREES or bool(_CITING.search(narration))
 
 
-def _is_hearsay(alignment: Alignment) -> bool:
-    article, numbers = alignment.article, alignment.sentences
-    near = range(numbers.start - _BEFORE, numbers.stop)
-    if any(number in near for number in _sentences_with(_HEARSAY, article, alignment.claim)):
-        return True
+def _is_reported(alignment: Alignment) -> bool:
+    article = alignment.article
     start, end = alignment.passage.start, alignment.stretch.start
     if _SUPPOSITION.search(article.folded, start, end):
         return True

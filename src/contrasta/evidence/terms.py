@@ -29,13 +29,14 @@ _FUNCTION_WORDS = """
     donde durante e el ella ellas ellos en entre era eran es esa esas ese eso esos esta estaba estan
     estar estara estas este esto estos fue fuera fueron ha haber habia habian habra habria han hasta
     hay haya hayan he hemos jamas la las le les lo los me mi mis muy nada nadie ni ningun ninguna
-    ninguno no nos nunca o os para pero por porque pues q que quien quienes se sea sean ser sera seran si
-    sic sido siendo sin sino sobre son su sus tambien tampoco te ti toda todas todo todos tras tu
-    tus u un una unas uno unos va van vamos y ya yo
+    ninguno no nos nunca o os para pero por porque pues q que quien quienes se sea sean ser sera
+    seran si sic sido siendo sin sino sobre son su sus tambien tampoco te ti toda todas todo todos
+    tras tu tus u un una unas uno unos va van vamos y ya yo
 """
 _IGNORED = frozenset(_FUNCTION_WORDS.split())
 _TOKEN = re.compile(
-    rf"ee\.? ?uu\b|estados unidos|covid[- ]?19|sars-cov-2|por ciento|[€%]|{numbers.FIGURE}|[^\W\d_]+"
+    r"ee\.? ?uu\b|estados\sunidos|covid[- ]?19|sars-cov-2|por\sciento|[€%]"
+    rf"|{numbers.FIGURE}|[^\W\d_]+"
 )
 _SIGNS = {"€": "euros", "%": "por ciento"}
 _TAG = re.compile(r"[#@]\w+")
@@ -57,7 +58,7 @@ class Word(NamedTuple):
 
 def words_of(text: str) -> list[Word]:
     """The words that carry content, in order. Links are left out and hashtags split."""
-    folded = LINK.sub(lambda link: " " * len(link[0]), fold(text))
+    folded = without_links(fold(text))
     humps = (
         hump.start() for tag in _TAG.finditer(text) for hump in _HUMP.finditer(text, *tag.span())
     )
@@ -80,6 +81,11 @@ def words_of(text: str) -> list[Word]:
             figure = numbers.spell(number)
             words.append(Word(start, end, figure, figure, weight_of(_NUMBER_RARITY)))
     return words
+
+
+def without_links(text: str) -> str:
+    """Offsets stay the same."""
+    return LINK.sub(lambda link: " " * len(link[0]), text)
 
 
 def term_id(key: str) -> int:
