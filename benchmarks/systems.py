@@ -1,7 +1,7 @@
 """Every figure of docs/systems.md: `python -m benchmarks.systems DATA OUT [STEP...]`.
 
 The steps are ordinary commands, run in one process so that each article is parsed and embedded
-once. A step that was already run into OUT only reads its predictions back.
+once. A comparison that OUT already holds is read back instead of being run again.
 """
 
 import argparse
@@ -38,6 +38,7 @@ STEPS = {
         f"train pipeline {{train}} {ANNOTATED} -o {{out}}/pipeline",
         DEVELOPMENT + " --systems {out}/pipeline",
     ],
+    "pipeline-sources": [f"{SOURCES} --systems pipeline --also {ANNOTATED}"],
     "phases": [
         FACTS,
         f"experiments {{train}} {ANNOTATED} --budget 0 --db {{out}}/facts.db -o {{out}}/phases "

@@ -18,6 +18,11 @@ def test_class_scores_are_scikit_learns():
         assert list(found.values()) == pytest.approx(list(expected[label].values()))
 
 
+def test_a_label_that_the_gold_lacks_is_not_averaged():
+    confusion = metrics.confusions("aabb", "aabc", "abc").sum(0)
+    assert metrics.macro_f1(confusion) == pytest.approx((1 + 2 / 3) / 2)
+
+
 def test_the_interval_of_a_proportion_is_the_textbook_one():
     tallies = metrics.confusions([1] * 400, [1] * 320 + [0] * 80, (0, 1))
     assert metrics.interval(tallies, metrics.accuracy) == pytest.approx((0.761, 0.839), abs=0.006)

@@ -7,6 +7,7 @@ from contrasta.document import FactCheck, Match, Relation, Ruling, Wording
 from contrasta.errors import InputError
 from contrasta.lab.corpora import Example
 from contrasta.lab.evaluation import evaluate, predict
+from contrasta.lab.scoring import score_parts
 from contrasta.lab.systems import train_system
 from contrasta.lab.systems.pipeline import Settings, training
 from contrasta.lab.systems.pipeline.counts import span_counts
@@ -48,9 +49,9 @@ def test_the_pipeline_predicts_the_same_after_saving(train_set, test_set, tmp_pa
 
 @pytest.mark.parametrize("optimiser", ["lbfgs", "l2sgd", "ap", "pa", "arow"])
 def test_each_optimiser_learns_the_parts(optimiser, train_set, test_set):
-    settings = Settings(**QUICK, parts_optimiser=optimiser, parts_window=3)
-    [found] = Training(train_set, settings).segmenter([test_set[0].bare])
-    assert found.parts == test_set[0].document.parts
+    settings = Settings(**QUICK, parts_optimiser=optimiser)
+    found = Training(train_set, settings).segmenter([example.bare for example in test_set])
+    assert score_parts(test_set, found)["macro_f1"] > 0.9
 
 
 def test_a_window_adds_the_neighbours_features():

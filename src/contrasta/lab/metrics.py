@@ -49,10 +49,10 @@ def ratio(part: ArrayLike, whole: ArrayLike) -> Array:
 
 
 def macro_f1(confusion: Array) -> Array:
-    """Mean F1 of the labels that occur, as gold or as a prediction."""
-    sizes = confusion.sum(-1) + confusion.sum(-2)
-    f1 = ratio(2 * np.diagonal(confusion, axis1=-2, axis2=-1), sizes)
-    return ratio(f1.sum(-1), (sizes > 0).sum(-1))
+    """Mean F1 of the labels that the gold has, so that every system is averaged over the same."""
+    support = confusion.sum(-1)
+    f1 = ratio(2 * np.diagonal(confusion, axis1=-2, axis2=-1), support + confusion.sum(-2))
+    return ratio(f1.sum(-1), (support > 0).sum(-1))
 
 
 def accuracy(confusion: Array) -> Array:
