@@ -117,6 +117,8 @@ ABOUT = [
     (CHIPS, "Ninguna vacuna lleva microchips."),
 ]
 ANOTHER_CLAIM = [
+    ("Mario Olmo cierra el puerto pesquero", "María Olmo cierra el puerto pesquero."),
+    ("Podemos Más cierra el puerto pesquero", "Avanza Más cierra el puerto pesquero."),
     ("El 5G causa coronavirus", "El coronavirus causa retrasos en el 5G."),
     ("Las mascarillas provocan hipoxia", "Las mascarillas provocan acné. La altura, hipoxia."),
     ("No, no es de Julián Berrocal", "Ayer habló en la radio Julián Berrocal."),
@@ -274,4 +276,4 @@ def test_any_match_lies_within_the_text(tmp_path_factory, claim, title, rest):
     document = split_sentences(Document(article, article.content))
     for match in open_evidence(store.path)([document])[0].matches:
         assert 0 <= match.start < match.end <= len(document.text)
-        assert 0.45 <= match.score <= 1
+        assert 0.5 <= match.score <= 1

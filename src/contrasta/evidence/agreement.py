@@ -12,19 +12,22 @@ from contrasta.evidence.terms import words_of
 from contrasta.structure.lexicon import LINK, any_of, fold
 
 _ONE_STATEMENT = 20
-"""Terms in the longest claim that must be repeated whole. A longer one is a pasted message."""
+"""Words in the longest claim that must be repeated whole. A longer one is a pasted message."""
 _MOST_LOST = 0.4
 _MOST_COMMON_LOST = 0.55
 """Names weigh so much that a passage may share most of a claim and none of what it says."""
 _ENOUGH_TERMS = 5
 _FEW_WORDS = 4
+_MOST_USES = 8
+"""Times that one word of a claim is paired, which bounds the work on a repetitive one."""
 _REACH = 6
+"""How many words beyond the aligned ones a word still counts as shared."""
 _SAME_SPELLING = 0.85
 _MEDIA_HEAD = 3
 _CAPTION_LENGTH = 600
 
 _LIGHT_WORDS = """
-    decir hacer tener poder querer mostrar anunciar confirmar revelar demostrar publicar lanzar
+    decir hacer tener querer mostrar anunciar confirmar revelar demostrar publicar lanzar
     decidir aprobar pronunciar dejar quedar circular aparecer ver nuevo actual real mismo
     partir proximo pasado hoy ayer ahora urgente ultima hora solo mas segun supuesto foto video
 """
@@ -53,12 +56,12 @@ class Agreement:
             (own, place)
             for place in places
             if alignment.places[0] - _REACH <= place <= alignment.places[-1] + _REACH
-            for own in claim.places.get(article.words[place].key, ())
+            for own in claim.places.get(article.words[place].key, [])[:_MOST_USES]
             if self._same_word(own, place)
         }
         self._missing = set(range(len(claim.words))) - {own for own, _ in self._pairs}
         self._foreign = set(places) - {place for _, place in self._pairs}
-        self._is_statement = len(claim.places) <= _ONE_STATEMENT
+        self._is_statement = len(claim.words) <= _ONE_STATEMENT
         self._weighty = [p for p, word in enumerate(claim.words) if word.key not in _light_keys()]
         self._common = [
             p for p in self._weighty if not (claim.is_inner_name(p) or claim.words[p].is_number)
@@ -106,7 +109,8 @@ class Agreement:
     def _same_word(self, own: int, place: int) -> bool:
         """Of two words with one key. Names must be spelt alike: Villanueva is not Villarreal."""
         claim, article = self._claim, self._article
-        if not (claim.is_inner_name(own) and article.is_inner_name(place)):
+        first_name = _link(claim, own, 1) == " " and claim.is_name(own) and claim.is_name(own + 1)
+        if not ((first_name or claim.is_inner_name(own)) and article.is_name(place)):
             return same_root(claim.words[own], article.words[place])
         one, other = fold(claim.spelling(own)), fold(article.spelling(place))
         # Names with different openings share a key only if they are listed as synonyms.
@@ -125,8 +129,7 @@ class Agreement:
                 if not (lost and put):
                     continue
                 if (lost[-1] + step, put[-1] + step) in self._pairs:
-                    # More words for the same common ones are likelier a rewording than a change.
-                    is_slot = len(lost) >= len(put) or not set(lost) & set(self._common)
+                    is_slot = not self._is_rewording(lost, put)
                 else:
                     is_slot = (
                         not _adjoins(claim, lost[-1], step)
@@ -135,6 +138,12 @@ class Agreement:
                     )
                 if is_slot:
                     yield from zip(lost, put, strict=False)
+
+    def _is_rewording(self, lost: list[int], put: list[int]) -> bool:
+        """Several words in the place of a different number of common nouns may only reword them."""
+        common = set(lost).intersection(self._common)
+        nouns = bool(common) and not any(_is_verb(self._claim, place) for place in common)
+        return nouns and len(put) not in (1, len(lost))
 
     def _has_other_facts(self) -> bool:
         """Whether a name or number of the claim is gone, and another stands anywhere."""
@@ -228,6 +237,7 @@ def _has_name(reading: Reading, places: set[int]) -> bool:
 
 
 def _is_verb(reading: Reading, place: int) -> bool:
+    """A guess from the word's ending and its neighbours. It takes in what follows "es" too."""
     word = reading.words[place]
     return bool(
         _AUXILIARY.search(reading.folded, max(0, word.start - 10), word.start)

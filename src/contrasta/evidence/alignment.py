@@ -5,15 +5,19 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
+
 from contrasta.document import Passage
 from contrasta.evidence.reading import Reading
 from contrasta.evidence.terms import Word
 
-FAINT = 0.45
+FAINT = 0.5
 """The score below which a passage is not looked at."""
 _GAP_COST = 0.03
 """What each foreign word among the shared ones takes from their weight."""
 _SENTENCE_COST = 0.1
+_MOST_MISSING = 12
+_MOST_PASSAGES = 5
 _LONGEST_GAP = 15
 _LONGEST_ROOT = 7
 
@@ -59,19 +63,21 @@ class Alignment:
 
 
 def similarity(shared: Any, total: Any) -> Any:
-    """1 for a whole claim. The root lets a long claim be found by a part. Takes arrays too."""
-    return shared / (shared + abs(total - shared) ** (1 / 3))
+    """1 for a whole claim. The root and the cap let a part find a long one. Takes arrays too."""
+    return shared / (shared + np.minimum(abs(total - shared), _MOST_MISSING) ** (1 / 3))
 
 
 def align(article: Reading, claim: Reading, within: range) -> Iterator[Alignment]:
-    """The passages that share most with a claim, best first, no two in the same sentence."""
+    """The few passages that share most with a claim, best first, no two in the same sentence."""
     hits = sorted(
         place
         for key, own in claim.places.items()
         for place in _between(article.places.get(key, []), within)
         if any(same_root(article.words[place], claim.words[other]) for other in own)
     )
-    while hits:
+    for _ in range(_MOST_PASSAGES):
+        if not hits:
+            return
         best = _heaviest_run(article, claim, hits)
         if best.score < FAINT:
             return
@@ -95,7 +101,7 @@ def _heaviest_run(article: Reading, claim: Reading, hits: list[int]) -> Alignmen
     best, first, last = 0.0, 0, 0
     for start, opening in enumerate(hits):
         seen, weight, previous = set(), 0.0, opening
-        for end in range(start, min(len(hits), start + 2 * len(claim.words))):
+        for end in range(start, min(len(hits), start + 2 * len(claim.places))):
             place = hits[end]
             if place - previous > _LONGEST_GAP:
                 break

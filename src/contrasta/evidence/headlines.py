@@ -2,6 +2,7 @@
 
 import re
 
+from contrasta.document import FactCheck, Ruling
 from contrasta.evidence.negation import NEGATOR, without_idioms
 from contrasta.structure.lexicon import DEBUNKING, any_of, fold
 
@@ -40,6 +41,12 @@ def denied_claim(headline: str) -> str | None:
         rest = re.sub(r"\bni\b", "y", headline[cut.end() : end])
         return f"{headline[start : cut.start()]}{rest.lstrip()}".strip()
     return None
+
+
+def claim_under_review(fact_check: FactCheck) -> str:
+    """What `veracity` rules on: the claim or, if that is a denial, the hoax that it denies."""
+    is_true = fact_check.veracity is Ruling.TRUE
+    return fact_check.claim if is_true else denied_claim(fact_check.claim) or fact_check.claim
 
 
 def is_commentary(headline: str) -> bool:

@@ -7,7 +7,7 @@ from functools import lru_cache
 from contrasta.document import FactCheck, Match, Quote, Relation, Ruling
 from contrasta.evidence.agreement import Agreement
 from contrasta.evidence.alignment import Alignment, align
-from contrasta.evidence.headlines import denied_claim, is_commentary
+from contrasta.evidence.headlines import claim_under_review, denied_claim, is_commentary
 from contrasta.evidence.reading import Reading
 from contrasta.evidence.stance import Author, denial
 
@@ -18,7 +18,7 @@ _QUOTES_THE_HEADLINE = 0.8
 class Thresholds:
     """The least score for each relation. `python -m contrasta.lab.matching` fits the first two."""
 
-    repeats: float = 0.6
+    repeats: float = 0.64
     about: float = 0.54
     related: float = 0.6
 
@@ -111,11 +111,10 @@ def _apart(matches: Iterable[Match]) -> list[Match]:
 def _statements(fact_check: FactCheck) -> list[_Statement]:
     """The claim, then the title if there is one. A headline gives the hoax that it denies."""
     claim, title = fact_check.claim, fact_check.title
-    may_deny = fact_check.veracity is not Ruling.TRUE
-    hoax = denied_claim(claim) if may_deny else None
-    makes_the_claim = bool(hoax or fact_check.rating or not is_commentary(claim))
-    statements = [_Statement(Reading(hoax or claim), makes_the_claim)]
+    reviewed = claim_under_review(fact_check)
+    makes_the_claim = reviewed != claim or bool(fact_check.rating) or not is_commentary(claim)
+    statements = [_Statement(Reading(reviewed), makes_the_claim)]
     if title and title != claim:
-        hoax = denied_claim(title) if may_deny else None
+        hoax = None if fact_check.veracity is Ruling.TRUE else denied_claim(title)
         statements.append(_Statement(Reading(hoax or title), bool(hoax)))
     return statements

@@ -36,7 +36,8 @@ _PROSE = (*_FAKEDES, "articles/short-texts.jsonl", "flares/5w1h_subtarea_1_train
 _SHORTEST_SENTENCE = 30
 _FEWEST_SENTENCES = 3
 _FOLDS = 5
-_GRID = [Thresholds(*pair) for pair in product((0.56, 0.6, 0.64, 0.68), (0.46, 0.5, 0.54))]
+_WANTED_PRECISION = 0.85
+_GRID = [Thresholds(*pair) for pair in product((0.6, 0.64, 0.68), (0.5, 0.54, 0.58))]
 
 
 def retrieval(data: Path) -> dict[str, dict[str, float]]:
@@ -136,9 +137,9 @@ def _scores(gold: Array, predicted: Array) -> dict[str, float]:
 
 
 def _best(gold: Array, runs: Array) -> int:
-    """The run with the best F1, with some regard for the harm that a false `repeats` does."""
+    """The run with the best F1 among those whose `repeats` can be trusted."""
     scores = [_scores(gold, predicted) for predicted in runs]
-    merits = [s["same_claim_f1"] + s["repeats_precision"] / 4 for s in scores]
+    merits = [(min(s["repeats_precision"], _WANTED_PRECISION), s["same_claim_f1"]) for s in scores]
     return merits.index(max(merits))
 
 

@@ -18,7 +18,7 @@ from contrasta.document import (
     Veracity,
     Verdict,
 )
-from contrasta.evidence.headlines import denied_claim
+from contrasta.evidence.headlines import claim_under_review, denied_claim
 from contrasta.evidence.terms import words_of
 from contrasta.veracity.scale import log_odds, probability, verdict_of
 
@@ -68,10 +68,9 @@ def weigh_matches(verdict: Verdict, document: Document) -> Verdict:
         least, most = map(log_odds, _BOUNDS[deciding[0]])
         after += _FALSE_CLAIM_LOG_ODDS if deciding[0] == "false" else 0
         after = min(max(after, least), most)
+    share = (after - before) / max(1, len(deciding))
     reasons = [
-        Reason(
-            _citation(kind, check), (after - before) / len(deciding) * (kind in deciding), places
-        )
+        Reason(_citation(kind, check), share if kind in deciding else 0.0, places)
         for kind, check, places in findings
     ]
     others = (reason for reason in verdict.reasons if reason not in earlier)
@@ -114,8 +113,7 @@ def same_claim(one: FactCheck, other: FactCheck) -> bool:
 
 @lru_cache(maxsize=256)
 def _claim_keys(fact_check: FactCheck) -> frozenset[str]:
-    hoax = denied_claim(fact_check.claim) or fact_check.claim
-    return _keys(f"{hoax}\n{denied_claim(fact_check.title) or ''}")
+    return _keys(f"{claim_under_review(fact_check)}\n{denied_claim(fact_check.title) or ''}")
 
 
 def _keys(text: str) -> frozenset[str]:
@@ -123,13 +121,7 @@ def _keys(text: str) -> frozenset[str]:
 
 
 def _citation(kind: str, fact_check: FactCheck) -> Message:
-    hoax = denied_claim(fact_check.claim) if fact_check.veracity is not Ruling.TRUE else None
-    values = {
-        "claim": hoax or fact_check.claim,
-        "publisher": fact_check.publisher,
-        "rating": fact_check.rating,
-        "date": fact_check.date,
-        "url": fact_check.url,
-    }
-    source = ", ".join(filter(None, (values[name] for name in list(values)[1:])))
-    return Message(_PREFIX + kind, {**values, "source": source})
+    cited = {name: getattr(fact_check, name) for name in ("publisher", "rating", "date", "url")}
+    source = ", ".join(filter(None, cited.values()))
+    values = {"claim": claim_under_review(fact_check), **cited, "source": source}
+    return Message(_PREFIX + kind, values)
