@@ -2,9 +2,11 @@ import json
 
 import pytest
 
+from contrasta.errors import ContrastaError
 from contrasta.lab import comparison
 from contrasta.lab.corpora import Example
 from contrasta.lab.folds import article_folds
+from contrasta.veracity.scale import verdict_of
 
 QUICK = ["--spacy", "blank:es", "--set", "iterations=8", "--set", "epochs=1"]
 PNG = b"\x89PNG"
@@ -103,6 +105,22 @@ def test_tune_goes_on_where_it_stopped_and_its_result_trains(corpus, run, refusa
     run("train", "pipeline", corpus, "--settings", tmp_path / "best.json", "-o", tmp_path / "best")
     manifest = json.loads((tmp_path / "best/manifest.json").read_text())
     assert manifest["settings"]["filters"] == second["best"]["filters"]
+
+
+def test_an_interrupted_trial_is_tried_again(corpus, run, refusal, tmp_path, monkeypatch):
+    tried = []
+
+    def predict(entrant, fold):
+        tried.append(entrant.values)
+        if len(tried) == 2:
+            raise ContrastaError("stopped")
+        return [verdict_of(0.9)] * len(fold.test), 0
+
+    monkeypatch.setattr(comparison.Entrant, "predict", predict)
+    command = ("tune", corpus, "-o", tmp_path, "--folds", 1, "--trials", 2)
+    refusal(*command)
+    assert len(run(*command, "--format", "json")["trials"]) == 2
+    assert tried[0] != tried[1] == tried[2]
 
 
 def test_one_command_runs_tables_6_to_15(corpus, run, tmp_path):

@@ -1,4 +1,4 @@
-"""Writes FNDeepML as well-formed XML: `OPENING`, one NEWS element per article, then `CLOSING`."""
+"""Writes FNDeepML as well-formed XML, with a NEWS element for each article."""
 
 import re
 from collections.abc import Iterable, Iterator, Mapping
@@ -11,11 +11,11 @@ from contrasta.document import Failure, Report
 from contrasta.messages import Language
 from contrasta.readers.fndeepml import FORMAT_VERSION
 
-OPENING = (
+_OPENING = (
     '<?xml version="1.0" encoding="UTF-8"?>\n'
     f'<FNDeepML version="{FORMAT_VERSION}" xml:space="preserve">\n'
 )
-CLOSING = "</FNDeepML>\n"
+_CLOSING = "</FNDeepML>\n"
 
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
@@ -24,18 +24,18 @@ def write(
     results: Iterable[Annotation | Report | Failure], stream: BinaryIO, language: Language = "es"
 ) -> None:
     """The markup is the same in every language."""
-    stream.write(OPENING.encode())
+    stream.write(_OPENING.encode())
     for result in results:
-        stream.write(news_element(result).encode())
-    stream.write(CLOSING.encode())
+        stream.write(_news_element(result).encode())
+    stream.write(_CLOSING.encode())
 
 
 def to_fndeepml(annotations: Iterable[Annotation]) -> str:
     """A whole file."""
-    return "".join((OPENING, *map(news_element, annotations), CLOSING))
+    return "".join((_OPENING, *map(_news_element, annotations), _CLOSING))
 
 
-def news_element(item: Annotation | Report | Failure) -> str:
+def _news_element(item: Annotation | Report | Failure) -> str:
     """One article. An input that could not be read is an empty element that says why."""
     if isinstance(item, Failure):
         item = Annotation("", attributes={"id": item.id, "error": item.error})
