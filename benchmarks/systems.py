@@ -16,7 +16,7 @@ from contrasta.cli.main import main as contrasta
 from contrasta.document import PartLabel, Veracity
 from contrasta.lab.corpora import read_corpora
 from contrasta.lab.shipped.parts import labelled_parts
-from contrasta.model.loading import load_model
+from contrasta.loading import load_model
 from contrasta.writers.fndeepml import to_fndeepml
 
 CHEAP = "random tfidf naive-bayes readability stylometry word-categories --dictionary {words}"

@@ -7,7 +7,7 @@ from contrasta.lab.shipped import sources, structure_scores
 from contrasta.lab.shipped.data import Data
 from contrasta.lab.shipped.robustness import mean_shifts
 from contrasta.lab.shipped.verdict_scores import DEVELOPMENT, GROUPED, verdict_scores
-from contrasta.model.loading import load_model
+from contrasta.loading import load_model
 
 # Macro-F1 of the full verdict and of the quick one.
 FLOORS = {

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from contrasta.document import Article, Document, Message, Reason, Report, Verdict, VerdictLabel
 from contrasta.evidence import open_evidence
-from contrasta.model.loading import load_model
+from contrasta.loading import load_model
 from contrasta.phases import Model, Phase
 from contrasta.structure.language import obstacle
 from contrasta.structure.sentences import split_sentences

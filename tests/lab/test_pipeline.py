@@ -15,7 +15,7 @@ from contrasta.lab.systems.pipeline.crf import windowed
 from contrasta.lab.systems.pipeline.labeller import Labeller, as_asserted
 from contrasta.lab.systems.pipeline.network import SpanNetwork
 from contrasta.lab.systems.pipeline.training import Training
-from contrasta.model.loading import load_model
+from contrasta.loading import load_model
 from contrasta.readers.fndeepml import parse_fndeepml
 
 QUICK = {"spacy": "blank:es", "iterations": 15, "labeller": "tfidf"}

@@ -21,8 +21,8 @@ from contrasta.lab.evaluation import predict, warn_if_shared
 from contrasta.lab.folds import Fold
 from contrasta.lab.scoring import Scores, score_verdicts, verdict_tallies
 from contrasta.lab.systems import SYSTEMS, setting_names, settings_of, train_system
+from contrasta.loading import load_model
 from contrasta.model.folder import MANIFEST, SHIPPED, read_manifest, sha256
-from contrasta.model.loading import load_model
 from contrasta.phases import Model, Phase
 
 _log = logging.getLogger(__name__)

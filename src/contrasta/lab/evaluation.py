@@ -14,8 +14,8 @@ from contrasta.evidence import open_evidence
 from contrasta.lab import overlap, scoring
 from contrasta.lab.corpora import Example
 from contrasta.lab.scoring import Scores
+from contrasta.loading import load_model
 from contrasta.model.folder import SHIPPED, read_manifest
-from contrasta.model.loading import load_model
 from contrasta.phases import Model, Phase
 from contrasta.structure.spans import SpanExtractor
 

@@ -16,9 +16,9 @@ from contrasta.lab.shipped.robustness import mean_shifts
 from contrasta.lab.shipped.system import copy_encoder
 from contrasta.lab.shipped.verdict import train_judge
 from contrasta.lab.shipped.verdict_scores import verdict_scores
+from contrasta.loading import SYSTEM
 from contrasta.model.encoder import Encoder
 from contrasta.model.folder import Manifest, new_model
-from contrasta.model.loading import SYSTEM
 from contrasta.phases import Model
 from contrasta.structure.spans import SpanExtractor
 

@@ -20,7 +20,7 @@ from contrasta.lab.systems.pipeline.labeller import Labeller, as_asserted, targe
 from contrasta.lab.systems.pipeline.segmenter import Segmenter
 from contrasta.lab.systems.pipeline.settings import Settings
 from contrasta.lab.systems.whole_text import texts_and_labels
-from contrasta.model.loading import load_model
+from contrasta.loading import load_model
 from contrasta.phases import Model, Phase
 from contrasta.veracity.evidence import apply_matches
 
