@@ -13,7 +13,7 @@ from contrasta.lab.metrics import Array
 from contrasta.lab.scoring import SPAN_LABELS
 from contrasta.lab.systems.classifier import Classifier
 from contrasta.lab.systems.pipeline.settings import Settings
-from contrasta.veracity.scale import verdict_of
+from contrasta.lab.systems.whole_text import bare_verdict
 
 
 def span_counts(
@@ -44,7 +44,7 @@ class CountJudge:
         if not documents:
             return []
         p_fake = self.classifier.p_fake(_features(documents, self.target, self.by_part))
-        return [verdict_of(p) for p in p_fake.tolist()]
+        return [bare_verdict(p) for p in p_fake.tolist()]
 
 
 def _features(documents: Sequence[Document], target: str, by_part: bool) -> Array:
