@@ -57,10 +57,22 @@ def test_a_text_keeps_its_accents_and_gets_no_headline(content):
         "Mensaje, texto, lo que sea\nes falso",
         "<3 a todos",
         "{ojo} con esto",
+        "Aviso\nTítulo, texto\nLos dos, falsos",
+        "Fecha,autor,noticia,todo es falso\nNo lo compartas,por favor",
+        "<Meta anuncia despidos> según un correo",
+        "<p> abre un párrafo y </p> lo cierra",
+        "<feed de noticias> hoy cortan el agua",
+        '{"ojo": "esto"} es lo que sale en la web del banco',
+        "PAR1S arde esta noche",
     ],
 )
 def test_a_message_is_not_taken_for_another_format(text):
     assert only(text.encode(), "stdin").text == text
+
+
+@pytest.mark.parametrize("text", ["QUÉ… año", "SÍ”, dijo; café…» y más"])
+def test_windows_1252_that_opens_like_utf_8_keeps_its_accents(text):
+    assert only(text.encode("cp1252"), "nota.txt").text == text
 
 
 def test_a_word_file_reads_with_its_changes_accepted():
@@ -120,6 +132,8 @@ REFUSED = {
     "report.pdf": (b"%PDF-1.7\nplain enough", "PDF"),
     "note.rtf": (b"{\\rtf1\\ansi Hola}", "RTF"),
     "old.xls": (b"\xd0\xcf\x11\xe0\xa1\xb1", "save it as .xlsx"),
+    "export.xls": (b"<html><table><tr><td>Texto", "save it as .xlsx"),
+    "page.mhtml": (b"From: <Saved by Blink>\r\nSubject: Hola", "save it as HTML"),
     "files.zip": (zipped({"a.txt": "Hola"}), "unpack it"),
     "cut.xlsx": (zipped({"xl/workbook.xml": "x"})[:50], "damaged"),
     "broken.xlsx": (zipped({"xl/workbook.xml": "x"}), "not a workbook"),

@@ -51,6 +51,30 @@ def test_a_page_gives_its_headline_standfirst_and_paragraphs(opening):
     assert article.text.split("\n") == BODY
 
 
+LINES = "<br><br>".join(BODY)
+LAYOUTS = {
+    "blogger": f"""<div class="post hentry"><h3 class="post-title">{HEADLINE}</h3>
+        <div class="post-body entry-content" itemprop="description articleBody">{LINES}</div>
+        <div class="post-footer">Publicado por Lucía a las diez y veinte</div></div>
+        <div class="comments"><h2>Tres comentarios de los lectores</h2>{COOKIES}</div>""",
+    "table": f"""<table><tr><td><a href="/a">Portada</a><br><a href="/b">Deportes</a></td>
+        <td><h1>{HEADLINE}</h1><font size=2>{LINES}</font></td></tr></table>""",
+    "amp": f"""<article><h1><span class="kicker">Obras</span>{HEADLINE}</h1><p>{BODY[0]}</p>
+        <amp-ad><div>Publicidad</div></amp-ad><p>{BODY[1]}</p><p>{BODY[2]}</p></article>""",
+}
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_other_layouts_give_the_same_article(layout):
+    article = article_in(page(LAYOUTS[layout]))
+    assert (article.headline, article.subtitle) == (HEADLINE, "")
+    assert article.text.split("\n") == BODY
+
+
+def test_a_placeholder_title_is_not_the_headline():
+    assert article_in(f"<html><title>Documento sin título</title>{PARAGRAPHS}").headline == ""
+
+
 def test_a_description_is_the_standfirst_only_if_the_page_shows_it_as_one():
     def subtitle(description, shown):
         head = f'<meta name="description" content="{description}">'

@@ -76,6 +76,7 @@ SPELLINGS = {
     "excel-unicode.txt": delimited([HEADER, *ROWS], delimiter="\t").encode("utf-16"),
     "hint.csv": "sep=;\n" + SPANISH,
     "titled.csv": "Noticias\nFecha:;marzo, 2024\n;;\n" + SPANISH + ";;\n \n",
+    "joined.csv": "".join("\ufeff" + delimited([HEADER, row]) for row in ROWS),
     "mac.csv": delimited([HEADER, *ROWS], lineterminator="\r", quoting=csv.QUOTE_ALL),
     "bars.csv": delimited([HEADER[::-1], *(row[::-1] for row in ROWS)], delimiter="|"),
     "wrapped-header.csv": delimited([("id", "titular", "Texto de\nla noticia"), *ROWS]),
@@ -133,6 +134,16 @@ def test_a_stray_cell_far_down_a_sheet_is_one_bad_row():
     book = workbook([["texto"], ["Hola"]])
     book.worksheets[0]["XFD50000"] = "x"
     assert texts(saved(book), "t.xlsx") == ["Hola", None]
+
+
+def test_sheets_may_name_their_text_column_differently():
+    book = workbook([["id", "Texto"], [1, "uno"]], [["Mensaje"], ["dos"]], [["Notas"], ["texto"]])
+    assert texts(saved(book), "t.xlsx") == ["uno", "dos"]
+
+
+def test_a_piped_table_needs_only_its_text_column():
+    assert texts("text,label\nuno,1\ndos,0\n", "stdin") == ["uno", "dos"]
+    assert texts("frase\nuno\ndos\n", "stdin", text_column="frase") == ["uno", "dos"]
 
 
 def test_rows_without_an_id_are_numbered_from_one():
@@ -222,6 +233,11 @@ def test_a_json_array_that_is_cut_short_says_so():
 def test_json_may_hold_bare_texts_or_a_list_of_paragraphs():
     assert texts('["uno", "dos"]', "t.json") == ["uno", "dos"]
     assert texts('{"text": ["uno", "dos"]}', "t.json") == ["uno\ndos"]
+
+
+def test_a_telegram_export_keeps_its_styled_words():
+    chat = {"messages": [{"text": ["Mira ", {"type": "bold", "text": "esto"}, ", ya"]}]}
+    assert texts(json.dumps(chat), "result.json") == ["Mira esto, ya"]
 
 
 def test_json_is_read_across_buffer_boundaries():

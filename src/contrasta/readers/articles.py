@@ -1,14 +1,14 @@
 """Articles from an open source, in whichever format it turns out to be."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import replace
 from zipfile import ZipFile
 
 from contrasta.document import Article, Failure
 from contrasta.errors import InputError
 from contrasta.readers.columns import Field
-from contrasta.readers.delimited import find_layout
+from contrasta.readers.delimited import looks_delimited
 from contrasta.readers.fndeepml import is_fndeepml, parse_fndeepml
 from contrasta.readers.links import domain_of
 from contrasta.readers.source import Source
@@ -54,13 +54,15 @@ PAGE_SUFFIXES = (".html", ".htm", ".xhtml")
 XML_SUFFIXES = (".xml", ".fndeepml")
 
 _METADATA = ("author", "date", "domain", "url")
-_TITLE_ROWS = 5
 _PROLOGUE = r"(?:<\?.*?\?>\s*|<!--.*?-->\s*)*+"
+# A message may open with an angle bracket too, as in "<Meta despide> a mil", but it has no markup.
+_MORE_MARKUP = r"\b(?:\s+[\w:-]+\s*=|[^<>]*>\s*<)"
 _PAGE = re.compile(
-    rf"{_PROLOGUE}<(?:!doctype html|html|head|meta|div|article|h1|p)[\s>]", re.I | re.S
+    rf"{_PROLOGUE}<(?:!doctype html|(?:html|head|meta|div|article){_MORE_MARKUP})", re.I | re.S
 )
+_FRAGMENT = re.compile(rf"{_PROLOGUE}<(?:div|article|h1|p)[\s>]", re.I | re.S)
 _DOCTYPE = r"(?:<!DOCTYPE[^>\[]*(?:\[[^\]]*\])?>\s*)?"
-_FEED = re.compile(rf"{_PROLOGUE}{_DOCTYPE}<(?:rss|feed|rdf:RDF)[\s>]", re.S)
+_FEED = re.compile(rf"{_PROLOGUE}{_DOCTYPE}<(?:rss|feed|rdf:RDF){_MORE_MARKUP}", re.S)
 
 
 def read_articles(
@@ -82,7 +84,7 @@ def read_articles(
         from contrasta.readers.page import read_page
 
         yield read_page(source)
-    elif _is_table(source, fields):
+    elif _is_table(source) or looks_delimited(source, fields):
         yield from (article_of(record, prefix) for record in read_records(source, fields))
     elif is_fndeepml(text := source.text()) or source.suffix in XML_SUFFIXES:
         yield from _annotated(source, text, prefix)
@@ -96,15 +98,15 @@ def _word_file(source: Source) -> ZipFile | None:
 
 
 def _is_page(source: Source) -> bool:
-    return source.suffix in PAGE_SUFFIXES or bool(_PAGE.match(source.opening))
-
-
-def _is_table(source: Source, fields: Sequence[Field]) -> bool:
-    if source.is_zip or source.is_parquet or source.suffix in TABLE_SUFFIXES or is_json(source):
+    if source.suffix in PAGE_SUFFIXES or _PAGE.match(source.opening):
+        if source.suffix == ".xls":  # Some sites export a table as a page under that name.
+            raise source.error("this is a table saved as a page; save it as .xlsx")
         return True
-    # Under any other name, it takes a header with the text and one more known column.
-    header, _, _ = find_layout(source, fields, _TITLE_ROWS)
-    return header.has_required and header.fields_named > 1
+    return bool(_FRAGMENT.match(source.opening)) and source.head.rstrip().endswith(b">")
+
+
+def _is_table(source: Source) -> bool:
+    return source.is_zip or source.is_parquet or source.suffix in TABLE_SUFFIXES or is_json(source)
 
 
 def _annotated(source: Source, markup: str, prefix: str) -> Iterator[Article | Failure]:

@@ -18,11 +18,18 @@ _NAVIGATION = {
     "noscript",
     "svg",
     "style",
+    "amp-ad",
+    "amp-consent",
+    "amp-sidebar",
 }
+# Dropped before the body is looked for, which a long comment could otherwise pass for.
+_COMMENTS = {"comments", "comentarios", "comments-area", "comment-list", "disqus_thread"}
+_KICKER = re.compile(r"kicker|antetitulo|volanta")
 _LISTS_AND_HEADINGS = {"li", "h2", "h3", "h4", "h5", "h6"}
 _BOXES = {"div", "section", "form", "ul", "ol"}
 _CLUTTER = re.compile(
     r"cookie|consent|gdpr|modal|pop-?up|dialog|newsletter|breadcrumb|display: ?none"
+    r"|author-(?:box|bio)|entry-meta|post-footer"
     r"|(?<![a-z])(?:comments|comentarios|related|relacionad[ao]s?)(?![a-z])"
 )
 # How a site speaks to its reader, in a box that has something to click.
@@ -47,6 +54,10 @@ def drop_navigation(tree: HtmlElement, heading: HtmlElement | None) -> None:
     def is_navigation(element: HtmlElement) -> bool:
         if element.tag == "p":
             return element.find(".//a") is not None and bool(_READ_ALSO.match(text_of(element)))
+        if element.tag in _BOXES:
+            return not _COMMENTS.isdisjoint(labels(element).split())
+        if element.getparent() is heading:
+            return bool(_KICKER.search(labels(element)))
         return element.tag in _NAVIGATION or (
             element.tag in _LISTS_AND_HEADINGS and _is_link(element)
         )

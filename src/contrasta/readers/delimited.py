@@ -14,15 +14,18 @@ from contrasta.readers.text import decode, decode_stream
 _SEPARATORS = ",;\t|"
 _NO_SEPARATOR = "\x1f"
 _SAMPLE_SIZE = 1 << 16
+_TITLE_ROWS = 5
 
 
 def delimited_rows(source: Source, fields: Sequence[Field]) -> Iterator[Row]:
     source.require_text()
-    _, separator, header_line = find_layout(source, fields)
+    _, separator, header_line = _find_layout(_sample(source), fields, HEADER_ROWS)
     rows = _split(_lines(source), separator, header_line)
     _, header, _ = next(rows)
     names = name_columns(header)
     for line, cells, error in rows:
+        if [cell.lstrip("\ufeff") for cell in cells] == header:  # Where two exports were joined.
+            continue
         if any(cell.strip() for cell in cells[len(names) :]):
             error = (
                 f"it has {len(cells)} cells and the header has {len(names)}; "
@@ -32,11 +35,28 @@ def delimited_rows(source: Source, fields: Sequence[Field]) -> Iterator[Row]:
         yield Row(line, dict(zip(names, cells, strict=False)), error)
 
 
-def find_layout(
-    source: Source, fields: Sequence[Field], depth: int = HEADER_ROWS
-) -> tuple[Header, str, int]:
+def looks_delimited(source: Source, fields: Sequence[Field]) -> bool:
+    """Whether a file whose name does not say so is a table, and not prose with commas in it."""
+    sample = _sample(source)
+    header, separator, line = _find_layout(sample, fields, _TITLE_ROWS)
+    is_picked = any(field.column for field in fields)
+    if not header.has_required or (line > 1 and header.fields_named == 1):
+        return False
+    if is_picked or separator == _NO_SEPARATOR:
+        return is_picked
+    lines = list(islice(io.StringIO(sample, newline=""), line - 1, None))
+    if separator in ",;" and f"{separator} " in lines[0]:  # As people write, and programs do not.
+        return False
+    widths = (len(cells) for _, cells, _ in _split(iter(lines), separator, 1) if cells)
+    return next(widths) in islice(widths, _TITLE_ROWS)
+
+
+def _sample(source: Source) -> str:
+    return decode(source.head[:_SAMPLE_SIZE])
+
+
+def _find_layout(sample: str, fields: Sequence[Field], depth: int) -> tuple[Header, str, int]:
     """The header among the first `depth` rows, the separator and the header's line."""
-    sample = decode(source.head[:_SAMPLE_SIZE])
     layouts = []
     for separator in _SEPARATORS:
         rows = list(islice(_split(io.StringIO(sample, newline=""), separator, 1), depth))

@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 # The last few cannot be read, but a reader would rather be told than have them skipped.
 _SUFFIXES = {
     *(".txt", ".md", ".docx", ".rss", ".atom", *XML_SUFFIXES, *PAGE_SUFFIXES, *TABLE_SUFFIXES),
-    *(".doc", ".odt", ".ods", ".pdf", ".rtf", ".xls"),
+    *(".doc", ".mhtml", ".odt", ".ods", ".pdf", ".rtf", ".xls"),
 }
 _MEDIA_TYPES = {"text/html": ".html", "text/csv": ".csv", "text/tab-separated-values": ".tsv"}
 

@@ -9,7 +9,7 @@ from lxml import etree, html
 from contrasta.errors import InputError
 from contrasta.readers.limits import MAX_HTML_TAGS, MAX_NESTING, MAX_XML_TAGS
 
-_BLOCKS = ("p", "div", "br", "li", "tr", "blockquote", "figure", "h1", "h2", "h3", "h4", "h5", "h6")
+BLOCKS = ("p", "div", "br", "li", "tr", "blockquote", "figure", "h1", "h2", "h3", "h4", "h5", "h6")
 _NOT_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _REFERENCE = re.compile(r"&#(?:[xX]0*([0-9a-fA-F]{1,6})|0*([0-9]{1,7}));?")
 
@@ -51,7 +51,7 @@ def _storable(text: str) -> bytes:
 def paragraphs(element: etree._Element) -> list[str]:
     """The text of each block in an element, in order. The element is spent."""
     etree.strip_elements(element, "script", "style", "figcaption", with_tail=False)
-    for block in element.iter(*_BLOCKS):
+    for block in element.iter(*BLOCKS):
         block.text, block.tail = f"\u2029{block.text or ''}", f"\u2029{block.tail or ''}"
     return list(filter(None, map(one_line, "".join(element.itertext()).split("\u2029"))))
 

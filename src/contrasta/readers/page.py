@@ -9,6 +9,7 @@ from itertools import islice
 from lxml.html import HtmlElement
 
 from contrasta.document import Article
+from contrasta.readers.blocks import make_paragraphs
 from contrasta.readers.clutter import drop_clutter, drop_navigation
 from contrasta.readers.markup import labels, one_line, paragraphs, parse_html, text_of
 from contrasta.readers.source import Source
@@ -34,7 +35,11 @@ def read_page(source: Source) -> Article:
         headline = max(re.split(r" [|–—-] ", tab), key=len)
     heading = _headline(tree, f"{headline} {tab}", about.sitename)
     drop_navigation(tree, heading)
-    if heading is not None:
+    make_paragraphs(tree)
+    if heading is None:
+        # So short a title is the site's name, or the "Sin título" that an editor left.
+        headline = headline if len(headline.split()) > 3 else ""
+    else:
         standfirst = _standfirst(heading, about.description or "")
         headline = " ".join(_take(heading))
         subtitle = "" if standfirst is None else "\n".join(_take(standfirst))
@@ -80,7 +85,7 @@ def _standfirst(heading: HtmlElement, description: str) -> HtmlElement | None:
         if not 3 < len(text.split()) < 120 or element.tag == "script":
             continue
         blocks = element.xpath("count(.//p | .//h2 | .//h3 | .//li)")
-        if _STANDFIRST.search(labels(element)) and blocks < 5:
+        if _STANDFIRST.search(labels(element)) and blocks < 5 and not _is_body(element):
             return element
         if blocks:
             continue
@@ -94,6 +99,11 @@ def _standfirst(heading: HtmlElement, description: str) -> HtmlElement | None:
         if len(text) > 100 and (is_paragraph or not len(element)):
             break
     return None
+
+
+def _is_body(element: HtmlElement) -> bool:
+    """Blogger calls the body its description."""
+    return "articlebody" in labels(element)
 
 
 def _following(element: HtmlElement) -> Iterator[HtmlElement]:

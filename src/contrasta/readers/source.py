@@ -29,6 +29,7 @@ _OPENING_SIZE = 1 << 12
 _UNREADABLE = {
     b"%PDF-": "this is a PDF, a binary file; copy its text into a .txt file",
     b"{\\rtf": "this is rich text (RTF); save it as .txt or .docx",
+    b"From: <Saved by Blink>": "this is a page packed as MHTML; save it as HTML",
     b"\xd0\xcf\x11\xe0": "this is a binary Office file, old or locked; "
     "save it as .xlsx or .docx, without a password",
 }
@@ -55,7 +56,7 @@ class Source:
 
     @property
     def is_parquet(self) -> bool:
-        return self.head.startswith(b"PAR1")
+        return self.head.startswith(b"PAR1\x15") or self.suffix == ".parquet"
 
     def error(self, cause: str) -> InputError:
         return InputError(f"{self.name}: {cause}")

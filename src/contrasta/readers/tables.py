@@ -16,6 +16,7 @@ from dataclasses import dataclass
 from datetime import datetime, time
 from decimal import Decimal
 from itertools import chain, islice
+from typing import Any
 from unicodedata import normalize
 
 from contrasta.readers.columns import Field, Row, candidates, match_columns, unnamed
@@ -30,7 +31,13 @@ __all__ = ["Field", "Record", "is_json", "read_records"]
 
 _SAMPLE_ROWS = 200
 _SAMPLE_SIZE = 2_000_000
-_JSON = re.compile(r'(?:(?://|```).*\s+)?(?:\[\s*)?\{\s*"[^"\n]*"\s*:')
+_TOKEN = r'[ \t\r]*+(?:[][{}:,]|"(?:[^"\\\n]|\\.?)*+"?|[-+.\deE]++|true|false|null|NaN)'
+# An object's first key, and then no bare word: '{"ojo": 1} dice la web' is a message.
+_JSON = re.compile(
+    r'(?:(?://|```).*\s+)?(?:\[\s*)?\{\s*"[^"\n]*"\s*:'
+    rf"(?:(?:{_TOKEN}){{20}}|(?:{_TOKEN})*+\s*$)",
+    re.MULTILINE,
+)
 _SURROGATE = re.compile(r"[\ud800-\udfff]")
 
 
@@ -168,8 +175,8 @@ def _record(
     }
     for field in fields:
         raw = row.cells.get(columns.get(field.name, ""))
-        if isinstance(raw, list) and not error and all(isinstance(item, str) for item in raw):
-            values[field.name] = "\n".join(raw)
+        if isinstance(raw, list) and not error and (joined := _joined(raw)) is not None:
+            values[field.name] = joined
         elif field.required and isinstance(raw, dict | list):
             error = error or f"its {field.name} is a JSON structure, not text"
         if field.is_date and values.get(field.name):
@@ -178,6 +185,15 @@ def _record(
         if field.required and not (values.get(field.name) or values.get(field.stand_in)):
             error = error or f"its {field.name} is empty or missing"
     return Record(number, where, values, cells, columns, error and f"{where}: {error}")
+
+
+def _joined(pieces: list[Any]) -> str | None:
+    """A text given as its paragraphs or, as Telegram exports it, as plain and styled runs."""
+    texts = [piece.get("text") if isinstance(piece, dict) else piece for piece in pieces]
+    if not all(isinstance(text, str) for text in texts):
+        return None
+    is_runs = len(set(map(type, pieces))) > 1
+    return ("" if is_runs else "\n").join(map(str, texts))
 
 
 def _is_filled(value: object) -> bool:

@@ -6,7 +6,11 @@ from typing import BinaryIO
 
 # A byte-order mark or the first accent is all that tells these encodings apart. Showing no more
 # than that keeps one damaged row from deciding how the rest of a file is read.
-_TELLING_BYTES = re.compile(rb"\A(?:\xff\xfe|\xfe\xff)..|[\x80-\xfd]+|\Z", re.DOTALL)
+# In Windows-1252, "É…" or "Í»" is valid UTF-8 by chance, so the next accent is shown as well.
+_BY_CHANCE = rb"[\xc9\xcd\xd1\xd3\xda\xe1\xe9\xed\xf3][\x80-\xbf]++[\x00-\x7f]++"
+_TELLING_BYTES = re.compile(
+    rb"\A(?:\xff\xfe|\xfe\xff)..|(?=[\x80-\xfd])(?:%b)*+[\x80-\xfd]*|\Z" % _BY_CHANCE, re.DOTALL
+)
 _NOT_TEXT = re.compile(r"[\x00-\x08\x0e-\x19\x1c-\x1f\x7f-\x9f\ufffd]")
 
 

@@ -37,8 +37,7 @@ def workbook_rows(source: Source, fields: Sequence[Field]) -> Iterator[Row]:
         sheets = [_Sheet(s, fields) for s in book.worksheets if s.sheet_state == "visible"]
         best = max(sheets, key=lambda sheet: sheet.header)
         for sheet in sheets:
-            is_table = sheet.header.has_required and sheet.header.fields_named > 1
-            if is_table or sheet.names == best.names:
+            if sheet.is_table or sheet.names == best.names:
                 yield from sheet
     # openpyxl has no error of its own: a damaged file raises whatever its parsers do.
     except Exception as error:
@@ -53,6 +52,8 @@ class _Sheet:
         top = list(islice(rows, HEADER_ROWS))
         texts = [[str(value) for value in row] for _, row in top]
         self.header, index = find_header(fields, texts)
+        # Further down, a lone "texto" is more likely a word in a sheet of notes than a header.
+        self.is_table = self.header.has_required and (index == 0 or self.header.fields_named > 1)
         self.names = name_columns(texts[index] if texts else [])
         self._rows = chain(top[index + 1 :], rows)
 
