@@ -1,6 +1,9 @@
 """The fetch guard. Names are resolved by the tests, and only their own servers are reached."""
 
+import ssl
+import subprocess
 import time
+from contextlib import suppress
 from http.server import BaseHTTPRequestHandler
 from ipaddress import ip_address
 
@@ -76,6 +79,32 @@ def test_it_connects_to_the_address_that_it_checked(port, hosts):
     client = lenient(lambda host: next(answers))
     assert fetch(f"http://faro.example:{port}/", client=client).content.startswith(b"hola")
     assert (hosts, list(answers)) == (["faro.example"], [["127.0.0.2"]])
+
+
+def test_https_checks_the_certificate_against_the_name(serve, hosts, tmp_path, monkeypatch):
+    certificate = tmp_path / "faro.pem"
+    command = """openssl req -x509 -noenc -newkey ec -pkeyopt ec_paramgen_curve:P-256
+        -subj /CN=faro.example -addext subjectAltName=DNS:faro.example
+        -keyout faro.key -out faro.pem"""
+    subprocess.run(command.split(), cwd=tmp_path, check=True, capture_output=True)
+    tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    tls.load_cert_chain(certificate, tmp_path / "faro.key")
+    tls.sni_callback = lambda connection, name, context: hosts.append(name)
+
+    class Handler(BaseHTTPRequestHandler):
+        def handle(self):
+            with suppress(OSError), tls.wrap_socket(self.request.dup(), server_side=True) as secure:
+                secure.recv(4096)
+                secure.sendall(b"HTTP/1.1 200 OK\r\nContent-Length: 4\r\n\r\nhola")
+
+    port = httpx.URL(serve(Handler)).port
+    with pytest.raises(ContrastaError, match="certificate verify failed"):
+        fetch(f"https://faro.example:{port}/", client=lenient())
+    monkeypatch.setenv("SSL_CERT_FILE", str(certificate))
+    assert fetch(f"https://faro.example:{port}/", client=lenient()).content == b"hola"
+    with pytest.raises(ContrastaError, match="Hostname mismatch"):
+        fetch(f"https://other.example:{port}/", client=lenient())
+    assert hosts == ["faro.example", "faro.example", "other.example"]
 
 
 def test_size_and_time_are_capped(port, monkeypatch):

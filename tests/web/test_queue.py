@@ -63,6 +63,20 @@ def test_near_copies_share_a_row_with_a_count(add, listed, ids):
     assert ids(q="primo") == [3]
 
 
+@pytest.mark.parametrize(
+    "denial",
+    [
+        CHAIN.replace("cortan", "no cortan"),
+        f"No, {CHAIN}",
+        f"FALSO: {CHAIN}",
+        f"{CHAIN}. Es un bulo",
+    ],
+)
+def test_a_denial_is_no_copy_of_the_message(add, denial):
+    insisting = f"No es un bulo. {CHAIN}, no lo borres"
+    assert [add(text=text)["group"] for text in (CHAIN, denial, insisting, denial)] == [1, 2, 1, 2]
+
+
 def test_a_group_ranks_by_its_most_urgent_copy(add, ids):
     add(text=f"{CHAIN} por milagro")
     add(text=CHAIN)

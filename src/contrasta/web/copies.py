@@ -8,7 +8,8 @@ from itertools import pairwise
 
 import numpy as np
 
-from contrasta.structure.lexicon import LINK, fold
+from contrasta.evidence.negation import NEGATOR, without_idioms
+from contrasta.structure.lexicon import DEBUNKING, LINK, fold
 
 SIMILARITY = 0.6
 """The share of their word pairs that two texts have in common, from which they are near-copies."""
@@ -17,6 +18,8 @@ SIMILARITY = 0.6
 _BANDS, _ROWS = 16, 3
 _FACTORS = np.frombuffer(hashlib.shake_128(b"contrasta").digest(8 * _BANDS * _ROWS), "<u8") | 1
 _WORD = re.compile(r"[^\W_]+")
+_DENIAL = re.compile(rf"{DEBUNKING.pattern}|\b(?:fals[oa]|mentira|fake|desm(?:ien|int|ent)\w+)\b")
+_NEGATED = re.compile(rf"{NEGATOR.pattern}(?= (\w+ \w+))")
 
 
 def words(text: str) -> list[str]:
@@ -24,23 +27,27 @@ def words(text: str) -> list[str]:
 
 
 def join_group(db: sqlite3.Connection, text: str) -> int:
-    """The group whose first item `text` nearly copies, or else a new group."""
+    """The group whose first item `text` nearly copies and does not deny, or else a new group."""
     pairs = _pairs(text)
     bands = _bands(pairs)
     candidates = db.execute(
         f"""SELECT group_id, json_extract(report, '$.text')
             FROM (SELECT DISTINCT group_id FROM desk_bands
-                  WHERE band IN ({", ".join("?" * _BANDS)})) AS found
+                  WHERE band IN ({", ".join("?" * 2 * _BANDS)})) AS found
             JOIN desk_reports
               ON item = (SELECT min(id) FROM desk_items WHERE group_id = found.group_id)""",
-        bands,
+        [*bands, *(~band for band in bands)],
     )
-    scores = {group: _similarity(pairs, _pairs(other)) for group, other in candidates}
-    group: int = max(scores, key=scores.__getitem__, default=0)
-    if scores.get(group, 0) < SIMILARITY:
-        (group,) = db.execute("INSERT INTO desk_groups DEFAULT VALUES RETURNING id").fetchone()
-        db.executemany("REPLACE INTO desk_bands VALUES (?, ?)", ((band, group) for band in bands))
-    return group
+    scored = ((_similarity(pairs, _pairs(other)), group, other) for group, other in candidates)
+    alike = sorted((found for found in scored if found[0] >= SIMILARITY), reverse=True)
+    for _, group, other in alike:
+        if not _contradict(text, other):
+            return int(group)
+    if alike:  # A band leads to one group, and a denial must not take those of its message.
+        bands = [~band for band in bands]
+    (group,) = db.execute("INSERT INTO desk_groups DEFAULT VALUES RETURNING id").fetchone()
+    db.executemany("REPLACE INTO desk_bands VALUES (?, ?)", ((band, group) for band in bands))
+    return int(group)
 
 
 def leave_group(db: sqlite3.Connection, group: int) -> None:
@@ -48,6 +55,16 @@ def leave_group(db: sqlite3.Connection, group: int) -> None:
     if not db.execute("SELECT 1 FROM desk_items WHERE group_id = ?", (group,)).fetchone():
         db.execute("DELETE FROM desk_bands WHERE group_id = ?", (group,))
         db.execute("DELETE FROM desk_groups WHERE id = ?", (group,))
+
+
+def _contradict(one: str, other: str) -> bool:
+    """Whether just one of two like texts cries hoax, or negates words that both of them have."""
+    a, b = (without_idioms(" ".join(words(LINK.sub(" ", text)))) for text in (one, other))
+    if set(_DENIAL.findall(a)) != set(_DENIAL.findall(b)):
+        return True
+    shared = set(pairwise(a.split())) & set(pairwise(b.split()))
+    negated_in_one = set(_NEGATED.findall(a)) ^ set(_NEGATED.findall(b))
+    return any(tuple(pair.split()) in shared for pair in negated_in_one)
 
 
 def _pairs(text: str) -> set[int]:
