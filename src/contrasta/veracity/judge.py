@@ -96,10 +96,13 @@ class StyleJudge:
             for i, tokens in enumerate(phrasing.by_text(pulls)):
                 if findings[i]:
                     passages[i] = passages_of(documents[i], findings[i], tokens, tones[i])
+        # The base terms are the phrasing model's intercept, so reasons count them as phrasing.
+        shares[:, len(_BASE)] += shares[:, : len(_BASE)].sum(axis=1)
+        shares = shares[:, len(_BASE) :]
         return [
             verdict_of(
                 probability(min(max(sum(row), -_MAX_LOG_ODDS), _MAX_LOG_ODDS)),
-                reasons_for(row[len(_BASE) :], tokens, seen),
+                reasons_for(row, tokens, seen),
             )
             for row, tokens, seen in zip(
                 shares.tolist(), phrasing.sizes.tolist(), passages, strict=True

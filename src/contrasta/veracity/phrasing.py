@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 
 from contrasta.model.tagging import Floats, Ints
 from contrasta.structure.lexicon import fold
-from contrasta.veracity.cues import cue_of
+from contrasta.veracity.cues import CUES, cue_of
 from contrasta.veracity.tokens import NAME, SHOUT, TOKEN, are_names, symbol_of
 
 _FEATURE_BITS = 20
@@ -114,9 +114,12 @@ class Phraser:
         word = symbol.removeprefix(SHOUT)
         # Outside the frequent words, only the ending is kept: grammar without the topic.
         shape = word if word in self.frequent or not word.isalpha() else "~" + word[-2:]
-        views = (word, fold(word)[:5], shape, word[-3:])
+        cue = cue_of(symbol)
+        # Cues of one kind share an ending, so that the rare ones borrow from the common.
+        ending = f"<{cue}>" if cue < len(CUES) else word[-3:]
+        views = (word, fold(word)[:5], shape if word == symbol else SHOUT, ending)
         hashes = (crc32(view.encode(), seed) for seed, view in enumerate(views))
-        return array("I", (traits, cue_of(symbol), *hashes)).tobytes()
+        return array("I", (traits, cue, *hashes)).tobytes()
 
 
 class _Chunks(dict[str, bytes]):

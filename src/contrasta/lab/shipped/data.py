@@ -78,6 +78,7 @@ class Data:
             train=analysed(self.train, *phases),
             development=analysed(self.development, *phases),
             short=analysed(self.short, *phases),
+            written=analysed(self.written, *phases),
             validation={name: analysed(found, *phases) for name, found in self.validation.items()},
         )
 

@@ -53,9 +53,9 @@ def train(examples: Sequence[Example], settings: Settings, folder: Path) -> None
         copy_encoder(SHIPPED, folder)
 
     articles = [example for example in examples if example.fake is not None]
-    articles = analysed(articles, segmenter, SpanExtractor(Encoder(folder)))
     written = written_cases() if settings.written and settings.language == "es" else []
-    train_judge(articles, written, settings.seed).save(folder)
+    phases = (segmenter, SpanExtractor(Encoder(folder)))
+    train_judge(analysed(articles, *phases), analysed(written, *phases), settings.seed).save(folder)
 
 
 def copy_encoder(source: Path, folder: Path) -> None:

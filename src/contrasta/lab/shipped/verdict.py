@@ -27,7 +27,7 @@ _INVERSE_PENALTY = 10.0
 _FOLDS = 5
 _WRITTEN_WEIGHT = 0.5
 _OPENING_WEIGHT = 0.25
-_SIGNAL_PENALTY = 0.01
+_SIGNAL_PENALTY = 0.005
 _TONE_INVERSE_PENALTY = 0.005
 
 OPTIONAL_TERMS = ("tone", *SIGNALS)
@@ -66,10 +66,11 @@ def train_judge(
     phrasing = phraser([document.text for document in documents])
     scored = _matrix(phrasing, idf)
     vectors = np.array([tone_vector(document) for document in documents])
+    known = np.array([tone_vector(example.document) for example in everything])
 
     def fit_tone(without: Sequence[int] = ()) -> Array:
-        rows = np.setdiff1d(np.arange(len(examples)), without).astype(int)
-        return _tone_weights(vectors[rows], fake[rows], weights[rows])
+        rows = np.setdiff1d(np.arange(len(everything)), without).astype(int)
+        return _tone_weights(known[rows], fake[rows], weights[rows])
 
     scores, tones = np.zeros((2, len(documents)))
     for held_out in _folds(examples, seed):
