@@ -8,7 +8,7 @@ import pytest
 
 from contrasta import Article, Failure, read
 from contrasta.document import MAX_ARTICLE_LENGTH
-from contrasta.readers import read_upload
+from contrasta.readers import read_upload, tables
 from contrasta.readers.dates import parse_date
 from contrasta.readers.limits import MAX_DOCUMENT_SIZE
 
@@ -117,6 +117,7 @@ def test_a_folder_is_read_in_order_without_what_is_not_a_document(tmp_path):
 def test_a_missing_path_and_an_empty_folder_name_the_cause(tmp_path):
     missing = str(tmp_path / "no.txt")
     assert list(read(missing)) == [Failure(missing, f"{missing}: no such file or folder")]
+    assert "pipe it in" in next(read("El agua con limón cura la gripe.")).error
     assert "holds no text" in next(read(tmp_path)).error
     assert "is empty" in next(read("")).error
 
@@ -145,7 +146,6 @@ REFUSED = {
     "long.txt": (b"a " * MAX_ARTICLE_LENGTH, "limit is 1,000,000"),
     "bomb.csv.gz": (gzip.compress(b"text\n" + b" " * 20_000_000), "600 times its size"),
     "bomb.xlsx": (zipped({"xl/sharedStrings.xml": b" " * 20_000_000}), "600 times its size"),
-    "blank-lines.csv": (b"text" + b"\n" * 1_100_000, "limit of 1,048,576"),
     "tags.html": (b"<p>a" * 200_001, "limit of 200,000"),
     "deep.json": (b'{"text": "a", "x": ' + b"[" * 300 + b"]" * 300 + b"}", "256 levels"),
     "deeper.json": (b'{"a":' * 100_000, "256 levels"),
@@ -159,6 +159,11 @@ def test_a_file_that_cannot_be_read_names_itself_and_the_cause(name):
     content, cause = REFUSED[name]
     error = only(content, name).error
     assert error.startswith(name) and cause in error
+
+
+def test_endless_empty_rows_are_refused(monkeypatch):
+    monkeypatch.setattr(tables, "MAX_EMPTY_ROWS", 1000)
+    assert "limit of 1,000" in only(b"text" + b"\n" * 1100, "blank.csv").error
 
 
 class Endless(io.RawIOBase):

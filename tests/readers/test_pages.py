@@ -59,6 +59,9 @@ LAYOUTS = {
         <div class="comments"><h2>Tres comentarios de los lectores</h2>{COOKIES}</div>""",
     "table": f"""<table><tr><td><a href="/a">Portada</a><br><a href="/b">Deportes</a></td>
         <td><h1>{HEADLINE}</h1><font size=2>{LINES}</font></td></tr></table>""",
+    "body-outside": f"""<article><h1>{HEADLINE}</h1><p>{BODY[0]}</p></article>
+        <section><p>{BODY[1]}</p><p>{BODY[2]}</p></section>""",
+    "early-end": f"<h1>{HEADLINE}</h1>" + PARAGRAPHS.replace("</p>", "</p></body></html>", 1),
     "amp": f"""<article><h1><span class="kicker">Obras</span>{HEADLINE}</h1><p>{BODY[0]}</p>
         <amp-ad><div>Publicidad</div></amp-ad><p>{BODY[1]}</p><p>{BODY[2]}</p></article>""",
 }
@@ -87,8 +90,9 @@ def test_a_description_is_the_standfirst_only_if_the_page_shows_it_as_one():
     assert subtitle(BODY[0], "") == ""
 
 
-def test_a_subheading_inside_the_body_is_not_the_standfirst():
-    body = f"<p>{BODY[0]}</p><h2>Tres vehículos para empezar el servicio</h2><p>{BODY[1]}</p>"
+@pytest.mark.parametrize("first", [BODY[0], BODY[2]])
+def test_a_subheading_inside_the_body_is_not_the_standfirst(first):
+    body = f"<p>{first}</p><h2>Tres vehículos para empezar el servicio</h2><p>{BODY[1]}</p>"
     article = article_in(page(f"<article><h1>{HEADLINE}</h1>{body}</article>"))
     assert article.subtitle == ""
     assert "Tres vehículos para empezar el servicio" in article.text
@@ -170,3 +174,8 @@ def test_references_to_impossible_characters_are_blanks():
 def test_the_name_of_the_site_is_not_the_headline():
     head = f'<title>{HEADLINE} | El Faro</title><meta property="og:site_name" content="El Faro">'
     assert article_in(f"<html>{head}<h1>El Faro</h1>{PARAGRAPHS}").headline == HEADLINE
+
+
+def test_angle_brackets_in_a_feeds_plain_text_stay():
+    feed = b"<rss><item><title>Dice &lt;no vuelvo&gt; y se va</title></item></rss>"
+    assert next(read_upload(feed, "feed.rss")).headline == "Dice <no vuelvo> y se va"

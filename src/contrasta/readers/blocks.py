@@ -10,6 +10,8 @@ _SHORTEST_PROSE = 80
 
 
 def make_paragraphs(tree: HtmlElement) -> None:
+    for span in tree.xpath("//span[br][not(ancestor::h1 | ancestor::h2 | ancestor::p)]"):
+        span.tag = "font"
     etree.strip_tags(tree, "font")
     for row in list(tree.iter("tr")):
         if len(row) > 1 and not _has_blocks(row) and row.find(".//a") is None:
@@ -18,8 +20,6 @@ def make_paragraphs(tree: HtmlElement) -> None:
             row.tag, row.text = "p", cells
     for element in tree.iter("table", "thead", "tbody", "tr", "td", "th", "center"):
         element.tag = "div"
-    for span in tree.xpath("//span[br][not(ancestor::h1 | ancestor::h2 | ancestor::p)]"):
-        span.drop_tag()
     for box in list(tree.iter("body", "main", "article", "section", "div")):
         if (
             box.find("br") is not None

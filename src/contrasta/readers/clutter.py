@@ -22,13 +22,16 @@ _NAVIGATION = {
     "amp-consent",
     "amp-sidebar",
 }
-# Dropped before the body is looked for, which a long comment could otherwise pass for.
-_COMMENTS = {"comments", "comentarios", "comments-area", "comment-list", "disqus_thread"}
+# Dropped before the body is looked for, as a long notice or comment could pass for it.
+_NEVER_THE_BODY = re.compile(
+    r"(?<!tag-)(?:cookie|consent(?!imiento)|gdpr)"
+    r"|(?<!\S)(?:comments|comentarios|comments-area|comment-list|disqus_thread)(?!\S)"
+)
 _KICKER = re.compile(r"kicker|antetitulo|volanta")
 _LISTS_AND_HEADINGS = {"li", "h2", "h3", "h4", "h5", "h6"}
 _BOXES = {"div", "section", "form", "ul", "ol"}
 _CLUTTER = re.compile(
-    r"cookie|consent|gdpr|modal|pop-?up|dialog|newsletter|breadcrumb|display: ?none"
+    r"consent|modal|pop-?up|dialog|newsletter|breadcrumb|display: ?none"
     r"|author-(?:box|bio)|entry-meta|post-footer"
     r"|(?<![a-z])(?:comments|comentarios|related|relacionad[ao]s?)(?![a-z])"
 )
@@ -46,16 +49,17 @@ _READ_ALSO = re.compile(
 _NOTICE_OPENING = 80
 _LONGEST_NOTICE = 1500
 _LONGEST_TEASER = 300
+_RIVALS = 10
 
 
 def drop_navigation(tree: HtmlElement, heading: HtmlElement | None) -> None:
-    """Drop what its tag shows to be no part of any article, and the links to other ones."""
+    """Drop what its markup shows to be no part of any article, and the links to other ones."""
 
     def is_navigation(element: HtmlElement) -> bool:
         if element.tag == "p":
             return element.find(".//a") is not None and bool(_READ_ALSO.match(text_of(element)))
         if element.tag in _BOXES:
-            return not _COMMENTS.isdisjoint(labels(element).split())
+            return bool(_NEVER_THE_BODY.search(labels(element)))
         if element.getparent() is heading:
             return bool(_KICKER.search(labels(element)))
         return element.tag in _NAVIGATION or (
@@ -108,17 +112,29 @@ def _drop(
 
 def _story(tree: HtmlElement, heading: HtmlElement | None) -> HtmlElement | None:
     """The <article> or <main> around the headline, if it holds the body too."""
-    enough = _densest(tree)[1] / 4
+    rivals = (
+        size
+        for box, size in _sizes(tree).most_common(_RIVALS)
+        if not any(
+            outer.tag == "article" or (outer.tag in _BOXES and _CLUTTER.search(labels(outer)))
+            for outer in (box, *box.iterancestors())
+        )
+    )
+    enough = max(next(rivals, 0), _densest(tree)[1] / 4, 100)
     around = () if heading is None else heading.iterancestors("article", "main")
-    return next((outer for outer in around if _densest(outer)[1] > max(enough, 100)), None)
+    return next((outer for outer in around if _densest(outer)[1] >= enough), None)
 
 
 def _densest(element: HtmlElement) -> tuple[HtmlElement, int]:
     """The element whose own paragraphs hold the most text, and how much."""
+    return _sizes(element).most_common(1)[0]
+
+
+def _sizes(element: HtmlElement) -> Counter[HtmlElement]:
     sizes = Counter({element: 0})
     for paragraph in element.iter("p"):
         sizes[paragraph.getparent()] += len(paragraph.text_content())
-    return sizes.most_common(1)[0]
+    return sizes
 
 
 def _is_link(element: HtmlElement) -> bool:

@@ -23,8 +23,9 @@ def delimited_rows(source: Source, fields: Sequence[Field]) -> Iterator[Row]:
     rows = _split(_lines(source), separator, header_line)
     _, header, _ = next(rows)
     names = name_columns(header)
+    with_mark = [f"\ufeff{name}" for name in header[:1]] + header[1:]
     for line, cells, error in rows:
-        if [cell.lstrip("\ufeff") for cell in cells] == header:  # Where two exports were joined.
+        if cells and cells in (header, with_mark):  # Where two exports were joined.
             continue
         if any(cell.strip() for cell in cells[len(names) :]):
             error = (

@@ -1,5 +1,6 @@
 """The items of an RSS or Atom feed, as articles."""
 
+import re
 from collections.abc import Iterator
 from html import unescape
 from urllib.parse import urljoin
@@ -12,6 +13,8 @@ from contrasta.readers.dates import parse_date
 from contrasta.readers.links import domain_of
 from contrasta.readers.markup import one_line, paragraphs, parse_html, parse_xml
 from contrasta.readers.source import Source
+
+_MARKUP = re.compile(r"</\w+>|<(?:p|br|hr|img)\b[^<>]*>", re.IGNORECASE)
 
 
 def read_feed(source: Source) -> Iterator[Article | Failure]:
@@ -70,7 +73,7 @@ def _prose(item: etree._Element, *tags: str) -> str:
     if len(child):  # Markup written in place, not escaped.
         markup = etree.tostring(child, encoding="unicode", with_tail=False)
         markup = markup.partition(">")[2].rpartition("<")[0]
-    elif "<" in child.text and child.get("type") != "text":
+    elif _MARKUP.search(child.text) and child.get("type") != "text":
         markup = child.text
     else:
         return unescape(child.text).strip()

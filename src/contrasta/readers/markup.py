@@ -11,12 +11,14 @@ from contrasta.readers.limits import MAX_HTML_TAGS, MAX_NESTING, MAX_XML_TAGS
 
 BLOCKS = ("p", "div", "br", "li", "tr", "blockquote", "figure", "h1", "h2", "h3", "h4", "h5", "h6")
 _NOT_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+# A browser shows what follows these tags, which a pasted widget may bring along. lxml drops it.
+_END_OF_PAGE = re.compile(r"</(?:body|html)>", re.IGNORECASE)
 _REFERENCE = re.compile(r"&#(?:[xX]0*([0-9a-fA-F]{1,6})|0*([0-9]{1,7}));?")
 
 
 def parse_html(text: str, name: str) -> html.HtmlElement:
     parser = html.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True)
-    tree = _parse(text, name, parser, MAX_HTML_TAGS)
+    tree = _parse(_END_OF_PAGE.sub("", text), name, parser, MAX_HTML_TAGS)
     return html.Element("html") if tree is None else tree
 
 

@@ -96,7 +96,8 @@ def _standfirst(heading: HtmlElement, description: str) -> HtmlElement | None:
         described = text == one_line(description) and not in_body
         if described or in_header or element.tag in ("h2", "h3"):
             return element
-        if len(text) > 100 and (is_paragraph or not len(element)):
+        is_prose = len(text) > 100 or (in_body and text.endswith("."))
+        if is_prose and (is_paragraph or not len(element)):
             break
     return None
 

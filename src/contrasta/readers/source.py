@@ -142,6 +142,8 @@ def _open(path: Path, name: str) -> BinaryIO:
         return path.open("rb")
     except FileNotFoundError as error:
         hint = "; a URL starts with https://" if name.startswith("www.") else ""
+        if name.count(" ") > 3 and not path.suffix.removeprefix(".").isalnum():
+            hint = "; to check a text, pipe it in or save it in a file"
         raise InputError(f"{name}: no such file or folder{hint}") from error
     except OSError as error:
         raise InputError(f"{name}: {error.strerror}") from error
