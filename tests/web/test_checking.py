@@ -89,3 +89,16 @@ def test_the_docs_list_every_route_and_load_nothing_from_elsewhere(client):
     assert all(f"<code>{path}</code>" in docs for path in paths)
     assert '="http' not in docs
     assert '="//' not in docs
+
+
+def test_fields_go_by_the_names_of_a_tables_columns(client):
+    report = client.post("/api/check", json={"Título": "Pan caro", "cuerpo": "Sube el pan."}).json()
+    assert report["text"] == "Pan caro\nSube el pan."
+    ambiguous = client.post("/api/check", json={"titular": "Pan", "texto": "a", "cuerpo": "b"})
+    assert "several fields" in ambiguous.json()["error"]
+
+
+@pytest.mark.parametrize("field", ["text", "id", "url"])
+def test_half_an_emoji_in_any_field_is_refused(client, field):
+    body = json.dumps({"text": "Sube el pan.", field: "\ud83d"})
+    assert client.post("/api/check", content=body).status_code == 422

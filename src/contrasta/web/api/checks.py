@@ -2,12 +2,15 @@
 
 from dataclasses import replace
 from functools import partial
+from typing import Any
 
 from fastapi import APIRouter
 from fastapi.responses import FileResponse
-from pydantic import AliasChoices, BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 from contrasta.document import Article
+from contrasta.readers.articles import FIELDS, TEXT
+from contrasta.readers.columns import candidates
 from contrasta.readers.links import is_url
 from contrasta.web.api.shapes import ItemJson, ReportJson
 from contrasta.web.context import Server, Spoken, TheDesk, TheServer
@@ -18,15 +21,27 @@ router = APIRouter(tags=["Checking"])
 
 
 class Submission(BaseModel):
-    model_config = ConfigDict(coerce_numbers_to_str=True)
+    """Fields may go by any name that the columns of a table do, such as `titular` or `body`."""
 
-    text: str | None = Field(None, validation_alias=AliasChoices("text", "texto"))
-    headline: str | None = Field(
-        None, validation_alias=AliasChoices("headline", "title", "titular")
-    )
+    # Any constraint makes Pydantic refuse half of a surrogate pair, which could not be sent back.
+    model_config = ConfigDict(coerce_numbers_to_str=True, str_min_length=0)
+
+    text: str | None = None
+    headline: str | None = None
     subtitle: str | None = None
     id: str | None = Field(None, description="Comes back as the report's `id`.")
     url: str | None = Field(None, description="Fetched if there is no text. It must be public.")
+
+    @model_validator(mode="before")
+    @classmethod
+    def _renamed(cls, body: Any) -> Any:
+        if not isinstance(body, dict):
+            return body
+        if len(names := candidates(TEXT, body)) > 1:
+            raise ValueError(f"several fields could hold the text: {', '.join(names)}")
+        return {
+            field.name: body[found[0]] for field in FIELDS if (found := candidates(field, body))
+        }
 
 
 class Health(BaseModel):
