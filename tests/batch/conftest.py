@@ -18,12 +18,16 @@ def stories():
     ]
 
 
+@pytest.fixture(scope="session")
+def rows(stories):
+    """Those articles as JSON Lines. Each row is padded, so that a chunk holds only a few."""
+    return "".join(json.dumps({"text": t, "notes": "x" * 3000}) + "\n" for t in stories).encode()
+
+
 @pytest.fixture
-def table(tmp_path, stories):
-    """A file of those articles. Each row is padded, so that a chunk holds only a few."""
+def table(tmp_path, rows):
     file = tmp_path / "posts.jsonl"
-    rows = ({"text": text, "notes": "x" * 3000} for text in stories)
-    file.write_text("".join(json.dumps(row) + "\n" for row in rows))
+    file.write_bytes(rows)
     return file
 
 

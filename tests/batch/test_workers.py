@@ -9,11 +9,12 @@ import pytest
 
 from contrasta import Article, Checker, ContrastaError, Failure, read
 from contrasta.batch import check_all
+from contrasta.readers import read_upload
 
 
-@pytest.fixture
-def expected(table, checker):
-    return [checker.check(article) for article in read(table)]
+@pytest.fixture(scope="module")
+def expected(rows, checker):
+    return [checker.check(article) for article in read_upload(rows, "posts.jsonl")]
 
 
 def test_results_depend_on_neither_neighbours_nor_workers(table, expected):

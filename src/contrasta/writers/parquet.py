@@ -34,21 +34,21 @@ _NESTED = {
 
 
 def write(results: Iterable[Report | Failure], stream: BinaryIO, language: Language) -> None:
-    with table.gathered(to_row(result, language) for result in results) as (columns, rows):
-        layout = schema(columns)
+    with table.gathered(_row(result, language) for result in results) as (columns, rows):
+        layout = _schema(columns)
         with pq.ParquetWriter(stream, layout, compression="zstd") as writer:
             while group := list(islice(rows, _ROWS_PER_GROUP)):
                 writer.write_table(pa.Table.from_pylist(group, layout))
 
 
-def to_row(result: Report | Failure, language: Language) -> table.Row:
+def _row(result: Report | Failure, language: Language) -> table.Row:
     """Here `text` is the report's text, headline included, since the offsets count it."""
     data = to_dict(result, language)
     row = table.own_cells(result, language) | {name: data.get(name) for name in ("text", *_NESTED)}
     return table.with_extra(row, data.get("extra", {}))
 
 
-def schema(columns: Iterable[str] = ()) -> pa.Schema:
+def _schema(columns: Iterable[str]) -> pa.Schema:
     """The fixed columns, then any other of `columns` as text."""
     fixed = {name: _TYPES[kind] for name, kind in table.COLUMNS.items()} | _NESTED
     return pa.schema(fixed | {name: pa.string() for name in columns if name not in fixed})
