@@ -6,7 +6,9 @@ from hypothesis import strategies as st
 
 from contrasta.document import Article, Document, FactCheck, Ruling
 from contrasta.evidence import Store, open_evidence
+from contrasta.evidence.search import search
 from contrasta.structure.sentences import split_sentences
+from contrasta.writers import render
 
 STATUE = "La alcaldesa de Villaseca, Marta Quiroga, gastó 3 millones de euros en una estatua"
 DIESEL = "El Gobierno va a prohibir los coches diésel a partir de enero"
@@ -22,6 +24,11 @@ CHAIN = (
     "arsénico en el embalse. Me lo ha dicho una prima que trabaja en el laboratorio provincial. "
     "Llenad garrafas y bañeras esta noche y avisad a los mayores del barrio."
 )
+PILLS = "El Gobierno prohíbe vender paracetamol fuera de farmacias desde marzo"
+SUIT = "Ramiro Quintela demanda a Lucía Bermejo por calumnias"
+YACHT = "La gobernadora Inés Carrizo compró un yate con dinero público"
+WAGE = "El salario mínimo subirá a 900 soles en abril"
+WARNING = "No, no hay ningún aviso de la Policía sobre secuestros en furgonetas blancas"
 FILLER = (
     "La feria del libro abrió el viernes con ochenta casetas en el paseo central. "
     "Los libreros esperan vender más que el año pasado gracias al buen tiempo. "
@@ -29,6 +36,16 @@ FILLER = (
 )
 
 REPEATS = [
+    ("Ninguna vacuna protege a los ancianos", "Las vacunas no protegen a los ancianos."),
+    (PENSIONS, "El Gobierno no pagará ninguna pensión en diciembre."),
+    ("Si alquilas tu piso pierdes la pensión", "Si alquilas tu piso pierdes la pensión."),
+    (PILLS, "Che, ¿viste? El Gobierno prohibió la venta de paracetamol fuera de las farmacias."),
+    (SUIT, "Lucía Bermejo fue demandada por Ramiro Quintela por calumnias."),
+    (YACHT, "La corrupta gobernadora Inés Carrizo acaba de comprar un yate con dinero público."),
+    (LEMON, "Sí, beber agua caliente con limón cura el cáncer."),
+    (LEMON, "Decían que era un bulo, pero beber agua caliente con limón cura el cáncer."),
+    (AID, AID.replace("1.500", "casi 1.500")),
+    (WARNING, "Hay un aviso de la Policía sobre secuestros en furgonetas blancas."),
     (STATUE, f"{STATUE}."),
     (
         STATUE,
@@ -80,6 +97,16 @@ REPEATS = [
 ]
 ABOUT = [
     (
+        "Olmo ha dicho que no votará la reforma del puerto",
+        "Olmo no ha dicho que no votará la reforma del puerto.",
+    ),
+    (WARNING, "No hay ningún aviso de la Policía sobre secuestros en furgonetas blancas."),
+    (LEMON, f"{LEMON}? Pregunto en serio."),
+    (LEMON, "Verificamos si beber agua caliente con limón cura el cáncer."),
+    (LEMON, "Durante años se pensó que beber agua caliente con limón cura el cáncer."),
+    (LEMON, "Dicen que beber agua caliente con limón cura el cáncer, pero solo hidrata."),
+    (DIESEL, f"{DIESEL}. Es puro cuento."),
+    (
         DIESEL,
         "La ministra explicó esta mañana en el Congreso que el Gobierno no\n"
         "va a prohibir los coches diésel a partir de enero, y pidió a los\nconductores calma.",
@@ -117,6 +144,25 @@ ABOUT = [
     (CHIPS, "Ninguna vacuna lleva microchips."),
 ]
 ANOTHER_CLAIM = [
+    (PILLS, PILLS.replace("fuera de", "en")),
+    (PILLS, PILLS.replace("desde", "hasta")),
+    (SUIT, SUIT.replace("demanda a", "fue demandado por")),
+    (SUIT, SUIT.replace("demanda a", "amenaza con demandar a")),
+    (SUIT, SUIT.replace("demanda a", "retira la demanda a")),
+    (YACHT, YACHT.replace("La", "El rival de la")),
+    (YACHT, YACHT.replace("compró", "denunció que su antecesor compró")),
+    (YACHT, YACHT.replace("público", "propio")),
+    (WAGE, WAGE.replace("a 900", "900")),
+    (ACTOR, "Muere el actor Nicanor Ibáñez en Madrid. Julián Berrocal lo despide."),
+    (
+        "Un policía agredió a un manifestante en Puerto Lindo",
+        "Un manifestante agredió a un policía en Puerto Lindo.",
+    ),
+    (
+        "Norlandia tiene más homicidios que Surlandia",
+        "Norlandia tiene menos homicidios que Surlandia.",
+    ),
+    ("Olmo votó en contra de la reforma del puerto", "Olmo votó a favor de la reforma del puerto."),
     ("Mario Olmo cierra el puerto pesquero", "María Olmo cierra el puerto pesquero."),
     ("Podemos Más cierra el puerto pesquero", "Avanza Más cierra el puerto pesquero."),
     ("El 5G causa coronavirus", "El coronavirus causa retrasos en el 5G."),
@@ -225,6 +271,44 @@ def test_a_shared_title_does_not_lend_one_claim_to_another(add, check):
 def test_an_unrated_explainer_states_no_claim(add, check, headline):
     add(headline, rating="")
     assert "repeats" not in relations(check("El puente de Valdemora, hundido por las lluvias."))
+
+
+@pytest.mark.parametrize(
+    ("headline", "correction"),
+    [
+        ("No, el derrumbe del estadio ocurrió en 2015", "El derrumbe del estadio ocurrió en 2015."),
+        ("El tren no perderá su descuento: es un bulo", "El tren no perderá su descuento."),
+    ],
+)
+def test_a_correction_rated_false_is_not_taken_for_the_hoax(add, check, headline, correction):
+    add(headline)
+    assert relations(check(correction)) in (["about"], ["related"])
+
+
+def test_a_true_claim_does_not_vouch_for_a_narrower_one(add, check):
+    add(WAGE, rating="Verdadero")
+    assert relations(check(f"Confirmado: {WAGE}.")) == ["repeats"]
+    assert relations(check(WAGE.replace("mínimo", "mínimo docente"))) == ["related"]
+    assert relations(check(f"{WAGE} solo para los extranjeros.")) == ["related"]
+
+
+def test_reports_name_the_hoax_and_not_its_denial(add, check):
+    add(BRIDGE)
+    report = check("El puente de Valdemora se ha hundido por las lluvias.")
+    hoax = "el puente de Valdemora se ha hundido por las lluvias"
+    for form in ("text", "csv"):
+        assert f"Repite la afirmación: «{hoax}»" in " ".join(render(report, form).split())
+    page = render(report, "html")
+    assert f"<blockquote>{hoax}</blockquote>" in page
+    assert BRIDGE in page
+
+
+def test_a_search_puts_a_claim_before_its_denial_only_on_a_near_tie(store, add):
+    denial = add("No, el puente de Valdemora no se ha hundido")
+    claim = add("El puente de Valdemora se ha hundido hoy")
+    add("El puente de Torrealta se ha hundido")
+    results = next(search(store, ["puente de Valdemora hundido"], top=2))
+    assert [fact_check for fact_check, _ in results] == [claim, denial]
 
 
 def test_a_score_does_not_depend_on_the_rest_of_the_store(store, add, check):

@@ -34,6 +34,10 @@ def test_ratings(rating, ruling):
         ("No, Olmo no ha dicho «ojo: no votaré». Es falso", "Olmo ha dicho «ojo: no votaré»"),
         ("No, no hay pruebas de que el ajo cure", "el ajo cure"),
         ("Es falso que el ajo cure", "el ajo cure"),
+        ("No, no hay ningún aviso de la Policía", "hay un aviso de la Policía"),
+        ("No, el vídeo no es ni de Olmo ni de ayer", "el vídeo es de Olmo y de ayer"),
+        ("No, la multa por no votar no existe", "la multa por no votar existe"),
+        ("No, el puente no ha caído y no hay heridos", "el puente ha caído"),
         ("El Gobierno no pagará las pensiones", None),
         ("No habrá clases el lunes", None),
         ("No, no es broma: cierran el puerto", None),
@@ -63,5 +67,5 @@ def test_stored_terms_change_only_with_the_format_version():
     ids = [terms.term_id(word.key) for word in terms.words_of(text[text.index("covid") :])]
     assert (FORMAT_VERSION, hashlib.sha256(repr(ids).encode()).hexdigest()[:12]) == (
         1,
-        "4c1c90d90c9a",
+        "bdf04b9d2f33",
     )

@@ -251,10 +251,13 @@ def _filled_store(options: argparse.Namespace) -> "Store":
 
 
 def _described(fact_check: FactCheck, indent: str) -> str:
+    from contrasta.evidence.headlines import claim_under_review
     from contrasta.writers.phrases import rating
 
     details = filter(None, (rating(fact_check, "en"), fact_check.publisher, fact_check.date))
-    lines = (fact_check.claim, " · ".join(details), fact_check.url)
+    # The rating is that of the hoax, so a stored denial comes second.
+    claims = dict.fromkeys((claim_under_review(fact_check), fact_check.claim))
+    lines = (*claims, " · ".join(details), fact_check.url)
     return f"\n{indent}".join(" ".join(line.split()) for line in lines) + "\n"
 
 

@@ -1,12 +1,22 @@
 """Whether a passage that resembles a claim keeps its facts: who, where, how many and what."""
 
-import re
 from collections.abc import Iterator
 from difflib import SequenceMatcher
 from functools import cache
 from itertools import combinations
 
 from contrasta.evidence.alignment import Alignment, same_root
+from contrasta.evidence.grammar import (
+    adjoins,
+    are_opposed,
+    is_infinitive,
+    is_reframed,
+    is_subordinate,
+    is_verb,
+    link,
+    particles,
+    run,
+)
 from contrasta.evidence.reading import Reading
 from contrasta.evidence.terms import words_of
 from contrasta.structure.lexicon import LINK, any_of, fold
@@ -33,16 +43,6 @@ _LIGHT_WORDS = """
 """
 _MEDIA = any_of("videos?|fotos?|fotografias?|imagen(?:es)?|audios?|grabacion|captura|portada")
 _POINTING = any_of("est[eao]s?|aqui|asi|mira[dn]?")
-_AUXILIARY = re.compile(r"\b(?:han?|habian?|haya|se|van? a|no|es|son|fue(?:ron)?|estan?|seran?) $")
-_VERB_ENDING = re.compile(r"(?:ó|rán?|aron|eron)$")
-_OBJECT = re.compile(r" (?:el|la|los|las|una?|al?|sus?)\b")
-_ARTICLE = re.compile(r"\b(?:el|la|los|las|una?|unos|unas|sus?)\b|(?<=\bde)l\b|(?<=\ba)l\b")
-# Before the words of a claim, these make it a wish, a plan, or a claim about someone else.
-_REFRAMING = any_of("""
-    (?:madre|padre|hij[oa]|herman[oa]|espos[oa]|mujer|marido|novi[oa]|abuel[oa]|asesora?)s? del?
-    piden?|pidio|exigen?|proponen?|propuso|estudian?|plantean?|rechazan?|rechazo|deberian?|ojala
-""")
-_PAUSE = re.compile(r"[,.;:!?()\n]")
 
 
 class Agreement:
@@ -62,9 +62,10 @@ class Agreement:
         self._missing = set(range(len(claim.words))) - {own for own, _ in self._pairs}
         self._foreign = set(places) - {place for _, place in self._pairs}
         self._is_statement = len(claim.words) <= _ONE_STATEMENT
-        self._weighty = [p for p, word in enumerate(claim.words) if word.key not in _light_keys()]
+        self._weighty = [p for p in range(len(claim.words)) if not _is_light(claim, p)]
+        self._names = set(filter(claim.is_inner_name, self._weighty))
         self._common = [
-            p for p in self._weighty if not (claim.is_inner_name(p) or claim.words[p].is_number)
+            p for p in self._weighty if not (p in self._names or claim.words[p].is_number)
         ]
 
     def shares_only_names(self) -> bool:
@@ -84,7 +85,7 @@ class Agreement:
     def says_the_same(self) -> bool:
         """Whether the passage holds the substance of the claim, and not merely its subject."""
         weighty, common = self._weighty, self._common
-        verbs = [place for place in common if _is_verb(self._claim, place)]
+        verbs = [place for place in common if is_verb(self._claim, place)]
         if len(self._alignment.keys) < 2 or self._lacks_the_picture():
             return False
         if not self._is_statement:
@@ -97,9 +98,15 @@ class Agreement:
             or any(own in weighty for own, _ in self._swaps())
             or self._has_other_facts()
             or self._swaps_roles()
-            or self._is_reframed()
+            or self._is_turned()
             or (len(self._claim.words) <= _FEW_WORDS and len(self._alignment.sentences) > 1)
         )
+
+    def narrows_it(self) -> bool:
+        """Whether more words follow some of the claim's in their clause: "el paro juvenil bajó"."""
+        article = self._article
+        added = (more for _, place in self._pairs for more in run(article, place, 1, self._foreign))
+        return not all(_is_light(article, place) for place in added)
 
     def _lost(self, places: list[int]) -> float:
         """The share of some of the claim's words that is missing, by weight."""
@@ -109,7 +116,7 @@ class Agreement:
     def _same_word(self, own: int, place: int) -> bool:
         """Of two words with one key. Names must be spelt alike: Villanueva is not Villarreal."""
         claim, article = self._claim, self._article
-        first_name = _link(claim, own, 1) == " " and claim.is_name(own) and claim.is_name(own + 1)
+        first_name = link(claim, own, 1) == " " and claim.is_name(own) and claim.is_name(own + 1)
         if not ((first_name or claim.is_inner_name(own)) and article.is_name(place)):
             return same_root(claim.words[own], article.words[place])
         one, other = fold(claim.spelling(own)), fold(article.spelling(place))
@@ -122,28 +129,37 @@ class Agreement:
         A slot lies between two shared words, or between one and the edge of a clause.
         """
         claim, article = self._claim, self._article
+        lacking = self._lacking_by_sentence()
         for own, place in self._pairs:
             for step in (-1, 1):
-                lost = _run(claim, own, step, self._missing)
-                put = _run(article, place, step, self._foreign)
+                lost = run(claim, own, step, lacking[article.sentence_of[place]])
+                put = run(article, place, step, self._foreign)
                 if not (lost and put):
                     continue
                 if (lost[-1] + step, put[-1] + step) in self._pairs:
                     is_slot = not self._is_rewording(lost, put)
                 else:
                     is_slot = (
-                        not _adjoins(claim, lost[-1], step)
-                        and _particles(claim, own, step) == _particles(article, place, step)
+                        not adjoins(claim, lost[-1], step)
+                        and particles(claim, own, step) == particles(article, place, step)
                         and (self._is_statement or len(lost) == 1)
                     )
                 if is_slot:
                     yield from zip(lost, put, strict=False)
 
+    def _lacking_by_sentence(self) -> dict[int, set[int]]:
+        """The claim's words that each sentence lacks. A name in another sentence does not count."""
+        lacking = {number: {*self._missing, *self._names} for number in self._alignment.sentences}
+        for own, place in self._pairs:
+            lacking[self._article.sentence_of[place]].discard(own)
+        return lacking
+
     def _is_rewording(self, lost: list[int], put: list[int]) -> bool:
         """Several words in the place of a different number of common nouns may only reword them."""
         common = set(lost).intersection(self._common)
-        nouns = bool(common) and not any(_is_verb(self._claim, place) for place in common)
-        return nouns and len(put) not in (1, len(lost))
+        nouns = bool(common) and not any(is_verb(self._claim, place) for place in common)
+        acts = any(is_verb(self._article, place) for place in put)
+        return nouns and not acts and len(put) not in (1, len(lost))
 
     def _has_other_facts(self) -> bool:
         """Whether a name or number of the claim is gone, and another stands anywhere."""
@@ -155,25 +171,49 @@ class Agreement:
 
     def _swaps_roles(self) -> bool:
         """Whether two parties have changed sides around a verb: who did it to whom."""
-        claim = self._claim
+        claim, places = self._claim, dict(sorted(self._pairs))
         return any(
-            one[1] > verb[1] > other[1]
+            places[one] > places[verb] > places[other]
+            and not claim.is_name(verb)
+            and particles(claim, verb, 1) == particles(self._article, places[verb], 1)
             and (
                 len(claim.words) <= _FEW_WORDS
-                or (claim.is_name(one[0]) and claim.is_name(other[0]))
+                or (claim.is_name(one) and claim.is_name(other))
+                or (other == verb + 1 and particles(claim, verb, 1) == ["a"])
             )
-            and not claim.is_name(verb[0])
-            and _particles(claim, verb[0], 1) == _particles(self._article, verb[1], 1)
-            for one, verb, other in combinations(sorted(dict(sorted(self._pairs)).items()), 3)
+            for one, verb, other in combinations(places, 3)
         )
 
-    def _is_reframed(self) -> bool:
-        article = self._article
-        return any(
-            _REFRAMING.match(article.folded, article.words[place].start)
-            for place in self._foreign
-            if place + 1 in self._alignment.places and _adjoins(article, place, 1)
-        )
+    def _is_turned(self) -> bool:
+        """Whether what leads into a shared word gives it another sense than it has in the claim."""
+        claim, article = self._claim, self._article
+        kept = {
+            own
+            for own, place in self._pairs
+            if not are_opposed(claim, own, article, place)
+            and not (place - 1 in self._foreign and self._is_governed(own, place))
+        }
+        return any(own not in kept for own, _ in self._pairs)
+
+    def _is_governed(self, own: int, place: int) -> bool:
+        """Whether the foreign word before a shared one takes it over."""
+        claim, article = self._claim, self._article
+        if is_reframed(article, place):
+            return not is_reframed(claim, own)
+        if _is_light(article, place - 1) or not adjoins(article, place, -1):
+            return False
+        before, expected = particles(article, place, -1), particles(claim, own, -1)
+        if is_infinitive(article, place) and not is_infinitive(claim, own):
+            return is_subordinate(article, place)
+        if not before:  # "denunció que su antecesor compró"
+            opens = place - 2 in self._foreign and "que" in particles(article, place - 1, -1)
+            return opens and own > 0 and is_verb(claim, own)
+        if before == expected:
+            return False
+        if own == 0:  # "el rival de la gobernadora Carrizo"
+            return before == ["de"] and not self._names.isdisjoint((0, 1))
+        # "elimina el impuesto a las pensiones"
+        return (own - 1, place - 2) in self._pairs and is_verb(article, place - 1)
 
     def _lacks_the_picture(self) -> bool:
         """A fact-check of a picture does not rule on the event, which may well have happened."""
@@ -190,36 +230,15 @@ class Agreement:
         )
 
 
+def _is_light(reading: Reading, place: int) -> bool:
+    """Whether a word only frames a claim, which can lose it and stay the same."""
+    is_public = reading.spelling(place).lower().startswith("públic")  # Not the verb "publicar".
+    return reading.words[place].key in _light_keys() and not is_public
+
+
 @cache
 def _light_keys() -> frozenset[str]:
-    """Words that frame a claim, which it can lose and stay the same."""
     return frozenset(word.key for word in words_of(_LIGHT_WORDS))
-
-
-def _link(reading: Reading, place: int, step: int) -> str:
-    """The function words and punctuation between a word and its neighbour."""
-    if not 0 <= place + step < len(reading.words):
-        return "."
-    one, other = sorted((reading.words[place], reading.words[place + step]))
-    return reading.folded[one.end : other.start]
-
-
-def _particles(reading: Reading, place: int, step: int) -> list[str]:
-    """A link without its articles, which change with the noun."""
-    return _ARTICLE.sub(" ", _link(reading, place, step)).split()
-
-
-def _adjoins(reading: Reading, place: int, step: int) -> bool:
-    return not _PAUSE.search(_link(reading, place, step))
-
-
-def _run(reading: Reading, place: int, step: int, among: set[int]) -> list[int]:
-    """The places next to one, in one direction, that are among some and in the same clause."""
-    run = []
-    while place + step in among and _adjoins(reading, place, step):
-        place += step
-        run.append(place)
-    return run
 
 
 def _has_name(reading: Reading, places: set[int]) -> bool:
@@ -228,19 +247,9 @@ def _has_name(reading: Reading, places: set[int]) -> bool:
         reading.is_inner_name(place)
         and not any(
             place + step not in places
-            and _link(reading, place, step) == " "
+            and link(reading, place, step) == " "
             and reading.is_name(place + step)
             for step in (-1, 1)
         )
         for place in places
-    )
-
-
-def _is_verb(reading: Reading, place: int) -> bool:
-    """A guess from the word's ending and its neighbours. It takes in what follows "es" too."""
-    word = reading.words[place]
-    return bool(
-        _AUXILIARY.search(reading.folded, max(0, word.start - 10), word.start)
-        or _VERB_ENDING.search(reading.spelling(place))
-        or _OBJECT.match(reading.folded, word.end)
     )

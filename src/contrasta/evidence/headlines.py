@@ -12,14 +12,34 @@ _DENIAL = re.compile(
     r"(?:pruebas?|evidencias?)(?: \w+)? de) que|el bulo (?:que (?:dice|afirma|asegura) que|de que"
     r"|del?|sobre|que)\b|(?:falso|bulo):)\s*"
 )
-_QUOTED_OR_BREAK = re.compile(
-    r'«[^»]*»|“[^”]*”|"[^"]*"|(?P<break>[:;] |(?<=[\w»”"]{4})\. |, se trata)'
+_QUOTED = r"""«[^»]*»|“[^”]*”|"[^"]*"|‘[^’]*’|\B'[^']*'\B"""
+_QUOTED_OR_BREAK = re.compile(rf'{_QUOTED}|(?P<break>[:;] |(?<=[\w»”"]{{4}})\. |, se trata)')
+# The negation of the main verb is not that of "por no llevar" or "menores no acompañados".
+_QUOTED_OR_NEGATOR = re.compile(
+    rf"{_QUOTED}|(?<!que )(?P<main>{NEGATOR.pattern})(?! \w+(?:[aei]r|[ai]dos|adas)\b)"
 )
+_QUOTED_OR_WORD = re.compile(
+    rf"{_QUOTED}|(?P<another_denial>,? (?:y (?:no|tampoco)|ni tampoco|sino) .*)|\b\w+\b"
+)
+_FIRST_OF_TWO = re.compile(r" ni\b(?=.{1,80} ni )")
+_AFFIRMED = {
+    "ni": "y",
+    "ningun": "un",
+    "ninguna": "una",
+    "ninguno": "uno",
+    "nadie": "alguien",
+    "nada": "algo",
+    "nunca": "",
+    "jamas": "",
+}
 _CALLED_FALSE = re.compile(r"\b(?:es|son) (?:una? )?(?:fals[oa]s?|bulo|montaje|timo)\W*$")
 _EXPLAINER = any_of("""
     que|como|por que|quien|cuidado|ojo|maldita|lo que sabemos|preguntas|claves|consejos
     (?:\\w+ ){0,3}(?:bulos|desinformaciones|mentiras|falsedades|teorias|timos)
+    (?:el|la|los|las) (?:\\w+ )?(?:fals|enganos)[oa]s?
 """)
+_WARNING = re.compile(rf"{DEBUNKING.pattern}|\b(?:timos?|phishing|desinforma\w+|se viraliza)\b")
+_ENDS_IN_A_RULING = re.compile(r"[:;] (?:es |se trata de )?(?:un |el )?(?:bulo|falso|montaje)\b")
 
 
 def denied_claim(headline: str) -> str | None:
@@ -35,12 +55,25 @@ def denied_claim(headline: str) -> str | None:
     start = opening.end()
     breaks = (mark for mark in _QUOTED_OR_BREAK.finditer(folded, start) if mark["break"])
     end = next((mark.start() for mark in breaks), len(headline))
-    if denial:
-        return headline[start:end]
-    if cut := NEGATOR.search(folded, start, end) or _CALLED_FALSE.search(folded, start, end):
-        rest = re.sub(r"\bni\b", "y", headline[cut.end() : end])
-        return f"{headline[start : cut.start()]}{rest.lstrip()}".strip()
-    return None
+    return headline[start:end] if denial else _affirmed(headline[start:end], folded[start:end])
+
+
+def _affirmed(clause: str, folded: str) -> str | None:
+    """A clause without its negation, or without the "es falso" that ends it."""
+    main = next((mark for mark in _QUOTED_OR_NEGATOR.finditer(folded) if mark["main"]), None)
+    cut = main or NEGATOR.search(folded) or _CALLED_FALSE.search(folded)
+    if not cut:
+        return None
+    opposite = "" if cut[0] == "ni" else _AFFIRMED.get(cut[0], "")
+    rest = _QUOTED_OR_WORD.sub(_affirm, _FIRST_OF_TWO.sub("", clause[cut.end() :], count=1))
+    return " ".join(f"{clause[: cut.start()]}{opposite}{rest}".split())
+
+
+def _affirm(found: re.Match[str]) -> str:
+    """Spanish doubles its negations, so "no hay ningún aviso" must become "hay un aviso"."""
+    if found["another_denial"]:
+        return ""
+    return _AFFIRMED.get(fold(found[0]), found[0])
 
 
 def claim_under_review(fact_check: FactCheck) -> str:
@@ -49,8 +82,20 @@ def claim_under_review(fact_check: FactCheck) -> str:
     return fact_check.claim if is_true else denied_claim(fact_check.claim) or fact_check.claim
 
 
+def states_a_claim(fact_check: FactCheck) -> bool:
+    """False for a headline that corrects, explains, warns or rounds up, and names no one hoax."""
+    folded = fold(fact_check.claim)
+    if fact_check.veracity is Ruling.TRUE or denied_claim(fact_check.claim):
+        return True
+    if _NO.match(folded) or _ENDS_IN_A_RULING.search(folded):
+        return False
+    # A publisher who gives a rating gives it to a claim, however that is worded.
+    return bool(fact_check.rating) or not is_commentary(fact_check.claim)
+
+
 def is_commentary(headline: str) -> bool:
-    """Whether a headline explains, warns, corrects or rounds up, and so states no hoax."""
-    folded = fold(headline).lstrip("¿¡")
-    asks = headline.startswith("¿")
-    return asks or bool(_EXPLAINER.match(folded) or _NO.match(folded) or DEBUNKING.search(folded))
+    """Whether a headline speaks as a fact-checker does, and not as a hoax."""
+    folded = fold(headline).lstrip("¡")
+    return folded.startswith(("¿", "si, ")) or bool(
+        _EXPLAINER.match(folded) or _NO.match(folded) or _WARNING.search(folded)
+    )

@@ -7,7 +7,7 @@ from functools import lru_cache
 from contrasta.document import FactCheck, Match, Quote, Relation, Ruling
 from contrasta.evidence.agreement import Agreement
 from contrasta.evidence.alignment import Alignment, align
-from contrasta.evidence.headlines import claim_under_review, denied_claim, is_commentary
+from contrasta.evidence.headlines import claim_under_review, denied_claim, states_a_claim
 from contrasta.evidence.reading import Reading
 from contrasta.evidence.stance import Author, denial
 
@@ -18,7 +18,7 @@ _QUOTES_THE_HEADLINE = 0.8
 class Thresholds:
     """The least score for each relation. `python -m contrasta.lab.matching` fits the first two."""
 
-    repeats: float = 0.64
+    repeats: float = 0.6
     about: float = 0.54
     related: float = 0.6
 
@@ -30,6 +30,7 @@ class _Statement:
     reading: Reading
     makes_the_claim: bool
     """False for a correction or an explainer, which only mention it."""
+    is_true: bool = False
 
 
 class Matcher:
@@ -83,7 +84,9 @@ class Matcher:
         same = score >= least.repeats and agreement.says_the_same()
         if negated := denial(alignment):
             return Relation.ABOUT if same or (negated > 1 and score >= least.related) else otherwise
-        return Relation.REPEATS if same else otherwise
+        # A hoax stays one however it is adorned, but one more word can make a truth false.
+        altered = statement.is_true and agreement.narrows_it()
+        return Relation.REPEATS if same and not altered else otherwise
 
 
 def _title_stands(title: Alignment, relation: Relation, claims: Sequence[Alignment]) -> bool:
@@ -111,10 +114,10 @@ def _apart(matches: Iterable[Match]) -> list[Match]:
 def _statements(fact_check: FactCheck) -> list[_Statement]:
     """The claim, then the title if there is one. A headline gives the hoax that it denies."""
     claim, title = fact_check.claim, fact_check.title
-    reviewed = claim_under_review(fact_check)
-    makes_the_claim = reviewed != claim or bool(fact_check.rating) or not is_commentary(claim)
-    statements = [_Statement(Reading(reviewed), makes_the_claim)]
+    reviewed = Reading(claim_under_review(fact_check))
+    is_true = fact_check.veracity is Ruling.TRUE
+    statements = [_Statement(reviewed, states_a_claim(fact_check), is_true)]
     if title and title != claim:
-        hoax = None if fact_check.veracity is Ruling.TRUE else denied_claim(title)
+        hoax = None if is_true else denied_claim(title)
         statements.append(_Statement(Reading(hoax or title), bool(hoax)))
     return statements

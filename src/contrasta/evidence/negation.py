@@ -17,6 +17,7 @@ _IDIOMS = any_of(r"""
     no (?:te |os |se )?(?:lo )?(?:vas|vais|van) a creer|aunque (?:no lo crea\w*|parezca mentira)
     no (?:solo|solamente|obstante|sabias?|olvides|(?:hay|cabe) dudas?)|sin (?:duda|embargo)
     nada menos|ni mas ni menos|(?:diran|dicen) que es (?:un bulo|falso|mentira)
+    (?:decian|dijeron) que era (?:un bulo|falso|mentira)(?=\W+pero)
     lo (?:nieguen?|desmientan?)|no son (?:rumores|bulos)|no es un rumor
     no (?:puede ser|es justo|es normal|entiendo|(?:me )?puedo creer|me extrana)
 """)

@@ -83,9 +83,10 @@ class Reading:
         """Whether a word is written as a name. A text in capitals shows none."""
         spelling = self.spelling(place)
         if spelling.isupper():
-            start = self.words[place].start
-            around = self.text[max(0, start - 8) : start + len(spelling) + 8]
-            return len(spelling) <= _MAX_ACRONYM and not around.isupper()
+            word = self.words[place]
+            before = self.text[max(0, word.start - 8) : word.start]
+            shouted = before.isupper() or self.text[word.end : word.end + 8].isupper()
+            return len(spelling) <= _MAX_ACRONYM and not shouted
         return spelling[0].isupper()
 
     def is_inner_name(self, place: int) -> bool:

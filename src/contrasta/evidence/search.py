@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 
 from contrasta.document import FactCheck, normalise
 from contrasta.evidence.database import connect
+from contrasta.evidence.headlines import denied_claim, states_a_claim
 from contrasta.evidence.index import LENGTH_PENALTY, Index
 from contrasta.evidence.store import Store, get
 from contrasta.evidence.terms import words_of
@@ -16,6 +17,8 @@ Results = list[tuple[FactCheck, float]]
 _RERANKED = 50
 _GRAM_LENGTH = 5
 _SPELLING_SHARE = 0.25
+_HEADLINE_DISCOUNT = 0.9
+"""On a near tie, a claim in its own words comes before a headline that denies or explains one."""
 
 
 def search(store: Store, queries: Iterable[str], top: int = 10) -> Iterator[Results]:
@@ -43,10 +46,15 @@ def _reranked(query: str, results: Results) -> Results:
     likeness = [weight(own & asked) / (weight(own) or 1) ** LENGTH_PENALTY for own in grams]
     scale = _SPELLING_SHARE * results[0][1] / (max(likeness[:_RERANKED]) or 1)
     scored = [
-        (fact_check, round((1 - _SPELLING_SHARE) * score + scale * like, 4))
+        (fact_check, round(_prior(fact_check) * ((1 - _SPELLING_SHARE) * score + scale * like), 4))
         for (fact_check, score), like in zip(results, likeness, strict=True)
     ]
     return sorted(scored, key=lambda result: -result[1])
+
+
+def _prior(fact_check: FactCheck) -> float:
+    is_headline = denied_claim(fact_check.claim) or not states_a_claim(fact_check)
+    return _HEADLINE_DISCOUNT if is_headline else 1
 
 
 def _grams(text: str) -> set[str]:

@@ -22,23 +22,34 @@ _MORE_DEBUNKING = any_of(r"""
     (?:gener|cre|hech)\w+ (?:con|por|mediante) (?:una |la )?(?:ia|inteligencia artificial)
     (?:fuera|sacad[oa]s?) de contexto|descontextualiz\w+|no (?:es|fue) (?:asi|correcto|autentic[oa])
     (?:no|nunca|jamas) (?:ha |han )?(?:ocurri|sucedi|existi)\w+|nada de (?:eso|esto)|sin base
-    verificador\w*|fact-?check\w*|no te (?:lo creas|dejes enganar)|no (?:lo )?compartas|fotomontaje
+    verificador\w*|fact-?check\w*|no te (?:lo creas|dejes enganar)|fotomontaje
     (?:no|ni) tienen? (?:ningun[ao]? )?(?:base|fundamento|sustento)|se lo invent\w+
     (?:es|era|son) (?:\w+ )?inventad[oa]s?|ningun estudio|no existe (?:tal|ningun[ao]?)
     (?<=¡)mentira|mentira(?=[.!])|se equivocan?|(?:la|una|esta) estafa|phishing
     (?:no|ni) (?:contempla|recoge|figura|consta|menciona)n?|no dice nada (?:parecido|de eso)
+    (?:es|son|era) (?:una? |pur[oa] )?(?:cuento|truch[oa]|tonteria|bola|trola|camelo|embuste)
+    ignor[ae]n?l[oa]|no (?:l[oa] )?(?:reenvie|comparta|difunda)[sn]|leyenda urbana
+    (?:dej[ae][nd]?|par[ae][nd]?|basta) de (?:compartir|difundir|reenviar|decir)|sali\w+ al paso
+    l[oa] (?:contradicen?|rechazan?|desmontan?)|pues no(?=[.!,])
+    (?:dar|dan|dio|dieron) por muert[oa]
+    (?:es|son|era) (?:incorrect|errone)[oa]s?|por error|rectific\w+|verdad o (?:mentira|bulo)
+    no (?:hay|existen?) (?:ningun )?(?:registro|rastro|indicio)s?|falta de pruebas
+    nada (?:indica|prueba|demuestra|sugiere)|una invencion|(?:absurdo|error) (?:pensar|creer|decir)
 """)
 _DEBUNKING = re.compile(f"{DEBUNKING.pattern}|{_MORE_DEBUNKING.pattern}")
 _OPENS_WITH_NO = re.compile(r"(?:@\w+|\W)*+no[,.] ")
-_HEARSAY = any_of(r"""
+_POST = "mensaje|cadena|publicacion|post|posteo|tuit|audio"
+_HEARSAY = any_of(rf"""
     supuest\w+|presuntamente|rumor(?:es)?|que circulan?|viral(?:es|iz\w+)|que sabemos|atribuid[oa]
-    circula(?:n|do|ndo|ba|ron)? (?:\w+ ){0,3}(?:redes|whatsapp|facebook|telegram|internet|que)
-    (?:mensaje|cadena|publicacion|contenido|tuit|audio) viral
-    (?:mensaje|cadena|publicacion|tuit|audio)e?s? (?:\w+ ){0,5}(?:afirma|asegura|sostiene)(?:ba)?n?
+    circula(?:n|do|ndo|ba|ron)? (?:\w+ ){{0,3}}(?:redes|whatsapp|facebook|telegram|internet|que)
+    (?:{_POST})e?s? (?:\w+ ){{0,5}}(?:afirma|asegura|sostiene|senala)(?:ba)?n?
     (?:articulo|noticia|texto|video|contenido)s? que (?:afirma|asegura|dice)n?
-    (?:teoria|idea|creencia|afirmacion) de que
-    segun (?:una?|el|la|est[ea]) (?:mensaje|cadena|publicacion|tuit|audio)
+    (?:teoria|idea|creencia|afirmacion|version|acusacion|denuncia|sospecha|hipotesis) de que
+    (?:{_POST})e?s? que (?:dice|avisa|alerta|advierte)n?
+    eso (?:dice|afirma|asegura)n? (?:una?|el|la) (?:{_POST})
+    segun (?:una?|el|la|est[ea]) (?:{_POST})
     (?:hay quien|quienes|algunos|muchos) (?:\w+ )?(?:cree|dice|afirma|asegura|sostiene)n?
+    (?:conspiranoic|negacionist|antivacun)[oa]s (?:cree|dice|afirma|asegura|sostiene|repite)n
 """)
 _THE_MESSAGE = any_of("""
     (?:el|la|est[ea]|es[ea]|dich[oa]|tal) (?:mensaje|cadena|audio|video|foto|imagen|afirmacion)
@@ -46,8 +57,16 @@ _THE_MESSAGE = any_of("""
     se trata de|todo (?:es|era|fue)|nada de (?:eso|esto)
 """)
 _CITING = re.compile(rf"{ATTRIBUTION.pattern}|\b(?:reza|se lee|leer|escrib|tuite|mensaje|cadena)")
-_QUESTION = re.compile(r"¿(?!\W*(?:y )?(?:sabias?|sabian|sabes|sabiais|te has enterado|por que)\b)")
-_SUPPOSITION = any_of("si (?:es cierto|es verdad|fuera cierto|fuese cierto) que|no creo que")
+_RHETORICAL = any_of(
+    "sabi(?:as?|an|ais)|sabes(?! si)|te has enterado|por que|viste|vieron|creer que"
+)
+_SUPPOSITION = any_of(r"""
+    si (?:es|fuera|fuese|sera) (?:cierto|verdad)|no creo que|(?:invent|insinu)\w+ que
+    (?:cre(?:yo|yeron|ido|ian?|iamos)|pens(?:o|aron|ado|aban?|abamos)) que
+""")
+_IF = re.compile(r"(?<!que )\bsi (?:\w+ )?$", re.IGNORECASE)
+_THAT = re.compile(r"\bque (?:\w+ )?$")
+_BUT = re.compile(r"\W+(?:pero(?! nadie)|aunque|sin embargo|cuando en realidad)\b")
 _SAID_THAT = re.compile(
     r"\b(?:dijo|ha dicho|(?:afirm|asegur|declar)(?:o|ado)|sostuvo)\b[^.;:]{0,60}?\bque\b"
 )
@@ -55,15 +74,22 @@ _SAID_THAT = re.compile(
 
 def denial(alignment: Alignment) -> int:
     """How many shared words one side negates while the other affirms them."""
-    keys = alignment.keys
-    own = alignment.claim.negations(Passage(0, len(alignment.claim.text)))
-    other = alignment.article.negations(Passage(alignment.passage.start, alignment.stretch.end))
-    return max(_unanswered(own, other, keys), _unanswered(other, own, keys))
+    claim, article, keys = alignment.claim, alignment.article, alignment.keys
+    own, other = (
+        [shared for scope in scopes if (shared := [key for key in scope if key in keys])]
+        for scopes in (
+            claim.negations(Passage(0, len(claim.text))),
+            article.negations(Passage(alignment.passage.start, alignment.stretch.end)),
+        )
+    )
+    return max(_unanswered(own, other), _unanswered(other, own))
 
 
-def _unanswered(scopes: list[list[str]], others: list[list[str]], shared: set[str]) -> int:
+def _unanswered(scopes: list[list[str]], others: list[list[str]]) -> int:
+    """A negation may enclose one that both sides have: "no ha dicho que no votará"."""
     answered = {key for scope in others for key in scope}
-    return max((len(shared & set(s)) for s in scopes if answered.isdisjoint(s)), default=0)
+    telling = slice(1 if len(scopes) > len(others) else None)
+    return max((len(set(s)) for s in scopes if answered.isdisjoint(s[telling])), default=0)
 
 
 @dataclass(frozen=True, slots=True)
@@ -137,7 +163,16 @@ def _is_attributed(alignment: Alignment, quote: Quote) -> bool:
 def _is_reported(alignment: Alignment) -> bool:
     article = alignment.article
     start, end = alignment.passage.start, alignment.stretch.start
-    if _SUPPOSITION.search(article.folded, start, end):
+    # Only its accent tells "sí" from "si".
+    is_conditional = _IF.search(article.text, start, end) and not _IF.search(
+        alignment.claim.text, 0, alignment.claim.words[0].start
+    )
+    if is_conditional or _SUPPOSITION.search(article.folded, start, end):
+        return True
+    # "Dicen que..., pero..."
+    if _THAT.search(article.folded, start, end) and _BUT.match(
+        article.folded, alignment.stretch.end
+    ):
         return True
     # News reports what a named person said. A hoax credits its claim to "the experts".
     said = _SAID_THAT.search(article.folded, start, end)
@@ -149,5 +184,6 @@ def _is_question(alignment: Alignment) -> bool:
     folded, stretch = alignment.article.folded, alignment.stretch
     if "?" in alignment.claim.text:
         return False
-    opening = _QUESTION.search(folded, alignment.passage.start, stretch.start)
-    return opening is not None and "?" not in folded[opening.end() : stretch.end]
+    before = folded[alignment.passage.start : stretch.end].rpartition("?")[2]
+    asks = "¿" in before or folded.startswith("?", stretch.end)
+    return asks and not _RHETORICAL.search(before)

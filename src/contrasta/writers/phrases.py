@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 
 from contrasta.document import FactCheck, Match, Passage, Question, Reason, Report, Verdict
+from contrasta.evidence.headlines import claim_under_review
 from contrasta.messages import Language, say, translate
 
 # Control characters, and the overrides that reverse the direction of what follows.
@@ -64,8 +65,13 @@ def rating(fact_check: FactCheck, language: Language) -> str:
     return f"{fact_check.rating} [{ruling.lower()}]"
 
 
+def relation(match: Match, language: Language) -> str:
+    """What the text does with the claim. Of a stored denial, the claim is the hoax it denies."""
+    label = translate(f"relation_{match.relation}", language)
+    return f"{label}: «{claim_under_review(match.fact_check)}»"
+
+
 def citation(match: Match, language: Language) -> str:
     check = match.fact_check
     source = filter(None, (rating(check, language), check.publisher, check.date, check.url))
-    relation = translate(f"relation_{match.relation}", language)
-    return f"{relation}: «{check.claim}» ({', '.join(source)})"
+    return f"{relation(match, language)} ({', '.join(source)})"

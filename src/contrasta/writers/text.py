@@ -123,7 +123,7 @@ class _Page:
             for match in evidence.matches:
                 check = match.fact_check
                 source = (phrases.rating(check, self.language), check.publisher, check.date)
-                self.add(f"{self.t(f'relation_{match.relation}')}: «{check.claim}»", margin="  → ")
+                self.add(phrases.relation(match, self.language), margin="  → ")
                 self.add(" · ".join(filter(None, source)), "bold", margin="    ")
                 self.add(check.url, "underline", margin="    ")
         for note in phrases.search_notes(report, self.language):
