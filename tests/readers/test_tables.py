@@ -143,6 +143,7 @@ def test_sheets_may_name_their_text_column_differently():
 
 def test_a_piped_table_needs_only_its_text_column():
     assert texts("text,label\nuno,1\ndos,0\n", "stdin") == ["uno", "dos"]
+    assert texts("id, texto\n1, uno\n", "stdin") == ["uno"]
     assert texts("frase\nuno\ndos\n", "stdin", text_column="frase") == ["uno", "dos"]
 
 

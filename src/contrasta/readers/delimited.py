@@ -46,10 +46,12 @@ def looks_delimited(source: Source, fields: Sequence[Field]) -> bool:
     if is_picked or separator == _NO_SEPARATOR:
         return is_picked
     lines = list(islice(io.StringIO(sample, newline=""), line - 1, None))
-    if separator in ",;" and f"{separator} " in lines[0]:  # As people write, and programs do not.
-        return False
-    widths = (len(cells) for _, cells, _ in _split(iter(lines), separator, 1) if cells)
-    return next(widths) in islice(widths, _TITLE_ROWS)
+    rows = (cells for _, cells, _ in _split(iter(lines), separator, 1) if cells)
+    width, *below = map(len, islice(rows, 1 + _TITLE_ROWS))
+    if line == 1 and header.fields_named == width:
+        return not below or width in below
+    is_spaced_like_prose = separator in ",;" and f"{separator} " in lines[0]
+    return width in below and not is_spaced_like_prose
 
 
 def _sample(source: Source) -> str:
