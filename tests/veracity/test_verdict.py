@@ -30,6 +30,8 @@ def test_a_chain_message_a_miracle_cure_and_a_sound_report(quick):
     [
         "El paro bajó en 12.000 personas en marzo, según el Ministerio de Trabajo.",
         "Mañana lloverá en Valdemora.",
+        "Hola a todos los vecinos",
+        "¡FELIZ CUMPLEAÑOS, AMIGA!!! Te quiero mucho",
         "Hola, mamá. Llego a las ocho, no me esperes para cenar.",
         "Es falso que el agua de Valdemora esté contaminada. El Ayuntamiento publicó el martes los "
         "análisis, y la fotografía que circula se tomó en otro país en 2014.",

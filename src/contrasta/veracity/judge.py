@@ -31,6 +31,8 @@ _TABLE = "verdict.safetensors"
 _HALF_TRUST_TOKENS = 25
 _MAX_LOG_ODDS = 3.5
 """Style alone is never more than 97% sure."""
+_FULL_RANGE_TOKENS = 40
+"""Below this the bound shrinks, so that up to a dozen tokens are always `uncertain`."""
 
 
 def terms(phrasing: Doubles, tone: Doubles, tokens: Ints, excess: Doubles) -> Doubles:
@@ -96,15 +98,21 @@ class StyleJudge:
             for i, tokens in enumerate(phrasing.by_text(pulls)):
                 if findings[i]:
                     passages[i] = passages_of(documents[i], findings[i], tokens, tones[i])
-        # The base terms are the phrasing model's intercept, so reasons count them as phrasing.
-        shares[:, len(_BASE)] += shares[:, : len(_BASE)].sum(axis=1)
-        shares = shares[:, len(_BASE) :]
+        rows = zip(
+            _bounded(shares, phrasing.sizes).tolist(),
+            phrasing.sizes.tolist(),
+            passages,
+            strict=True,
+        )
         return [
-            verdict_of(
-                probability(min(max(sum(row), -_MAX_LOG_ODDS), _MAX_LOG_ODDS)),
-                reasons_for(row, tokens, seen),
-            )
-            for row, tokens, seen in zip(
-                shares.tolist(), phrasing.sizes.tolist(), passages, strict=True
-            )
+            verdict_of(probability(sum(row)), reasons_for(row, tokens, seen))
+            for row, tokens, seen in rows
         ]
+
+
+def _bounded(shares: Doubles, tokens: Ints) -> Doubles:
+    """The shares that reasons show, scaled down where their sum is more than style can tell."""
+    shown = shares[:, len(_BASE) :].copy()
+    shown[:, 0] += shares[:, : len(_BASE)].sum(axis=1)  # the intercept of the phrasing model
+    limit = _MAX_LOG_ODDS * np.clip(tokens / _FULL_RANGE_TOKENS, 0.01, 1)
+    return np.asarray(shown * (limit / np.maximum(abs(shown.sum(axis=1)), limit))[:, None])

@@ -13,6 +13,8 @@ from contrasta.lab.shipped.plain import plain_sentences
 from contrasta.phases import Phase
 from contrasta.readers.tables import Field, read_records
 
+SHORT = "Short texts, held out"
+
 _WRITTEN = Path(__file__).with_name("written")
 _SHORT_HELD_OUT_PERCENT = 20
 
@@ -59,7 +61,7 @@ class Data:
         validation = {
             "RUN-AS": read(sources.RUN_AS),
             "Zules": read(sources.ZULES),
-            "Short texts, held out": [e for e in short if bucket(e) < _SHORT_HELD_OUT_PERCENT],
+            SHORT: [e for e in short if bucket(e) < _SHORT_HELD_OUT_PERCENT],
         }
         return cls(
             folder,

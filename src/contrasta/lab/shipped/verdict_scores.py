@@ -11,7 +11,7 @@ from contrasta.lab import metrics, scoring
 from contrasta.lab.corpora import Example
 from contrasta.lab.folds import Fold, source_folds
 from contrasta.lab.scoring import Scores
-from contrasta.lab.shipped.data import Data
+from contrasta.lab.shipped.data import SHORT, Data, bucket
 from contrasta.lab.shipped.verdict import OPTIONAL_TERMS, train_judge
 from contrasta.lab.tables import table, with_interval
 from contrasta.model.encoder import Encoder
@@ -30,10 +30,15 @@ _FOLDS = 5
 
 def verdict_scores(judge: Judge, data: Data) -> dict[str, dict[str, Scores]]:
     """For each test set, the full and the quick verdict. `data` has been through phases 1 and 2."""
+    unseen = {
+        f"{name}, the half unseen in design": [e for e in examples if bucket(e) < 50]
+        for name, examples in data.validation.items()
+        if name != SHORT
+    }
     runs = {
         GROUPED: _refitted(data, _grouped(data)),
         DEVELOPMENT: _refitted(data, [Fold(data.train, data.development)]),
-        **{name: [(judge, examples)] for name, examples in data.validation.items()},
+        **{name: [(judge, examples)] for name, examples in (data.validation | unseen).items()},
     }
     return {
         name: {
