@@ -47,12 +47,18 @@ def test_reasons_point_at_passages_that_drive_the_score(checker):
     capitals = reasons["style_capitals_high"]
     assert [p.of(CHAIN) for p in capitals.passages] == ["URGENTE", "NO", "TOMEN", "AGUA", "DEL"]
 
-    calm = "El agua del grifo lleva cloro y por eso no se puede beber en el barrio."
-    loud = checker.check(calm.upper()).verdict
-    weight = next(r.weight for r in loud.reasons if r.message.code == "style_capitals_high")
-    gain = log_odds(loud.p_fake) - log_odds(checker.check(calm).verdict.p_fake)
-    assert gain == pytest.approx(weight, abs=0.6)
-    assert gain > 0.3
+    for verdict in (report.verdict, checker.check(STORY).verdict):
+        # Only terms too small to mention are missing from the sum.
+        total = sum(reason.weight for reason in verdict.reasons)
+        assert total == pytest.approx(log_odds(verdict.p_fake), abs=0.4)
+
+
+def test_undoing_what_a_reason_points_at_moves_the_score(checker):
+    report = checker.check(f"{STORY}\n{CHAIN}\n{CHAIN}")
+    reason = next(r for r in report.verdict.reasons if r.message.code == "style_capitals_high")
+    assert all(passage.start > len(STORY) for passage in reason.passages)
+    calmer = checker.check(f"{STORY}\n{CHAIN.lower()}\n{CHAIN.lower()}")
+    assert calmer.verdict.p_fake < report.verdict.p_fake - 0.05
 
 
 def test_names_figures_and_the_outlet_are_not_features():

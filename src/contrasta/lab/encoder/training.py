@@ -25,8 +25,6 @@ STUDENT = Recipe(
 )
 
 _GOLD_REPEATS = 2
-_PRIOR_CORRECTION = 0.5
-"""How much of the wording classes' imbalance to undo, so that the rare ones are found."""
 
 _log = logging.getLogger(__name__)
 
@@ -95,8 +93,7 @@ def _distilled(
 
 
 def _correct_wording_prior(tagger: Tagger, gold: Sequence[Targets]) -> None:
+    """Undo the imbalance of the wording classes, so that the rare ones are found."""
     shares = 1 + np.sum([targets.wording_weight @ targets.wording for targets in gold], axis=0)
     with torch.no_grad():
-        tagger.head.bias[TAG_COUNT:] -= (
-            _PRIOR_CORRECTION * torch.tensor(shares / shares.sum()).log()
-        )
+        tagger.head.bias[TAG_COUNT:] -= torch.tensor(shares / shares.sum()).log()
