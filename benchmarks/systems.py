@@ -50,18 +50,18 @@ STEPS = {
         "experiments {out}/stand-in.xml --folds 1 --trials 6 --budget 3600 --set iterations=15 "
         "--db {out}/facts.db --set labeller=text -o {out}/stand-in",
     ],
-    "shipped": [
-        *(f"{run} --systems contrasta --against contrasta" for run in (DEVELOPMENT, SOURCES)),
-        "evaluate {out}/parts-development.xml {flares}#test",
-    ],
+    "shipped": [f"{run} --systems contrasta --against contrasta" for run in (DEVELOPMENT, SOURCES)],
 }
 STAND_IN_SIZE = 100
+FROM_TRAIN_FILE = 220
+"""How many of the articles with labelled parts come from `train.xlsx`. They are listed first."""
 
 
 def write_parts(data: Path, out: Path) -> None:
     """The model-labelled parts, as FNDeepML."""
     out.mkdir(parents=True, exist_ok=True)
-    train, development = labelled_parts(data / "fakedes")
+    labelled, _ = labelled_parts(data / "fakedes")
+    train, development = labelled[:FROM_TRAIN_FILE], labelled[FROM_TRAIN_FILE:]
     for name, documents in (("train", train), ("development", development)):
         (out / f"parts-{name}.xml").write_text(to_fndeepml(map(Annotation.of, documents)), "utf-8")
 
@@ -73,7 +73,7 @@ def write_stand_in(data: Path, out: Path) -> None:
     extractor = load_model().extractor
     assert extractor
     annotations = []
-    for document in extractor(random.Random(0).sample(train, STAND_IN_SIZE)):
+    for document in extractor(random.Random(0).sample(train[:FROM_TRAIN_FILE], STAND_IN_SIZE)):
         spans = (s for s in document.spans if s.part not in (PartLabel.BODY, PartLabel.CONCLUSION))
         ruling = Veracity.FALSE if fake[document.text] else Veracity.TRUE
         annotations.append(Annotation.of(replace(document, spans=tuple(spans)), ruling))

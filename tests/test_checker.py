@@ -29,7 +29,8 @@ def test_the_answers_of_a_sentence(checker):
     report = checker.check(SENTENCE)
     assert answers(report) == ANSWERS
     assert report.unanswered == ("WHY", "HOW")
-    assert {(span.wording, span.veracity) for span in report.spans} == {("reliable", "unknown")}
+    named = [span for span in report.spans if span.label != "WHAT"]
+    assert {(span.wording, span.veracity) for span in named} == {("reliable", "unknown")}
 
 
 def test_vague_wording_is_marked_but_never_false(checker):

@@ -1,4 +1,4 @@
-"""The model-labelled parts of 330 FakeDeS articles, and the segmenter learned from them.
+"""The model-labelled parts of 515 FakeDeS articles, and the segmenter learned from them.
 
 `part_labels.csv` holds only ids and offsets, which count in the normalised `Text` cell: where each
 part starts, and the sentences that quote someone, with the stance as A, D or U.
@@ -25,23 +25,21 @@ from contrasta.structure.sentences import split_sentences
 _LABELS = Path(__file__).with_name("part_labels.csv")
 _STANCES = {"A": Stance.AGREES, "D": Stance.DISAGREES, "U": Stance.UNKNOWN}
 _PENALTY = 0.5
-_CONCLUSION_BONUS = 1.5
+_CONCLUSION_BONUS = 0.75
 """The chance of a conclusion is split among its possible starts, so "none" would always win."""
 
 
 def labelled_parts(fakedes: Path) -> tuple[list[Document], list[Document]]:
-    """Documents with gold parts and quotes: those of `train.xlsx`, and the held-out others."""
+    """Documents with gold parts and quotes: those to learn from, and those held out."""
     with _LABELS.open(encoding="utf-8") as lines:
         labels = {(row["file"], row["id"]): row for row in csv.DictReader(lines)}
 
-    def documents(file: str) -> list[Document]:
-        return [
-            _labelled(record, labels[file, record["id"]])
-            for record in read_records(fakedes / f"{file}.xlsx", FIELDS)
-            if (file, record["id"]) in labels
-        ]
-
-    return documents("train"), documents("development")
+    splits: dict[str, list[Document]] = {"train": [], "test": []}
+    for file in ("train", "development"):
+        for record in read_records(fakedes / f"{file}.xlsx", FIELDS):
+            if row := labels.get((file, record["id"])):
+                splits[row["split"]].append(_labelled(record, row))
+    return splits["train"], splits["test"]
 
 
 def _labelled(record: Record, labels: dict[str, str]) -> Document:
