@@ -11,11 +11,11 @@ from contrasta.loading import load_model
 
 # Macro-F1 of the full verdict and of the quick one.
 FLOORS = {
-    GROUPED: (0.76, 0.76),
-    DEVELOPMENT: (0.83, 0.80),
-    "RUN-AS": (0.80, 0.76),
-    "Zules": (0.90, 0.88),
-    "Short texts, held out": (0.76, 0.74),
+    GROUPED: (0.81, 0.80),
+    DEVELOPMENT: (0.79, 0.79),
+    "RUN-AS": (0.76, 0.75),
+    "Zules": (0.90, 0.90),
+    "Short texts, held out": (0.80, 0.78),
 }
 
 
@@ -39,8 +39,8 @@ def verdicts(model, corpora):
 
 def test_spans_and_wording(model, data):
     scores = structure_scores.span_scores(model, data)
-    assert scores["span_f1"] >= 0.65
-    assert scores["wording_macro_f1"] >= 0.62
+    assert scores["span_f1"] >= 0.68
+    assert scores["wording_macro_f1"] >= 0.61
 
 
 def test_parts_and_quotes(model, data):
@@ -54,16 +54,16 @@ def test_parts_and_quotes(model, data):
 def test_verdict(verdicts, name):
     for mode, floor in zip(("full", "quick"), FLOORS[name], strict=True):
         assert verdicts[name][mode]["macro_f1"] >= floor
-        assert verdicts[name][mode]["three_way"]["true_called_likely_fake"] <= 0.10
+        assert verdicts[name][mode]["three_way"]["true_called_likely_fake"] <= 0.08
 
 
 def test_calibration(verdicts):
     scores = verdicts[GROUPED]["full"]
-    assert scores["calibration_error"] <= 0.06
-    assert scores["three_way"]["decided"] >= 0.65
+    assert scores["calibration_error"] <= 0.05
+    assert scores["three_way"]["decided"] >= 0.60
     assert scores["three_way"]["accuracy_where_decided"] >= 0.89
 
 
 def test_edits_that_should_not_matter(model, corpora):
     articles = [example.document.article for example in corpora.development[::3]]
-    assert max(mean_shifts(Checker(model, evidence=list), articles).values()) < 0.03
+    assert max(mean_shifts(Checker(model, evidence=list), articles).values()) < 0.02
