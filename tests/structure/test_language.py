@@ -40,3 +40,10 @@ def test_short_spanish_is_assessed(text):
 )
 def test_no_prose(text):
     assert obstacle(text, "es").code == "no_prose"
+
+
+def test_prose_above_a_long_table_of_figures_is_assessed():
+    prose = (
+        "El pleno de la ciudad aprobó ayer los presupuestos del año que viene, con estas cifras. "
+    )
+    assert obstacle(prose * 2 + "\n12.500;14.250;9.800" * 200, "es") is None

@@ -31,6 +31,8 @@ def test_a_chain_message_a_miracle_cure_and_a_sound_report(quick):
         "El paro bajó en 12.000 personas en marzo, según el Ministerio de Trabajo.",
         "Mañana lloverá en Valdemora.",
         "Hola a todos los vecinos",
+        "No, beber agua con limón en ayunas no cura el cáncer ni elimina los virus de tu cuerpo",
+        "Es un bulo que te vayan a robar tus datos si abres el vídeo que circula por WhatsApp",
         "¡FELIZ CUMPLEAÑOS, AMIGA!!! Te quiero mucho",
         "Hola, mamá. Llego a las ocho, no me esperes para cenar.",
         "Es falso que el agua de Valdemora esté contaminada. El Ayuntamiento publicó el martes los "

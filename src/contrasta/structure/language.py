@@ -10,6 +10,7 @@ from contrasta.structure.lexicon import LINK
 _SAMPLE_LENGTH = 600
 _MIN_WORDS = 3
 _MIN_PROSE_SHARE = 0.3
+_SHORT_TEXT_WORDS = 20
 _LIKELY_RIVALS = {"en": 0.45, "pt": 0.6, "ca": 0.4, "fr": 0.4, "it": 0.2, "de": 0.4, "es": 0.4}
 _UNLIKELY_RIVAL = 0.04
 """Each language's prior odds against the model's. A few words fit many languages by chance."""
@@ -34,7 +35,8 @@ def obstacle(text: str, language: str) -> Message | None:
     letters = sum(map(len, words))
     # Some scripts have no spaces, so that a sentence is one long word.
     too_few = len(words) < _MIN_WORDS and max(map(len, words), default=0) < 20
-    if too_few or letters < _MIN_PROSE_SHARE * (len(sample) - sample.count(" ")):
+    mostly_signs = letters < _MIN_PROSE_SHARE * (len(sample) - sample.count(" "))
+    if too_few or (mostly_signs and len(words) < _SHORT_TEXT_WORDS):
         return Message("no_prose")
     if language == "es" and _plainly_spanish(words):
         return None

@@ -51,7 +51,8 @@ def _worth(sentence: str, spans: list[Span], repeats: bool) -> float:
     if repeats and any(span.veracity is Veracity.FALSE for span in spans):
         return 10.0
     questions = {span.label for span in spans}
-    if Question.WHAT not in questions or sentence.endswith("?") or len(sentence.split()) < 5:
+    asserts = Question.WHAT in questions or len(questions) > 1
+    if not asserts or sentence.endswith("?") or len(sentence.split()) < 5:
         return 0.0
     return (
         0.25 * len(questions)

@@ -15,6 +15,7 @@ from safetensors.numpy import load_file, save
 
 from contrasta.document import Document, Verdict
 from contrasta.model.tagging import Floats, Ints
+from contrasta.veracity.cues import opens_with_denial
 from contrasta.veracity.phrasing import FEATURE_COUNT, Phraser
 from contrasta.veracity.reasons import Passages, passages_of, reasons_for
 from contrasta.veracity.scale import probability, verdict_of
@@ -31,6 +32,8 @@ _TABLE = "verdict.safetensors"
 _HALF_TRUST_TOKENS = 25
 _MAX_LOG_ODDS = 3.5
 """Style alone is never more than 97% sure."""
+_DENIAL_LOG_ODDS = 0.2
+"""A debunk borrows the words of its hoax, so style must not call it fake."""
 _FULL_RANGE_TOKENS = 40
 """Below this the bound shrinks, so that up to a dozen tokens are always `uncertain`."""
 
@@ -98,21 +101,21 @@ class StyleJudge:
             for i, tokens in enumerate(phrasing.by_text(pulls)):
                 if findings[i]:
                     passages[i] = passages_of(documents[i], findings[i], tokens, tones[i])
-        rows = zip(
-            _bounded(shares, phrasing.sizes).tolist(),
-            phrasing.sizes.tolist(),
-            passages,
-            strict=True,
-        )
+        denials = [opens_with_denial(document.text) for document in documents]
+        shown = _bounded(shares, phrasing.sizes, denials).tolist()
         return [
-            verdict_of(probability(sum(row)), reasons_for(row, tokens, seen))
-            for row, tokens, seen in rows
+            verdict_of(probability(sum(row)), reasons_for(row, tokens, denial, seen))
+            for row, tokens, denial, seen in zip(
+                shown, phrasing.sizes.tolist(), denials, passages, strict=True
+            )
         ]
 
 
-def _bounded(shares: Doubles, tokens: Ints) -> Doubles:
+def _bounded(shares: Doubles, tokens: Ints, denials: Sequence[bool]) -> Doubles:
     """The shares that reasons show, scaled down where their sum is more than style can tell."""
     shown = shares[:, len(_BASE) :].copy()
     shown[:, 0] += shares[:, : len(_BASE)].sum(axis=1)  # the intercept of the phrasing model
+    total = shown.sum(axis=1)
     limit = _MAX_LOG_ODDS * np.clip(tokens / _FULL_RANGE_TOKENS, 0.01, 1)
-    return np.asarray(shown * (limit / np.maximum(abs(shown.sum(axis=1)), limit))[:, None])
+    limit = np.where(np.logical_and(denials, total > 0), np.minimum(limit, _DENIAL_LOG_ODDS), limit)
+    return np.asarray(shown * (limit / np.maximum(abs(total), limit))[:, None])

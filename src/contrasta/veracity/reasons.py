@@ -28,7 +28,9 @@ _MESSAGES = {
 Passages = Mapping[str, Sequence[Passage]]
 
 
-def reasons_for(shares: Sequence[float], tokens: int, passages: Passages) -> list[Reason]:
+def reasons_for(
+    shares: Sequence[float], tokens: int, denial: bool, passages: Passages
+) -> list[Reason]:
     """`shares` are the log-odds that phrasing, tone and then each signal, add."""
     telling = [
         pair for pair in zip(shares, _DIRECTIONS, strict=True) if abs(pair[0]) >= _MIN_WEIGHT
@@ -41,6 +43,8 @@ def reasons_for(shares: Sequence[float], tokens: int, passages: Passages) -> lis
         seen = passages.get(name, ())[:_MAX_PASSAGES] if high or name in _SCORES else ()
         where = tuple([Passage(passage.start, passage.end) for passage in seen])
         reasons.append(Reason(_MESSAGES[name, high], round(share, 3), where))
+    if denial and sum(shares) > 0:
+        reasons.append(Reason(Message("style_denial")))
     if tokens < _SHORT_TEXT_TOKENS:
         reasons.append(Reason(Message("style_short")))
     return reasons or [Reason(Message("style_plain"))]
