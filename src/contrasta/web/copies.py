@@ -4,7 +4,7 @@ import hashlib
 import re
 import sqlite3
 import zlib
-from itertools import pairwise
+from itertools import combinations, pairwise
 
 import numpy as np
 
@@ -19,7 +19,7 @@ _BANDS, _ROWS = 16, 3
 _FACTORS = np.frombuffer(hashlib.shake_128(b"contrasta").digest(8 * _BANDS * _ROWS), "<u8") | 1
 _WORD = re.compile(r"[^\W_]+")
 _DENIAL = re.compile(rf"{DEBUNKING.pattern}|\b(?:fals[oa]|mentira|fake|desm(?:ien|int|ent)\w+)\b")
-_NEGATED = re.compile(rf"{NEGATOR.pattern}(?= (\w+ \w+))")
+_NEGATED = re.compile(rf"{NEGATOR.pattern}(?=((?: \w+){{2,4}}))")
 
 
 def words(text: str) -> list[str]:
@@ -63,8 +63,16 @@ def _contradict(one: str, other: str) -> bool:
     if set(_DENIAL.findall(a)) != set(_DENIAL.findall(b)):
         return True
     shared = set(pairwise(a.split())) & set(pairwise(b.split()))
-    negated_in_one = set(_NEGATED.findall(a)) ^ set(_NEGATED.findall(b))
-    return any(tuple(pair.split()) in shared for pair in negated_in_one)
+    return _negates_alone(a, b, shared) or _negates_alone(b, a, shared)
+
+
+def _negates_alone(one: str, other: str, shared: set[tuple[str, str]]) -> bool:
+    """A copy may drop or add a word after its "no", so the other text's scopes are wider."""
+    answered = {
+        pair for scope in _NEGATED.findall(other) for pair in combinations(scope.split(), 2)
+    }
+    negated = {tuple(scope.split()[:2]) for scope in _NEGATED.findall(one)}
+    return bool(negated & shared - answered)
 
 
 def _pairs(text: str) -> set[int]:
