@@ -14,7 +14,7 @@ from contrasta.lab.encoder.examples import tokenise
 from contrasta.lab.encoder.export import export
 from contrasta.lab.encoder.network import Recipe, Tagger
 from contrasta.lab.encoder.training import train_encoder
-from contrasta.lab.flares import TaggedSentence, span_f1
+from contrasta.lab.flares import TaggedSentence, span_credit
 from contrasta.lab.shipped.plain import plain_sentences
 from contrasta.model.encoder import Encoder
 from contrasta.structure.spans import spans_in
@@ -74,7 +74,10 @@ def test_a_distilled_student_tags_unseen_sentences_and_a_rerun_resumes(backbone,
     assert len(weights[0]) == 2
     assert weights[0] == weights[1]
     found = list(spans_in(Encoder(tmp_path / "second").read(TEXTS[2::5])))
-    assert span_f1([tagged.spans for tagged in SENTENCES[2::5]], found) > 0.9
+    gold = [tagged.spans for tagged in SENTENCES[2::5]]
+    assert 2 * sum(map(span_credit, gold, found)) / sum(map(len, gold + found)) > 0.9
+    # The corpus has one wording only, so no other may be invented.
+    assert {span.wording for spans in found for span in spans} == {"reliable"}
 
 
 def test_plain_sentences_get_digits_and_leave_out_the_held_out():

@@ -86,10 +86,3 @@ def span_credit(gold: Sequence[Span], predicted: Sequence[Span]) -> float:
             left.remove(partner)
             credit += 0.5
     return credit
-
-
-def span_f1(gold: Sequence[Sequence[Span]], predicted: Sequence[Sequence[Span]]) -> float:
-    """The FLARES metric over sentences."""
-    credit = sum(span_credit(g, p) for g, p in zip(gold, predicted, strict=True))
-    total = sum(map(len, gold)) + sum(map(len, predicted))
-    return 2 * credit / total if total else 0.0

@@ -94,6 +94,8 @@ def _distilled(
 
 def _correct_wording_prior(tagger: Tagger, gold: Sequence[Targets]) -> None:
     """Undo the imbalance of the wording classes, so that the rare ones are found."""
-    shares = 1 + np.sum([targets.wording_weight @ targets.wording for targets in gold], axis=0)
+    seen = np.sum([targets.wording_weight @ targets.wording for targets in gold], axis=0)
+    # A class that the corpus lacks is not rare but absent, and gets no help.
+    shares = np.where(seen > 0, seen / seen.sum(), 1.0)
     with torch.no_grad():
-        tagger.head.bias[TAG_COUNT:] -= torch.tensor(shares / shares.sum()).log()
+        tagger.head.bias[TAG_COUNT:] -= torch.tensor(shares).log()
