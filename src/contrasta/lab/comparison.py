@@ -12,6 +12,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Self
 
+from contrasta.batch.output import replacing
 from contrasta.document import Verdict, VerdictLabel
 from contrasta.errors import ContrastaError
 from contrasta.evidence import open_evidence
@@ -120,8 +121,8 @@ def compare(
             "verdicts": [[verdict.label, verdict.p_fake] for verdict in verdicts],
         }
         folder.mkdir(parents=True, exist_ok=True)
-        file.with_suffix(".partial").write_text(json.dumps(saved))
-        file.with_suffix(".partial").replace(file)
+        with replacing(file) as stream:
+            stream.write(json.dumps(saved).encode())
     return _scores(saved["systems"], [e for fold in folds for e in fold.test], against)
 
 

@@ -10,7 +10,7 @@ from contrasta.errors import InputError
 from contrasta.readers.limits import MAX_HTML_TAGS, MAX_NESTING, MAX_XML_TAGS
 
 BLOCKS = ("p", "div", "br", "li", "tr", "blockquote", "figure", "h1", "h2", "h3", "h4", "h5", "h6")
-_NOT_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+NOT_IN_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 # A browser shows what follows these tags, which a pasted widget may bring along. lxml drops it.
 _END_OF_PAGE = re.compile(r"</(?:body|html)>", re.IGNORECASE)
 _REFERENCE = re.compile(r"&#(?:[xX]0*([0-9a-fA-F]{1,6})|0*([0-9]{1,7}));?")
@@ -45,9 +45,9 @@ def _storable(text: str) -> bytes:
 
     def checked(reference: re.Match[str]) -> str:
         code = int(reference[1], 16) if reference[1] else int(reference[2])
-        return " " if code > sys.maxunicode or _NOT_XML.match(chr(code)) else reference[0]
+        return " " if code > sys.maxunicode or NOT_IN_XML.match(chr(code)) else reference[0]
 
-    return f"{_NOT_XML.sub(' ', _REFERENCE.sub(checked, text))} ".encode()
+    return f"{NOT_IN_XML.sub(' ', _REFERENCE.sub(checked, text))} ".encode()
 
 
 def paragraphs(element: etree._Element) -> list[str]:

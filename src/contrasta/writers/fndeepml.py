@@ -1,6 +1,5 @@
 """Writes FNDeepML as well-formed XML, with a NEWS element for each article."""
 
-import re
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import pairwise
 from typing import BinaryIO
@@ -10,14 +9,13 @@ from contrasta.annotation import PARTS, Annotation, Mark
 from contrasta.document import Failure, Report
 from contrasta.messages import Language
 from contrasta.readers.fndeepml import FORMAT_VERSION
+from contrasta.readers.markup import NOT_IN_XML
 
 _OPENING = (
     '<?xml version="1.0" encoding="UTF-8"?>\n'
     f'<FNDeepML version="{FORMAT_VERSION}" xml:space="preserve">\n'
 )
 _CLOSING = "</FNDeepML>\n"
-
-_NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
 def write(
@@ -47,7 +45,7 @@ def _news_element(item: Annotation | Report | Failure) -> str:
         "".join(_marked_text(item)),
         "</NEWS>\n",
     ]
-    return _NOT_IN_XML.sub("\ufffd", "\n".join(lines))
+    return NOT_IN_XML.sub("\ufffd", "\n".join(lines))
 
 
 def _marked_text(annotation: Annotation) -> Iterator[str]:

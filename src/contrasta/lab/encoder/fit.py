@@ -7,11 +7,12 @@ from pathlib import Path
 
 import numpy as np
 import torch
-from safetensors.torch import load_file, save_file
+from safetensors.torch import load_file, save
 from torch import Tensor
 from torch.nn import functional
 from tqdm import tqdm
 
+from contrasta.batch.output import replacing
 from contrasta.lab.encoder.examples import Targets, Tokens
 from contrasta.lab.encoder.network import Recipe, Tagger
 from contrasta.model.tagging import TAG_COUNT
@@ -57,10 +58,9 @@ def fit(
             torch.nn.utils.clip_grad_norm_(trained.values(), 1.0, foreach=True)
             optimiser.step()
             optimiser.zero_grad()
-        partial = checkpoint.with_suffix(".partial")
         weights = {name: parameter.detach() for name, parameter in trained.items()}
-        save_file({**weights, "epochs_done": torch.tensor(epoch + 1)}, partial)
-        partial.replace(checkpoint)
+        with replacing(checkpoint) as stream:
+            stream.write(save({**weights, "epochs_done": torch.tensor(epoch + 1)}))
 
 
 def _batches(examples: Sequence[Example], size: int, rng: random.Random) -> list[list[Example]]:

@@ -10,6 +10,7 @@ from safetensors.numpy import load_file, save
 from torch import Tensor
 from tqdm import tqdm
 
+from contrasta.batch.output import replacing
 from contrasta.lab.encoder.examples import Targets, tokenise
 from contrasta.lab.encoder.network import STATE_SIZE, Tagger
 from contrasta.model.tagging import TAG_COUNT
@@ -67,6 +68,5 @@ def _main_axes(states: Tensor) -> dict[str, Tensor]:
 
 
 def _write(file: Path, tensors: dict[str, Tensor]) -> None:
-    partial = file.with_suffix(".partial")
-    partial.write_bytes(save({name: t.contiguous().numpy() for name, t in tensors.items()}))
-    partial.replace(file)
+    with replacing(file) as stream:
+        stream.write(save({name: t.contiguous().numpy() for name, t in tensors.items()}))

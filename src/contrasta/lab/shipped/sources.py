@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
+from contrasta.batch.output import replacing
 from contrasta.errors import InputError
 from contrasta.model.folder import sha256
 from contrasta.readers.fetch import fetch
@@ -134,6 +135,5 @@ def _download(url: str, file: Path, checksum: str) -> None:
     if hashlib.sha256(content).hexdigest() != checksum:
         raise InputError(f"{url} is not the pinned version: its checksum differs")
     file.parent.mkdir(parents=True, exist_ok=True)
-    partial = file.with_suffix(".partial")
-    partial.write_bytes(content)
-    partial.replace(file)
+    with replacing(file) as stream:
+        stream.write(content)

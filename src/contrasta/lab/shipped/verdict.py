@@ -51,13 +51,16 @@ def train_judge(
     learned = phraser([example.text for example in everything])
     idf = _idf(learned)
     matrix = _matrix(learned, idf)
+    vectors = np.array([tone_vector(example.document) for example in everything])
 
-    def fit(without: Sequence[int] = ()) -> Array:
+    def fit(without: Sequence[int] = ()) -> tuple[Array, Array]:
+        """The weights of phrasing and of tone."""
         rows = np.setdiff1d(np.arange(len(everything)), without).astype(int)
         model = LogisticRegression(
             C=_INVERSE_PENALTY, solver="liblinear", dual=True, tol=1e-2, random_state=seed
         )
-        return np.ravel(model.fit(matrix[rows], fake[rows], sample_weight=weights[rows]).coef_)
+        model.fit(matrix[rows], fake[rows], sample_weight=weights[rows])
+        return np.ravel(model.coef_), _tone_weights(vectors[rows], fake[rows], weights[rows])
 
     # Each example, whole and cut short, is scored by a model that never saw its source.
     cuts = [(i, cut) for i, example in enumerate(examples) for cut in _openings(example.document)]
@@ -65,18 +68,12 @@ def train_judge(
     documents = [*(example.document for example in examples), *(cut for _, cut in cuts)]
     phrasing = phraser([document.text for document in documents])
     scored = _matrix(phrasing, idf)
-    vectors = np.array([tone_vector(document) for document in documents])
-    known = np.array([tone_vector(example.document) for example in everything])
-
-    def fit_tone(without: Sequence[int] = ()) -> Array:
-        rows = np.setdiff1d(np.arange(len(everything)), without).astype(int)
-        return _tone_weights(known[rows], fake[rows], weights[rows])
-
+    heard = np.array([*vectors[: len(examples)], *(tone_vector(cut) for _, cut in cuts)])
     scores, tones = np.zeros((2, len(documents)))
     for held_out in _folds(examples, seed):
         rows = np.isin(origins, held_out)
-        scores[rows] = scored[rows] @ fit(held_out)
-        tones[rows] = vectors[rows] @ fit_tone(held_out)
+        slopes, tone = fit(held_out)
+        scores[rows], tones[rows] = scored[rows] @ slopes, heard[rows] @ tone
 
     counts = count_signals(phrasing, [findings_of(document) for document in documents])
     usual = _usual_rates(counts)
@@ -86,8 +83,8 @@ def train_judge(
     full = _calibrate(table, fake[origins], shares, signals)
     quick = _calibrate(table, fake[origins], shares, CUES.keys() & set(signals))
     by_feature = np.zeros(FEATURE_COUNT, np.float32)
-    by_feature[idf > 0] = fit()
-    return StyleJudge(phraser, idf, by_feature, fit_tone(), usual, full, quick)
+    by_feature[idf > 0], tone = fit()
+    return StyleJudge(phraser, idf, by_feature, tone, usual, full, quick)
 
 
 def _phraser(texts: Sequence[str]) -> Phraser:
