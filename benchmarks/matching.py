@@ -18,9 +18,9 @@ from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 from contrasta.document import Article, Document, FactCheck, Ruling
-from contrasta.evidence import Store, open_evidence
+from contrasta.evidence import Store, open_matcher
 from contrasta.readers import read
-from contrasta.structure.sentences import split_sentences
+from contrasta.text.sentences import split_sentences
 
 ARTICLES = 200
 
@@ -42,7 +42,7 @@ def measure(db: Path, articles: list[Article]) -> str:
     """Run in a new process, so that start-up is cold and the peak of memory is this phase's."""
     documents = [split_sentences(Document(article, article.content)) for article in articles]
     started = time.perf_counter()
-    evidence = open_evidence(db)
+    evidence = open_matcher(db)
     evidence([Document(Article("hola"), "hola")])
     start_up = time.perf_counter() - started
     milliseconds = []

@@ -66,4 +66,4 @@ def test_calibration(verdicts):
 
 def test_edits_that_should_not_matter(model, corpora):
     articles = [example.document.article for example in corpora.development[::3]]
-    assert max(mean_shifts(Checker(model, evidence=list), articles).values()) < 0.02
+    assert max(mean_shifts(Checker(model, matcher=list), articles).values()) < 0.02

@@ -1,18 +1,19 @@
 """The five phases, composed."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from itertools import islice
 from os import PathLike
 from pathlib import Path
 
 from contrasta.document import Article, Document, Message, Reason, Report, Verdict, VerdictLabel
-from contrasta.evidence import open_evidence
+from contrasta.evidence import open_matcher
 from contrasta.loading import load_model
 from contrasta.phases import Model, Phase
-from contrasta.structure.language import obstacle
-from contrasta.structure.sentences import split_sentences
-from contrasta.veracity.advice import unanswered, worth_checking
-from contrasta.veracity.evidence import apply_matches, weigh_matches
+from contrasta.text.language import obstacle
+from contrasta.text.sentences import split_sentences
+from contrasta.veracity.advice import claims_in, unanswered
+from contrasta.veracity.weighing import rule_on_spans, with_matches
 
 _BATCH_SIZE = 32
 
@@ -23,7 +24,7 @@ class Checker:
     `model` is a model folder, by default the shipped one. `db` is the fact-check store, by default
     the one in the user's data folder. `google` also asks Google Fact Check Tools, which sends
     passages of the article to Google. `quick` gives the verdict alone, from the text's style.
-    `threads` caps the cores used. `evidence` replaces the search of `db` and Google.
+    `threads` caps the cores used. `matcher` replaces the search of `db` and Google.
     """
 
     def __init__(
@@ -34,15 +35,15 @@ class Checker:
         google: bool = False,
         quick: bool = False,
         threads: int | None = None,
-        evidence: Phase | None = None,
+        matcher: Phase | None = None,
     ) -> None:
         if not isinstance(model, Model):
             model = load_model(Path(model) if model else None, quick=quick, threads=threads)
-        if evidence is None and not quick:
-            evidence = open_evidence(Path(db) if db else None, google=google)
+        if matcher is None and not quick:
+            matcher = open_matcher(Path(db) if db else None, google=google)
         self.model = model
         self._quick = quick
-        phases = (model.segmenter, model.extractor, evidence, model.labeller)
+        phases = (model.segmenter, model.extractor, matcher, model.labeller)
         self._phases = [] if quick else [phase for phase in phases if phase is not None]
 
     def check(self, article: Article | str) -> Report:
@@ -66,22 +67,23 @@ class Checker:
             documents = [split_sentences(document) for document in documents]
         for phase in self._phases:
             documents = phase(documents)
-        documents = [apply_matches(document) for document in documents]
+        documents = [rule_on_spans(document) for document in documents]
         for document, verdict in zip(documents, self.model.judge(documents), strict=True):
             has_spans = self.model.extractor is not None and not self._quick
-            yield Report(
+            p_style = None if self.model.reads_matches else verdict.p_fake
+            report = Report(
                 document.article,
                 document.text,
                 document.sentences,
                 document.parts,
                 document.quotes,
                 document.spans,
-                document.matches,
-                (Message("notice_quick"),) if self._quick else document.notices,
-                verdict=verdict if self.model.reads_matches else weigh_matches(verdict, document),
+                claims_in(document),
+                notices=(Message("notice_quick"),) if self._quick else document.notices,
+                verdict=replace(verdict, p_style=p_style),
                 unanswered=unanswered(document) if has_spans else (),
-                worth_checking=worth_checking(document),
             )
+            yield with_matches(report, document.matches)
 
 
 def _not_assessed(document: Document, why: Message) -> Report:

@@ -69,6 +69,19 @@ class Ruling(StrEnum):
     UNRATED = "unrated"
 
 
+class Framing(StrEnum):
+    """How the words of a fact-check stand to the claim that it reviews."""
+
+    CLAIM = "claim"
+    """They are the claim."""
+    CORRECTION = "correction"
+    """They deny it, as a headline does."""
+    AMBIGUOUS = "ambiguous"
+    """They could be either, so a text on either side is shown the fact-check and no more."""
+    COMMENTARY = "commentary"
+    """They explain, warn or round up, and name no one claim."""
+
+
 class Relation(StrEnum):
     """What an article does with a fact-checked claim."""
 
@@ -183,16 +196,38 @@ class Span(Passage):
 
 
 @dataclass(frozen=True, slots=True)
+class Claim(Passage):
+    """A passage that is worth a fact-checker's time. The higher its score, the more so."""
+
+    score: float
+
+
+@dataclass(frozen=True, slots=True)
 class FactCheck:
-    """One claim as a publisher reviewed it. `veracity` is the ruling on `claim`."""
+    """One claim as a publisher reviewed it. `veracity` is the ruling on `under_review`."""
 
     claim: str
+    """The words that were imported."""
     url: str
     publisher: str = ""
     rating: str = ""
     veracity: Ruling = Ruling.UNRATED
     title: str = ""
     date: str = ""
+    id: str = ""
+    """Given by the store. It outlasts corrections, and an export and import."""
+    language: str = ""
+    licence: str = ""
+    appearances: tuple[str, ...] = ()
+    """Links where the claim appeared."""
+    framing: Framing | None = None
+    """None until it has been worked out, which happens once, on import."""
+    hoax: str = ""
+    """What a correction denies."""
+
+    @property
+    def under_review(self) -> str:
+        return self.hoax or self.claim
 
 
 @dataclass(frozen=True, slots=True)
@@ -217,6 +252,8 @@ class Reason:
     message: Message
     weight: float = 0.0
     passages: tuple[Passage, ...] = ()
+    from_evidence: bool = False
+    """Whether it cites a fact-check. Any other reason is one of style."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -224,6 +261,8 @@ class Verdict:
     label: VerdictLabel
     p_fake: float | None
     reasons: tuple[Reason, ...] = ()
+    p_style: float | None = None
+    """What style alone gives. None where evidence is not weighed against style."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -236,6 +275,7 @@ class Document:
     parts: tuple[Part, ...] = ()
     quotes: tuple[Quote, ...] = ()
     spans: tuple[Span, ...] = ()
+    claims: tuple[Claim, ...] = ()
     matches: tuple[Match, ...] = ()
     notices: tuple[Message, ...] = ()
     """What was or was not searched, and anything else that qualifies the report."""

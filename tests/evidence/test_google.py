@@ -9,7 +9,7 @@ import pytest
 from contrasta import Checker
 from contrasta.document import Article, Document, Question, Span
 from contrasta.errors import ContrastaError
-from contrasta.evidence import google, open_evidence
+from contrasta.evidence import google, open_matcher
 from contrasta.evidence.phase import Evidence
 from contrasta.writers import render
 
@@ -76,7 +76,7 @@ def test_a_later_page_reaches_the_verdict_and_not_the_store(service, checker, st
     client, _ = service(
         lambda asked: (200, claims("Falso") if "pageToken" in asked else {"nextPageToken": "2"})
     )
-    report = Checker(checker.model, evidence=Evidence(store, client)).check(TEXT)
+    report = Checker(checker.model, matcher=Evidence(store, client)).check(TEXT)
     assert [match.fact_check.url for match in report.matches] == ["https://l.example/Falso"]
     assert (report.verdict.label, store.path.exists()) == ("likely_fake", False)
     assert report.matches[0].fact_check.publisher == "l.example"
@@ -113,7 +113,7 @@ def test_a_failure_is_in_the_report_and_the_key_is_not(
 ):
     caplog.set_level(logging.DEBUG)
     client, requests = service(lambda _: answer)
-    check = Checker(checker.model, evidence=Evidence(store, client)).check
+    check = Checker(checker.model, matcher=Evidence(store, client)).check
     report = render(check(TEXT), "json", "en")
     assert words in report
     assert KEY not in report + caplog.text
@@ -133,4 +133,4 @@ def test_an_unreachable_service_is_a_notice():
 def test_asking_for_google_needs_a_key(monkeypatch, store, key):
     monkeypatch.setenv(google.KEY_VARIABLE, key)
     with pytest.raises(ContrastaError, match=google.KEY_VARIABLE):
-        open_evidence(store.path, google=True)
+        open_matcher(store.path, google=True)

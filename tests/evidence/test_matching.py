@@ -5,9 +5,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from contrasta.document import Article, Document, FactCheck, Ruling
-from contrasta.evidence import Store, open_evidence
+from contrasta.evidence import Store, open_matcher
 from contrasta.evidence.search import search
-from contrasta.structure.sentences import split_sentences
+from contrasta.text.sentences import split_sentences
 from contrasta.writers import render
 
 STATUE = "La alcaldesa de Villaseca, Marta Quiroga, gastó 3 millones de euros en una estatua"
@@ -358,6 +358,6 @@ def test_any_match_lies_within_the_text(tmp_path_factory, claim, title, rest):
     store.add([FactCheck(claim, "u", rating="Falso", veracity=Ruling.FALSE, title=title)])
     article = Article(f"{rest} {claim} {title}")
     document = split_sentences(Document(article, article.content))
-    for match in open_evidence(store.path)([document])[0].matches:
+    for match in open_matcher(store.path)([document])[0].matches:
         assert 0 <= match.start < match.end <= len(document.text)
         assert 0.5 <= match.score <= 1

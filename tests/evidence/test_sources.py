@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 from contrasta.document import FactCheck, Ruling
 from contrasta.errors import InputError
 from contrasta.evidence.claim_review import reviews_in
+from contrasta.evidence.importing import read_fact_checks
 from contrasta.evidence.records import Skipped
-from contrasta.evidence.sources import read_fact_checks
 from contrasta.readers.source import open_source
 
 URL = "https://lupa.example/ajo?a=1&copy=2"

@@ -8,10 +8,10 @@ import pytest
 
 from contrasta.document import FactCheck, Ruling
 from contrasta.errors import StoreError
-from contrasta.evidence import Store, open_evidence
-from contrasta.evidence.database import backup
+from contrasta.evidence import Store, open_matcher
 from contrasta.evidence.search import search
 from contrasta.evidence.store import Changes
+from contrasta.storage.file import backup
 
 GARLIC = FactCheck("El ajo cura la gripe", "https://lupa.example/a", "Lupa", "Falso", Ruling.FALSE)
 
@@ -88,7 +88,7 @@ def test_a_newer_or_foreign_database_is_refused_untouched(store, pragma, message
     with closing(sqlite3.connect(store.path)) as connection:
         connection.execute(f"PRAGMA {pragma}")
     content = store.path.read_bytes()
-    for use in (lambda: store.add([GARLIC]), lambda: open_evidence(store.path), store.__len__):
+    for use in (lambda: store.add([GARLIC]), lambda: open_matcher(store.path), store.__len__):
         with pytest.raises(StoreError, match=message):
             use()
     assert (store.path.read_bytes(), list(store.path.parent.iterdir())) == (content, [store.path])

@@ -11,12 +11,13 @@ from contrasta.document import (
     Match,
     Question,
     Relation,
+    Report,
     Ruling,
     Span,
 )
 from contrasta.messages import say
-from contrasta.veracity.evidence import apply_matches, weigh_matches
 from contrasta.veracity.scale import verdict_of
+from contrasta.veracity.weighing import rule_on_spans, with_matches
 
 CLAIM = "El Ayuntamiento de Villaseca multará con 600 euros a quien tienda ropa en el balcón"
 NEWS = (
@@ -30,6 +31,11 @@ def matched(text, *rulings, relation=Relation.REPEATS):
     checks = (FactCheck(CLAIM, f"u{n}", veracity=Ruling(r)) for n, r in enumerate(rulings))
     matches = tuple(Match(start, len(text), relation, 1.0, check) for check in checks)
     return Document(Article(text), text, matches=matches)
+
+
+def weighed(p_style, document):
+    verdict = replace(verdict_of(p_style), p_style=p_style)
+    return with_matches(Report(document.article, document.text, verdict=verdict), document.matches)
 
 
 def test_one_hoax_makes_a_long_article_likely_fake_and_is_cited(add, check):
@@ -78,7 +84,7 @@ def test_a_claim_rated_true_marks_its_spans_true(add, check):
     ],
 )
 def test_each_finding_bounds_the_probability(text, rulings, before, after, codes):
-    verdict = weigh_matches(verdict_of(before), matched(text, *rulings))
+    verdict = weighed(before, matched(text, *rulings)).verdict
     assert verdict.p_fake == after
     assert [reason.message.code for reason in verdict.reasons] == [f"fact_check_{c}" for c in codes]
     assert all(say(reason.message, "es") for reason in verdict.reasons)
@@ -87,14 +93,14 @@ def test_each_finding_bounds_the_probability(text, rulings, before, after, codes
 @pytest.mark.parametrize("relation", [Relation.ABOUT, Relation.RELATED])
 def test_only_a_repeat_counts(relation):
     document = matched(CLAIM, "false", relation=relation)
-    assert weigh_matches(verdict_of(0.1), document) == verdict_of(0.1)
+    assert weighed(0.1, document).verdict.p_fake == 0.1
 
 
 def test_weighing_again_replaces_the_earlier_weighing():
     document = matched(CLAIM, "false")
-    weighed = weigh_matches(verdict_of(0.2), document)
-    assert weigh_matches(weighed, document).p_fake == weighed.p_fake
-    assert weigh_matches(weighed, replace(document, matches=())) == verdict_of(0.2)
+    report = weighed(0.2, document)
+    assert with_matches(report, document.matches) == report
+    assert with_matches(report, ()).verdict == replace(verdict_of(0.2), p_style=0.2)
 
 
 @pytest.mark.parametrize(
@@ -104,5 +110,5 @@ def test_weighing_again_replaces_the_earlier_weighing():
 def test_only_the_spans_of_the_claim_take_its_veracity(rulings, veracity):
     text = f"{CLAIM}, y mañana lloverá"
     spans = (Span(0, 28, Question.WHO), Span(text.index("mañana"), len(text), Question.WHEN))
-    document = apply_matches(replace(matched(text, *rulings), spans=spans))
+    document = rule_on_spans(replace(matched(text, *rulings), spans=spans))
     assert [span.veracity for span in document.spans] == [veracity, "unknown"]

@@ -4,10 +4,10 @@ import hashlib
 
 import pytest
 
-from contrasta.evidence import terms
-from contrasta.evidence.database import FORMAT_VERSION
-from contrasta.evidence.headlines import denied_claim
 from contrasta.evidence.ratings import ruling_of
+from contrasta.matching.headlines import denied_claim
+from contrasta.storage.file import FORMAT_VERSION
+from contrasta.text import terms
 
 RATINGS = {
     "false": "Falso|FALSA|Bulo|No es cierto|Es falso.|Sátira|Falso. La foto es de 2019|❌ Falso|"

@@ -2,7 +2,7 @@ import pytest
 
 from contrasta import Article
 from contrasta.structure.quotes import find_quotes
-from contrasta.structure.sentences import sentences_of
+from contrasta.text.sentences import sentences_of
 
 HEADLINE = "Valdemora reabre su puente viejo tras ocho meses de obras"
 SUBTITLE = "La reforma ha costado 1,2 millones y termina antes de lo previsto"

@@ -21,7 +21,7 @@ from contrasta.document import (
     VerdictLabel,
     Wording,
 )
-from contrasta.structure.sentences import sentences_of
+from contrasta.text.sentences import sentences_of
 
 
 @pytest.fixture(scope="session")

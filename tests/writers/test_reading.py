@@ -21,7 +21,7 @@ from contrasta.document import (
     Verdict,
     VerdictLabel,
 )
-from contrasta.structure.sentences import sentences_of
+from contrasta.text.sentences import sentences_of
 from contrasta.writers import layout, write
 
 both = pytest.mark.parametrize("format", ["text", "html"])

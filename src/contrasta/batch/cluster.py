@@ -18,7 +18,7 @@ import ray.data
 from contrasta.batch.job import ATTEMPTS, WORKER_DIED, Chunk, Result, Settings, Worker, unchecked
 from contrasta.document import Article, Failure
 from contrasta.errors import ContrastaError
-from contrasta.evidence.database import backup, default_path
+from contrasta.storage.file import backup, default_path
 from contrasta.writers.json import encode, from_dict, to_dict
 
 _WINDOW_BYTES = 128_000_000

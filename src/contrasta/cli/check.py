@@ -159,8 +159,8 @@ def _save(
 ) -> None:
     from contrasta.batch.journal import open_journal
     from contrasta.batch.output import check_output, replacing, require_inputs
-    from contrasta.evidence.database import default_path
     from contrasta.model.folder import SHIPPED, read_manifest
+    from contrasta.storage.file import default_path
 
     db = (options.db or default_path()).resolve()
     model = (options.model or SHIPPED).resolve()

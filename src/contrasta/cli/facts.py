@@ -114,7 +114,7 @@ def _import(options: argparse.Namespace) -> int:
 def _import_file(store: "Store", name: str) -> None:
     from tqdm import tqdm
 
-    from contrasta.evidence.sources import read_fact_checks
+    from contrasta.evidence.importing import read_fact_checks
     from contrasta.readers.source import open_source, printable
 
     counts: Counter[str] = Counter()
@@ -251,12 +251,11 @@ def _filled_store(options: argparse.Namespace) -> "Store":
 
 
 def _described(fact_check: FactCheck, indent: str) -> str:
-    from contrasta.evidence.headlines import claim_under_review
     from contrasta.writers.phrases import rating
 
     details = filter(None, (rating(fact_check, "en"), fact_check.publisher, fact_check.date))
     # The rating is that of the hoax, so a stored denial comes second.
-    claims = dict.fromkeys((claim_under_review(fact_check), fact_check.claim))
+    claims = dict.fromkeys((fact_check.under_review, fact_check.claim))
     lines = (*claims, " · ".join(details), fact_check.url)
     return f"\n{indent}".join(" ".join(line.split()) for line in lines) + "\n"
 

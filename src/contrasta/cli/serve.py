@@ -107,7 +107,7 @@ def _listen(host: str, port: int) -> socket.socket:
 
 
 def _accounts(options: argparse.Namespace) -> "Accounts":
-    from contrasta.evidence.database import default_path
+    from contrasta.storage.file import default_path
     from contrasta.web.accounts import Accounts
     from contrasta.web.database import Database
 
@@ -138,7 +138,7 @@ def _list(options: argparse.Namespace) -> int:
 
 
 def _backup(options: argparse.Namespace) -> int:
-    from contrasta.evidence.database import backup, default_path
+    from contrasta.storage.file import backup, default_path
 
     path, copy = options.db or default_path(), options.copy
     if not path.is_file():

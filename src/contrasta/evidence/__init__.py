@@ -6,10 +6,10 @@ from contrasta.evidence.phase import Evidence
 from contrasta.evidence.store import Store
 from contrasta.phases import Phase
 
-__all__ = ["Store", "open_evidence"]
+__all__ = ["Store", "open_matcher"]
 
 
-def open_evidence(db: Path | None, *, google: bool = False) -> Phase:
+def open_matcher(db: Path | None, *, google: bool = False) -> Phase:
     """The phase that searches the store at `db`, and Google Fact Check Tools if asked to."""
     if not google:
         return Evidence(Store(db))

@@ -18,8 +18,8 @@ from contrasta.evidence.grammar import (
     run,
 )
 from contrasta.evidence.reading import Reading
-from contrasta.evidence.terms import words_of
-from contrasta.structure.lexicon import LINK, any_of, fold
+from contrasta.text.folding import LINK, any_of, fold
+from contrasta.text.terms import words_of
 
 _ONE_STATEMENT = 20
 """Words in the longest claim that must be repeated whole. A longer one is a pasted message."""

@@ -9,7 +9,7 @@ import numpy as np
 
 from contrasta.document import Passage
 from contrasta.evidence.reading import Reading
-from contrasta.evidence.terms import Word
+from contrasta.text.terms import Word
 
 FAINT = 0.5
 """The score below which a passage is not looked at."""

@@ -14,6 +14,7 @@ import httpx
 from contrasta.document import Document, FactCheck, Message, Ruling
 from contrasta.errors import ContrastaError
 from contrasta.evidence.claim_review import reviews_in
+from contrasta.matching.headlines import interpret
 
 ENDPOINT = "https://factchecktools.googleapis.com/v1alpha1/claims:search"
 KEY_VARIABLE = "GOOGLE_FACT_CHECK_API_KEY"
@@ -110,10 +111,10 @@ class GoogleSearch:
     def _pages(self, query: str) -> list[FactCheck]:
         # No languageCode: it would hide the many Spanish reviews that are tagged as English.
         parameters = {"query": query, "pageSize": str(_PAGE_SIZE)}
-        fact_checks = []
+        fact_checks: list[FactCheck] = []
         for _ in range(_MAX_PAGES):
             page = self._get(parameters)
-            fact_checks += [entry for entry in reviews_in(page) if isinstance(entry, FactCheck)]
+            fact_checks += interpret(e for e in reviews_in(page) if isinstance(e, FactCheck))
             if not page.get("nextPageToken"):
                 break
             parameters["pageToken"] = str(page["nextPageToken"])

@@ -3,7 +3,7 @@
 import re
 
 from contrasta.evidence.reading import Reading
-from contrasta.structure.lexicon import any_of
+from contrasta.text.folding import any_of
 
 _PAUSE = re.compile(r"[,.;:!?()\n]")
 _ARTICLE = re.compile(r"\b(?:el|la|los|las|una?|unos|unas|sus?)\b|(?<=\bde)l\b|(?<=\ba)l\b")

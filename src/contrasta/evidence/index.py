@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from contrasta.evidence.alignment import FAINT, similarity
-from contrasta.evidence.terms import RAREST, TERM_IDS, Word, rarities, term_id, weight_of
+from contrasta.text.terms import RAREST, TERM_IDS, Word, rarities, term_id, weight_of
 
 Array = NDArray[Any]
 

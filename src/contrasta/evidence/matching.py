@@ -4,12 +4,12 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
-from contrasta.document import FactCheck, Match, Quote, Relation, Ruling
+from contrasta.document import FactCheck, Framing, Match, Quote, Relation, Ruling
 from contrasta.evidence.agreement import Agreement
 from contrasta.evidence.alignment import Alignment, align
-from contrasta.evidence.headlines import claim_under_review, denied_claim, states_a_claim
 from contrasta.evidence.reading import Reading
 from contrasta.evidence.stance import Author, denial
+from contrasta.matching.headlines import denied_claim
 
 _QUOTES_THE_HEADLINE = 0.8
 
@@ -114,9 +114,11 @@ def _apart(matches: Iterable[Match]) -> list[Match]:
 def _statements(fact_check: FactCheck) -> list[_Statement]:
     """The claim, then the title if there is one. A headline gives the hoax that it denies."""
     claim, title = fact_check.claim, fact_check.title
-    reviewed = Reading(claim_under_review(fact_check))
+    reviewed = Reading(fact_check.under_review)
     is_true = fact_check.veracity is Ruling.TRUE
-    statements = [_Statement(reviewed, states_a_claim(fact_check), is_true)]
+    statements = [
+        _Statement(reviewed, fact_check.framing in (Framing.CLAIM, Framing.CORRECTION), is_true)
+    ]
     if title and title != claim:
         hoax = None if is_true else denied_claim(title)
         statements.append(_Statement(Reading(hoax or title), bool(hoax)))

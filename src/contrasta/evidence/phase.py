@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING
 
 from contrasta.document import Document, FactCheck, Match, Message, Relation
 from contrasta.evidence import store
-from contrasta.evidence.database import connect
 from contrasta.evidence.matching import Matcher, Thresholds
 from contrasta.evidence.reading import Reading
+from contrasta.storage.file import connect
 
 if TYPE_CHECKING:
     from contrasta.evidence.google import GoogleSearch

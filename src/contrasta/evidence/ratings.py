@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 
 from contrasta.document import Ruling
-from contrasta.structure.lexicon import any_of, fold
+from contrasta.text.folding import any_of, fold
 
 _PHRASES = {
     Ruling.FALSE: any_of("""

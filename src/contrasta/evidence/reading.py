@@ -7,9 +7,9 @@ from collections.abc import Sequence
 from functools import cached_property
 
 from contrasta.document import Passage
-from contrasta.evidence.negation import negated, without_idioms
-from contrasta.evidence.terms import Word, without_links, words_of
-from contrasta.structure.lexicon import fold
+from contrasta.matching.negation import negated, without_idioms
+from contrasta.text.folding import fold
+from contrasta.text.terms import Word, without_links, words_of
 
 _MAX_ACRONYM = 5
 _ODD_SPACE = re.compile(r"[^\S ]")

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 
 from contrasta.document import FactCheck, Ruling, normalise
-from contrasta.evidence.headlines import denied_claim
+from contrasta.matching.headlines import denied_claim
 
 MAX_FIELD_LENGTH = 20_000
 """Characters in a claim, a title or a link: some ten pages."""

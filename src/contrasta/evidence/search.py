@@ -4,13 +4,12 @@ import math
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
-from contrasta.document import FactCheck, normalise
-from contrasta.evidence.database import connect
-from contrasta.evidence.headlines import denied_claim, states_a_claim
+from contrasta.document import FactCheck, Framing, normalise
 from contrasta.evidence.index import LENGTH_PENALTY, Index
 from contrasta.evidence.store import Store, get
-from contrasta.evidence.terms import words_of
-from contrasta.structure.lexicon import fold
+from contrasta.storage.file import connect
+from contrasta.text.folding import fold
+from contrasta.text.terms import words_of
 
 Results = list[tuple[FactCheck, float]]
 
@@ -53,8 +52,7 @@ def _reranked(query: str, results: Results) -> Results:
 
 
 def _prior(fact_check: FactCheck) -> float:
-    is_headline = denied_claim(fact_check.claim) or not states_a_claim(fact_check)
-    return _HEADLINE_DISCOUNT if is_headline else 1
+    return 1 if fact_check.framing is Framing.CLAIM else _HEADLINE_DISCOUNT
 
 
 def _grams(text: str) -> set[str]:

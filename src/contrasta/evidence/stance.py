@@ -8,7 +8,8 @@ from dataclasses import dataclass
 from contrasta.document import Passage, Quote, Stance
 from contrasta.evidence.alignment import Alignment
 from contrasta.evidence.reading import Reading
-from contrasta.structure.lexicon import ATTRIBUTION, DEBUNKING, any_of
+from contrasta.structure.lexicon import ATTRIBUTION, DEBUNKING
+from contrasta.text.folding import any_of
 
 _BEFORE, _AFTER = 1, 2
 """Sentences around a passage in which a denial is taken to be about it."""

@@ -10,9 +10,10 @@ from os import PathLike
 from pathlib import Path
 
 from contrasta.document import FactCheck, Ruling
-from contrasta.evidence.database import connect, default_path
-from contrasta.evidence.terms import term_id, words_of
+from contrasta.matching.headlines import interpret
 from contrasta.readers.links import domain_of
+from contrasta.storage.file import connect, default_path
+from contrasta.text.terms import term_id, words_of
 
 _COLUMNS = "claim, url, publisher, rating, veracity, title, date"
 _SITE_PREFIX = re.compile(r"^https?://(?:www\.)?", re.IGNORECASE)
@@ -137,7 +138,10 @@ def _touch(connection: sqlite3.Connection) -> None:
 def _fact_check(
     claim: str, url: str, publisher: str, rating: str, veracity: str, title: str, date: str
 ) -> FactCheck:
-    return FactCheck(claim, url, publisher or domain_of(url), rating, Ruling(veracity), title, date)
+    publisher = publisher or domain_of(url)
+    return next(
+        interpret([FactCheck(claim, url, publisher, rating, Ruling(veracity), title, date)])
+    )
 
 
 def _page(url: str) -> str:

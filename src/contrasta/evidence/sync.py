@@ -10,13 +10,13 @@ from typing import Any
 import httpx
 
 from contrasta.errors import InputError
+from contrasta.evidence.importing import read_fact_checks
 from contrasta.evidence.records import Skipped
-from contrasta.evidence.sources import read_fact_checks
 from contrasta.evidence.store import Changes, Store
 from contrasta.readers.limits import FETCH_SECONDS, megabytes
 from contrasta.readers.links import is_url
 from contrasta.readers.source import open_source
-from contrasta.structure.language import obstacle
+from contrasta.text.language import obstacle
 
 FEED_URL = "https://storage.googleapis.com/datacommons-feeds/claimreview/latest/data.json"
 SOURCE = "Data Commons"

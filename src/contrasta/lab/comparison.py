@@ -15,7 +15,7 @@ from typing import Self
 from contrasta.batch.output import replacing
 from contrasta.document import Verdict, VerdictLabel
 from contrasta.errors import ContrastaError
-from contrasta.evidence import open_evidence
+from contrasta.evidence import open_matcher
 from contrasta.lab import metrics, overlap
 from contrasta.lab.corpora import Example
 from contrasta.lab.evaluation import predict, warn_if_shared
@@ -76,7 +76,7 @@ class Entrant:
         if not model.reads_matches:
             return list
         db = str(self.values.get("db", ""))
-        return open_evidence(Path(db) if db else None, google=bool(self.values.get("google")))
+        return open_matcher(Path(db) if db else None, google=bool(self.values.get("google")))
 
 
 def entrants_of(names: Sequence[str], shared: Mapping[str, object]) -> list[Entrant]:

@@ -16,8 +16,8 @@ from contrasta.readers.inputs import files_in
 from contrasta.readers.links import domain_of, is_url
 from contrasta.readers.source import Source, open_source
 from contrasta.readers.tables import Field, Record, read_records
-from contrasta.structure.lexicon import fold
-from contrasta.structure.sentences import split_sentences
+from contrasta.text.folding import fold
+from contrasta.text.sentences import split_sentences
 
 _log = logging.getLogger(__name__)
 

@@ -10,7 +10,7 @@ from tqdm import tqdm
 from contrasta.checker import Checker
 from contrasta.document import Document, Verdict
 from contrasta.errors import InputError
-from contrasta.evidence import open_evidence
+from contrasta.evidence import open_matcher
 from contrasta.lab import overlap, scoring
 from contrasta.lab.corpora import Example
 from contrasta.lab.scoring import Scores
@@ -39,7 +39,7 @@ def evaluate(
         "shared_with_training": warn_if_shared(examples, overlap.recall(folder or SHIPPED)),
     }
     articles = [example for example in examples if example.fake is not None]
-    evidence = open_evidence(db, google=False) if db else list
+    evidence = open_matcher(db, google=False) if db else list
     phases = phase_scores(model, examples, evidence)
     if articles:
         verdicts = predict(model, articles, evidence, quick=quick)
@@ -66,7 +66,7 @@ def predict(
     model: Model, articles: Sequence[Example], evidence: Phase = list, *, quick: bool = False
 ) -> list[Verdict]:
     """The verdicts of `check`. By default no store is searched, so that a score repeats."""
-    checker = Checker(model, quick=quick, evidence=evidence)
+    checker = Checker(model, quick=quick, matcher=evidence)
     reports = checker.check_many(example.document.article for example in articles)
     return [report.verdict for report in tqdm(reports, "checking", len(articles), leave=False)]
 

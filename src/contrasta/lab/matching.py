@@ -21,14 +21,14 @@ import numpy as np
 from contrasta.checker import Checker
 from contrasta.document import Document, FactCheck, Relation, Ruling
 from contrasta.evidence import Store
+from contrasta.evidence.importing import read_fact_checks
 from contrasta.evidence.matching import Thresholds
 from contrasta.evidence.phase import Evidence
 from contrasta.evidence.search import search
-from contrasta.evidence.sources import read_fact_checks
-from contrasta.evidence.terms import RARITY_FILE, words_of
 from contrasta.lab.corpora import read_corpora
 from contrasta.lab.metrics import Array, ratio
 from contrasta.structure.quotes import find_quotes
+from contrasta.text.terms import RARITY_FILE, words_of
 
 LISTS = ("fact-checks/fakenewsMaldita_old.json", "fact-checks/fakenewsNewtral.json")
 _FAKEDES = ("fakedes/train.xlsx", "fakedes/development.xlsx")
@@ -75,7 +75,7 @@ def relations(data: Path, *, titles: bool = True) -> dict[str, Any]:
     gold = np.array([pair["relation"] for pair in pairs])
     folds = np.array([list(fact_checks).index(pair["claim"]) % _FOLDS for pair in pairs])
     # Texts that `check` does not assess have no sentences. They get no match, and count as missed.
-    reports = list(Checker(evidence=list).check_many(pair["text"] for pair in pairs))
+    reports = list(Checker(matcher=list).check_many(pair["text"] for pair in pairs))
     with _store(list(fact_checks.values())) as store:
         runs = [Evidence(store, thresholds=thresholds)(reports) for thresholds in _GRID]
     predicted = np.array(

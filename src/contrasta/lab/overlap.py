@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from contrasta.structure.lexicon import fold
+from contrasta.text.folding import fold
 
 _FILE = "training-hashes.npy"
 _NOT_LETTERS = re.compile(r"\*number\*|[\W\d_]")

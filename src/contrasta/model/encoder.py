@@ -27,7 +27,7 @@ _SPACE = re.compile(r"[^\S ]")
 
 
 @dataclass(frozen=True, slots=True)
-class Reading:
+class Tagged:
     """A sentence's words, and for each word the scores of every tag and then of every wording."""
 
     words: Ints
@@ -68,17 +68,17 @@ class Encoder:
         self._map = ThreadPoolExecutor(threads).map if threads > 1 else map
         self._read_one = lru_cache(_CACHED_SENTENCES)(lambda sentence: self._run([sentence])[0])
 
-    def read(self, sentences: Sequence[str]) -> list[Reading]:
+    def read(self, sentences: Sequence[str]) -> list[Tagged]:
         if not self._batched:
             return list(self._map(self._read_one, sentences))
         ordered = sorted(set(sentences), key=len)
-        readings: dict[str, Reading] = {}
+        readings: dict[str, Tagged] = {}
         for start in range(0, len(ordered), _GPU_BATCH_SIZE):
             batch = ordered[start : start + _GPU_BATCH_SIZE]
             readings.update(zip(batch, self._run(batch), strict=True))
         return [readings[sentence] for sentence in sentences]
 
-    def _run(self, sentences: Sequence[str]) -> list[Reading]:
+    def _run(self, sentences: Sequence[str]) -> list[Tagged]:
         sentences = [as_read(sentence) for sentence in sentences]
         encodings = [self._tokenizer.encode(sentence) for sentence in sentences]
         lengths = np.array([len(encoding) for encoding in encodings], dtype=np.int32)
@@ -92,7 +92,7 @@ class Encoder:
             firsts = first_tokens(words, encoding.offsets)
             plain = firsts[[not sentence[start].isupper() for start in words[:, 0].tolist()]]
             vector = states[plain if len(plain) else [0]].mean(axis=0)
-            readings.append(Reading(words, scores[firsts], vector))
+            readings.append(Tagged(words, scores[firsts], vector))
         return readings
 
 

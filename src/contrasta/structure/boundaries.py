@@ -6,7 +6,8 @@ from collections.abc import Sequence
 from functools import cached_property
 
 from contrasta.document import PartLabel, Sentence
-from contrasta.structure.lexicon import ATTRIBUTION, any_of, fold
+from contrasta.structure.lexicon import ATTRIBUTION
+from contrasta.text.folding import any_of, fold
 
 Features = dict[str, float]
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from contrasta.document import Sentence
-from contrasta.structure.lexicon import EMOJI, LINK, any_of, fold
+from contrasta.text.folding import EMOJI, LINK, any_of, fold
 
 _HEADLINE_WORDS = range(3, 31)
 _MIN_ARTICLE_WORDS = 15

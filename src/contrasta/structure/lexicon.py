@@ -1,21 +1,6 @@
 """Spanish words that mark attribution, debunking and vagueness. Patterns match folded text."""
 
-import re
-import unicodedata
-
-_PLAIN = {code: unicodedata.normalize("NFD", chr(code))[0].lower() for code in range(0x250)}
-
-
-def fold(text: str) -> str:
-    """Latin letters in lower case and without accents. Offsets stay the same."""
-    return text.translate(_PLAIN)
-
-
-def any_of(alternatives: str) -> re.Pattern[str]:
-    """A pattern for whole words or phrases, separated by `|` or line ends."""
-    choices = "|".join(line.strip() for line in alternatives.strip().splitlines())
-    return re.compile(rf"\b(?:{choices})\b".replace(" ", r"\s+"))
-
+from contrasta.text.folding import any_of
 
 ATTRIBUTION = any_of("""
     segun|de acuerdo con|dij(?:o|eron)|dicho|dice|sostuvo|sostiene|advirtio|advierte|anadio|anade
@@ -37,6 +22,3 @@ ENDORSEMENT = any_of("""
     acertadamente|con acierto|no le falta(?:ba)? razon|y (?:asi es|asi fue|es verdad|es cierto)
     (?:estoy|estamos) de acuerdo|sabias palabras
 """)
-
-EMOJI = re.compile("[\u203c\u2049\u2600-\u27bf\u2b00-\u2bff\U0001f000-\U0001faff]")
-LINK = re.compile(r"(?:https?://|www\.|pic\.twitter\.com/)\S+")

@@ -5,7 +5,8 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from contrasta.document import Passage, Quote, Sentence, Stance
-from contrasta.structure.lexicon import DEBUNKING, ENDORSEMENT, fold
+from contrasta.structure.lexicon import DEBUNKING, ENDORSEMENT
+from contrasta.text.folding import fold
 
 _MIN_WORDS = 4
 """Fewer words in quotation marks are a title, a nickname or a scare quote."""

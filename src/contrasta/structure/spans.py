@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import islice
 
 from contrasta.document import Document, PartLabel, Span, Wording
-from contrasta.model.encoder import Encoder, Reading
+from contrasta.model.encoder import Encoder, Tagged
 from contrasta.model.tagging import TAG_COUNT, best_tags, tagged_runs
 
 _WORDINGS = tuple(Wording)
@@ -32,7 +32,7 @@ class SpanExtractor:
         return wording_in(self._encoder.read([text])[0], spans)
 
 
-def spans_in(readings: Sequence[Reading]) -> Iterator[list[Span]]:
+def spans_in(readings: Sequence[Tagged]) -> Iterator[list[Span]]:
     """The spans of each sentence, with offsets that count from its start."""
     decoded = best_tags([reading.scores[:, :TAG_COUNT] for reading in readings])
     for reading, tags in zip(readings, decoded, strict=True):
@@ -43,7 +43,7 @@ def spans_in(readings: Sequence[Reading]) -> Iterator[list[Span]]:
         ]
 
 
-def wording_in(reading: Reading, spans: Sequence[Span]) -> list[Wording]:
+def wording_in(reading: Tagged, spans: Sequence[Span]) -> list[Wording]:
     starts, ends = reading.words.T
     return [
         _wording(reading, int(ends.searchsorted(s.start, "right")), int(starts.searchsorted(s.end)))
@@ -51,7 +51,7 @@ def wording_in(reading: Reading, spans: Sequence[Span]) -> list[Wording]:
     ]
 
 
-def _wording(reading: Reading, first: int, last: int) -> Wording:
+def _wording(reading: Tagged, first: int, last: int) -> Wording:
     return _WORDINGS[int(reading.scores[first:last, TAG_COUNT:].sum(axis=0).argmax())]
 
 

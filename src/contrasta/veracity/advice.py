@@ -5,13 +5,15 @@ from bisect import bisect_right
 from collections import defaultdict
 
 from contrasta.document import (
+    Claim,
     Document,
     PartLabel,
     Passage,
     Question,
     Relation,
+    Ruling,
+    Sentence,
     Span,
-    Veracity,
     Wording,
 )
 
@@ -27,29 +29,31 @@ def unanswered(document: Document) -> tuple[Question, ...]:
     return tuple(question for question in Question if question not in answered)
 
 
-def worth_checking(document: Document) -> tuple[Passage, ...]:
-    """Sentences that assert something and are prominent, doubtfully worded or full of figures."""
+def claims_in(document: Document) -> tuple[Claim, ...]:
+    """Sentences that assert something. Prominence, doubtful wording and figures raise the score."""
     starts = [sentence.start for sentence in document.sentences]
-    spans: dict[int, list[Span]] = defaultdict(list)
+    spans: dict[Sentence, list[Span]] = defaultdict(list)
     for span in document.spans:
-        spans[bisect_right(starts, span.start) - 1].append(span)
-    repeats = {
-        bisect_right(starts, match.start) - 1
+        spans[document.sentences[bisect_right(starts, span.start) - 1]].append(span)
+    claims = (
+        Claim(sentence.start, sentence.end, _worth(sentence.of(document.text), found))
+        for sentence, found in spans.items()
+    )
+    return tuple(claim for claim in claims if claim.score)
+
+
+def worth_checking(document: Document) -> tuple[Passage, ...]:
+    """The few claims to verify first. One that repeats a hoax leads."""
+    hoaxes = [
+        match
         for match in document.matches
-        if match.relation is Relation.REPEATS
-    }
-    scores = {
-        index: _worth(document.sentences[index].of(document.text), found, index in repeats)
-        for index, found in spans.items()
-    }
-    best = sorted((index for index in scores if scores[index] > 0), key=lambda i: -scores[i])
-    chosen = (document.sentences[index] for index in best[:_SENTENCES_TO_CHECK])
-    return tuple(Passage(sentence.start, sentence.end) for sentence in chosen)
+        if match.relation is Relation.REPEATS and match.fact_check.veracity is Ruling.FALSE
+    ]
+    ranked = sorted(document.claims, key=lambda c: (not any(map(c.overlaps, hoaxes)), -c.score))
+    return tuple(Passage(claim.start, claim.end) for claim in ranked[:_SENTENCES_TO_CHECK])
 
 
-def _worth(sentence: str, spans: list[Span], repeats: bool) -> float:
-    if repeats and any(span.veracity is Veracity.FALSE for span in spans):
-        return 10.0
+def _worth(sentence: str, spans: list[Span]) -> float:
     questions = {span.label for span in spans}
     asserts = Question.WHAT in questions or len(questions) > 1
     if not asserts or sentence.endswith("?") or len(sentence.split()) < 5:

@@ -3,7 +3,8 @@
 import re
 from typing import NamedTuple
 
-from contrasta.structure.lexicon import ATTRIBUTION, DEBUNKING, any_of, fold
+from contrasta.structure.lexicon import ATTRIBUTION, DEBUNKING
+from contrasta.text.folding import any_of, fold
 from contrasta.veracity.tokens import NUMBER, SHOUT
 
 

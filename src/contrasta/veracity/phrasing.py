@@ -15,7 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from contrasta.model.tagging import Floats, Ints
-from contrasta.structure.lexicon import fold
+from contrasta.text.folding import fold
 from contrasta.veracity.cues import CUES, cue_of
 from contrasta.veracity.tokens import NAME, SHOUT, TOKEN, are_names, symbol_of
 

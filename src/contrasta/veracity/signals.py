@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from contrasta.document import Document, PartLabel, Passage, Question, Span, Wording
-from contrasta.structure.lexicon import fold
+from contrasta.text.folding import fold
 from contrasta.veracity.advice import unanswered
 from contrasta.veracity.cues import CUES
 from contrasta.veracity.phrasing import Phrasing

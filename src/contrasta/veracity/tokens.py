@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from contrasta.model.tagging import Ints
-from contrasta.structure.lexicon import EMOJI, LINK
+from contrasta.text.folding import EMOJI, LINK
 
 NAME, NUMBER, SHOUT = "<name>", "<number>", "<shout>"
 

@@ -8,8 +8,9 @@ from itertools import combinations, pairwise
 
 import numpy as np
 
-from contrasta.evidence.negation import NEGATOR, without_idioms
-from contrasta.structure.lexicon import DEBUNKING, LINK, fold
+from contrasta.matching.negation import NEGATOR, without_idioms
+from contrasta.structure.lexicon import DEBUNKING
+from contrasta.text.folding import LINK, fold
 
 SIMILARITY = 0.6
 """The share of their word pairs that two texts have in common, from which they are near-copies."""

@@ -16,10 +16,9 @@ from contrasta.document import (
     Relation,
     Report,
     Span,
-    Veracity,
 )
 from contrasta.veracity.advice import unanswered
-from contrasta.veracity.evidence import apply_matches, weigh_matches
+from contrasta.veracity.weighing import with_matches
 from contrasta.web.refusal import Refusal
 from contrasta.writers.layout import covering
 
@@ -101,15 +100,7 @@ class Corrections(BaseModel):
                 matches.append(replace(match, relation=Relation.REPEATS))
             elif decision != "rejected":
                 matches.append(match)
-        spans = tuple(
-            replace(span, veracity=Veracity.UNKNOWN)
-            if any(map(span.overlaps, report.matches))
-            else span
-            for span in report.spans
-        )
-        report = replace(report, matches=tuple(matches), spans=spans)
-        verdict = weigh_matches(report.verdict, report)
-        return replace(report, spans=apply_matches(report).spans, verdict=verdict)
+        return with_matches(report, matches)
 
     def _spans(self, report: Report) -> Iterator[Span]:
         """The spans in order, each kept within the part that it starts in."""

@@ -7,7 +7,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from contrasta.errors import StoreError
-from contrasta.evidence.database import connect
+from contrasta.storage.file import connect
 
 FORMAT_VERSION = 1
 

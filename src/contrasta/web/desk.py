@@ -12,7 +12,7 @@ import httpx
 from contrasta.checker import Checker
 from contrasta.document import Article, Failure, Report
 from contrasta.errors import InputError
-from contrasta.evidence import open_evidence
+from contrasta.evidence import open_matcher
 from contrasta.evidence.store import Store
 from contrasta.evidence.sync import FEED_URL
 from contrasta.phases import Model
@@ -38,8 +38,8 @@ class Desk:
         fact_feed: str = FEED_URL,
     ) -> None:
         self.store = Store(db)
-        self._evidence = open_evidence(self.store.path)
-        self.checker = Checker(model, evidence=self._evidence)
+        self._evidence = open_matcher(self.store.path)
+        self.checker = Checker(model, matcher=self._evidence)
         self.database = Database(self.store.path)
         self.new_client = new_client
         self.fact_feed = fact_feed

@@ -2,14 +2,17 @@
 
 import json
 from collections.abc import Iterable, Mapping
+from dataclasses import asdict
 from itertools import chain, islice
 from pathlib import Path
 from typing import Any, BinaryIO
 
 from contrasta.document import (
     Article,
+    Claim,
     FactCheck,
     Failure,
+    Framing,
     Match,
     Message,
     Part,
@@ -36,7 +39,6 @@ FORMAT_VERSION = 1
 SCHEMA = Path(__file__).with_name("report.schema.json")
 
 _METADATA = ("headline", "subtitle", "author", "date", "domain", "url")
-FACT_CHECK_FIELDS = ("claim", "url", "publisher", "rating", "veracity", "title", "date")
 
 
 def write(results: Iterable[Report | Failure], stream: BinaryIO, language: Language) -> None:
@@ -78,14 +80,16 @@ def to_dict(result: Report | Failure, language: Language = "es") -> dict[str, An
         "verdict": {
             "label": verdict.label.value,
             "p_fake": verdict.p_fake,
+            "p_style": verdict.p_style,
             "reasons": [_reason(reason, language) for reason in verdict.reasons],
         },
         "parts": [_passage(part, "label") for part in result.parts],
         "spans": [_passage(span, "label", "part", "wording", "veracity") for span in result.spans],
         "quotes": [_passage(quote, "stance") for quote in result.quotes],
+        "claims": [_passage(claim) | {"score": claim.score} for claim in result.claims],
         "matches": [
             _passage(match, "relation")
-            | {"score": match.score, "fact_check": _fields(match.fact_check, *FACT_CHECK_FIELDS)}
+            | {"score": match.score, "fact_check": fact_check_to_dict(match.fact_check)}
             for match in result.matches
         ],
         "unanswered": [question.value for question in result.unanswered],
@@ -95,6 +99,10 @@ def to_dict(result: Report | Failure, language: Language = "es") -> dict[str, An
         "article": _fields(result.article, *_METADATA),
         "extra": dict(result.article.extra),
     }
+
+
+def fact_check_to_dict(fact_check: FactCheck) -> dict[str, Any]:
+    return asdict(fact_check) | {"appearances": list(fact_check.appearances)}
 
 
 def _fields(source: object, *names: str) -> dict[str, Any]:
@@ -111,7 +119,8 @@ def _message(message: Message, language: Language) -> dict[str, Any]:
 
 def _reason(reason: Reason, language: Language) -> dict[str, Any]:
     passages = [_passage(passage) for passage in reason.passages]
-    return _message(reason.message, language) | {"weight": reason.weight, "passages": passages}
+    fields = {"weight": reason.weight, "passages": passages, "from_evidence": reason.from_evidence}
+    return _message(reason.message, language) | fields
 
 
 def from_dict(data: Mapping[str, Any]) -> Report | Failure:
@@ -128,7 +137,12 @@ def report_from_dict(data: Mapping[str, Any]) -> Report:
     titles = filter(None, (metadata["headline"], metadata["subtitle"]))
     body = data["text"][sum(len(title) + 1 for title in titles) :]
     reasons = tuple(
-        Reason(Message(r["code"], r["values"]), r["weight"], _passages(r["passages"]))
+        Reason(
+            Message(r["code"], r["values"]),
+            r["weight"],
+            _passages(r["passages"]),
+            r["from_evidence"],
+        )
         for r in verdict["reasons"]
     )
     return Report(
@@ -138,9 +152,12 @@ def report_from_dict(data: Mapping[str, Any]) -> Report:
         tuple(Part(p["start"], p["end"], PartLabel(p["label"])) for p in data["parts"]),
         tuple(Quote(q["start"], q["end"], Stance(q["stance"])) for q in data["quotes"]),
         tuple(map(_span, data["spans"])),
+        tuple(Claim(**claim) for claim in data["claims"]),
         tuple(map(_match, data["matches"])),
         tuple(Message(notice["code"], notice["values"]) for notice in data["notices"]),
-        verdict=Verdict(VerdictLabel(verdict["label"]), verdict["p_fake"], reasons),
+        verdict=Verdict(
+            VerdictLabel(verdict["label"]), verdict["p_fake"], reasons, verdict["p_style"]
+        ),
         unanswered=tuple(map(Question, data["unanswered"])),
         worth_checking=_passages(data["worth_checking"]),
     )
@@ -163,5 +180,10 @@ def _span(data: Mapping[str, Any]) -> Span:
 
 def _match(data: Mapping[str, Any]) -> Match:
     fields = data["fact_check"]
-    fact_check = FactCheck(**fields | {"veracity": Ruling(fields["veracity"])})
+    typed = {
+        "veracity": Ruling(fields["veracity"]),
+        "appearances": tuple(fields["appearances"]),
+        "framing": fields["framing"] and Framing(fields["framing"]),
+    }
+    fact_check = FactCheck(**fields | typed)
     return Match(data["start"], data["end"], Relation(data["relation"]), data["score"], fact_check)

@@ -10,7 +10,7 @@ from operator import attrgetter
 from typing import TypeVar
 
 from contrasta.document import Match, Part, Passage, Quote, Relation, Report, Ruling, Span
-from contrasta.veracity.evidence import same_claim
+from contrasta.veracity.weighing import same_claim
 
 _P = TypeVar("_P", bound=Passage)
 _START = attrgetter("start")

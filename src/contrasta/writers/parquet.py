@@ -1,16 +1,17 @@
 """Parquet: the table's columns, and the parts, spans, quotes and matches as lists of records."""
 
 from collections.abc import Iterable
+from dataclasses import fields
 from itertools import islice
 from typing import BinaryIO
 
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from contrasta.document import Failure, Report
+from contrasta.document import FactCheck, Failure, Report
 from contrasta.messages import Language
 from contrasta.writers import table
-from contrasta.writers.json import FACT_CHECK_FIELDS, to_dict
+from contrasta.writers.json import to_dict
 
 _ROWS_PER_GROUP = 2_000
 _TYPES = {str: pa.string(), float: pa.float64(), int: pa.int64()}
@@ -28,7 +29,10 @@ _NESTED = {
     "matches": _records(
         "relation",
         score=pa.float64(),
-        fact_check=pa.struct(dict.fromkeys(FACT_CHECK_FIELDS, pa.string())),
+        fact_check=pa.struct(
+            {field.name: pa.string() for field in fields(FactCheck)}
+            | {"appearances": pa.list_(pa.string())}
+        ),
     ),
 }
 

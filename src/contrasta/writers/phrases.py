@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterable
 
 from contrasta.document import FactCheck, Match, Passage, Question, Reason, Report, Verdict
-from contrasta.evidence.headlines import claim_under_review
 from contrasta.messages import Language, say, translate
 
 # Control characters, and the overrides that reverse the direction of what follows.
@@ -68,7 +67,7 @@ def rating(fact_check: FactCheck, language: Language) -> str:
 def relation(match: Match, language: Language) -> str:
     """What the text does with the claim. Of a stored denial, the claim is the hoax it denies."""
     label = translate(f"relation_{match.relation}", language)
-    return f"{label}: «{claim_under_review(match.fact_check)}»"
+    return f"{label}: «{match.fact_check.under_review}»"
 
 
 def citation(match: Match, language: Language) -> str:

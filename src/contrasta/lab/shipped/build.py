@@ -57,7 +57,7 @@ def build(data_folder: Path, folder: Path, work: Path, encoder_from: Path | None
             "spans": structure_scores.span_scores(model, data_folder),
             "parts": structure_scores.part_scores(segmenter, data_folder),
             "verdict": verdict_scores(judge, data),
-            "shifts": mean_shifts(Checker(model, evidence=list), development),
+            "shifts": mean_shifts(Checker(model, matcher=list), development),
         }
         if sources.RUN_AS in data.corpora:
             scores["run_as"] = structure_scores.run_as_agreement(segmenter, data_folder)

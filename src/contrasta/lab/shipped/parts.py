@@ -20,7 +20,7 @@ from contrasta.readers.articles import FIELDS
 from contrasta.readers.tables import Record, read_records
 from contrasta.structure.boundaries import Features
 from contrasta.structure.parts import LEARNED, Segmenter, headline_size, layout_of
-from contrasta.structure.sentences import split_sentences
+from contrasta.text.sentences import split_sentences
 
 _LABELS = Path(__file__).with_name("part_labels.csv")
 _STANCES = {"A": Stance.AGREES, "D": Stance.DISAGREES, "U": Stance.UNKNOWN}

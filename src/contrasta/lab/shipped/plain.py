@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable
 
 from contrasta.lab.overlap import count_shared, fingerprints
-from contrasta.structure.sentences import sentences_of
+from contrasta.text.sentences import sentences_of
 
 _MASK = re.compile(r"(\b(?:en|de|del|desde|año|años) )?\*NUMBER\*")
 _MIN_WORDS = 3

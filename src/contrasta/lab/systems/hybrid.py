@@ -22,8 +22,8 @@ from contrasta.lab.systems.pretrained import EncoderSettings
 from contrasta.lab.systems.similarity import embed, fit_direction
 from contrasta.lab.systems.whole_text import text_model, texts_and_labels
 from contrasta.phases import Model
-from contrasta.structure.lexicon import fold
-from contrasta.structure.sentences import sentences_of
+from contrasta.text.folding import fold
+from contrasta.text.sentences import sentences_of
 
 _CUES = "cues.safetensors"
 _RULE = "rule.json"

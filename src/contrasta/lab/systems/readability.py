@@ -17,7 +17,7 @@ from contrasta.lab.systems.settings import Common
 from contrasta.lab.systems.terms import words_of
 from contrasta.lab.systems.whole_text import text_model, texts_and_labels
 from contrasta.phases import Model
-from contrasta.structure.sentences import sentences_of
+from contrasta.text.sentences import sentences_of
 
 Settings = Common
 

@@ -18,9 +18,9 @@ from contrasta.lab.systems.readability import Measures
 from contrasta.lab.systems.terms import Vocabulary, masked, ngrams
 from contrasta.lab.systems.whole_text import text_model, texts_and_labels
 from contrasta.phases import Model
-from contrasta.structure.lexicon import LINK
 from contrasta.structure.quotes import find_quotes
-from contrasta.structure.sentences import sentences_of
+from contrasta.text.folding import LINK
+from contrasta.text.sentences import sentences_of
 
 _LONGEST = 3
 _MIN_SHARE = 0.1

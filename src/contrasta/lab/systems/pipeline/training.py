@@ -11,7 +11,7 @@ from tqdm import tqdm
 
 from contrasta.document import Document
 from contrasta.errors import InputError
-from contrasta.evidence import open_evidence
+from contrasta.evidence import open_matcher
 from contrasta.lab.corpora import Example
 from contrasta.lab.systems import check_trainable
 from contrasta.lab.systems.pipeline.counts import CountJudge
@@ -22,7 +22,7 @@ from contrasta.lab.systems.pipeline.settings import Settings
 from contrasta.lab.systems.whole_text import texts_and_labels
 from contrasta.loading import load_model
 from contrasta.phases import Model, Phase
-from contrasta.veracity.evidence import apply_matches
+from contrasta.veracity.weighing import rule_on_spans
 
 _log = logging.getLogger(__name__)
 
@@ -76,7 +76,7 @@ class Training:
         if not self.settings.reads_matches:
             return list
         db = self.settings.db
-        return open_evidence(Path(db) if db else None, google=self.settings.google)
+        return open_matcher(Path(db) if db else None, google=self.settings.google)
 
     def enriched(self, document: Document) -> Document:
         return self.evidence([document])[0]
@@ -87,7 +87,7 @@ class Training:
 
     def labelled(self, document: Document) -> Document:
         """Phase 4, and then what `Checker` does with a repeated claim."""
-        return apply_matches(self.labeller([document])[0])
+        return rule_on_spans(self.labeller([document])[0])
 
     @cached_property
     def _with_spans(self) -> list[Example]:
@@ -122,7 +122,7 @@ class Training:
         done: dict[str, Document] = {}
         for fold in filter(None, (marked[start::_INNER_FOLDS] for start in range(_INNER_FOLDS))):
             labeller = self._labeller_without(fold)
-            done |= {e.text: apply_matches(labeller([e.unlabelled])[0]) for e in fold}
+            done |= {e.text: rule_on_spans(labeller([e.unlabelled])[0]) for e in fold}
         articles = [example for example in self.examples if example.fake is not None]
         return [
             done.get(example.text) or self.labelled(self.structured(example))

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Sequence
 
-from contrasta.evidence.terms import Word
-from contrasta.structure.lexicon import any_of
+from contrasta.text.folding import any_of
+from contrasta.text.terms import Word
 
 NEGATOR = any_of("no|ni|nunca|jamas|tampoco|ningun[oa]?|(?<!\\ba\\s)nadie")
 _NEGATION = re.compile(rf"{NEGATOR.pattern}(?!\s?[,.:!?])|\b(?P<short>sin)\b")

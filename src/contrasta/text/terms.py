@@ -14,8 +14,8 @@ from typing import NamedTuple
 
 import Stemmer
 
-from contrasta.evidence import numbers
-from contrasta.structure.lexicon import LINK, fold
+from contrasta.text import numbers
+from contrasta.text.folding import LINK, fold
 
 RARITY_FILE = Path(__file__).with_name("rarity.json")
 """Inverse sentence frequency of common keys, written by `contrasta.lab.matching`."""

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from contrasta.structure.sentences import MAX_SENTENCE_LENGTH, sentences_of
+from contrasta.text.sentences import MAX_SENTENCE_LENGTH, sentences_of
 
 PARAGRAPHS = [
     "El Ayuntamiento de Valdemora reabrió este lunes el puente de San Telmo, cerrado desde julio "

@@ -1,10 +1,13 @@
 """Fact-checkers' headlines, which often stand in for a claim but seldom state one."""
 
 import re
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
 
-from contrasta.document import FactCheck, Ruling
-from contrasta.evidence.negation import NEGATOR, without_idioms
-from contrasta.structure.lexicon import DEBUNKING, any_of, fold
+from contrasta.document import FactCheck, Framing, Ruling
+from contrasta.matching.negation import NEGATOR, without_idioms
+from contrasta.structure.lexicon import DEBUNKING
+from contrasta.text.folding import any_of, fold
 
 _NO = re.compile(r"\W*no\s?[,.:;]\s*")
 _DENIAL = re.compile(
@@ -76,21 +79,23 @@ def _affirm(found: re.Match[str]) -> str:
     return _AFFIRMED.get(fold(found[0]), found[0])
 
 
-def claim_under_review(fact_check: FactCheck) -> str:
-    """What `veracity` rules on: the claim or, if that is a denial, the hoax that it denies."""
-    is_true = fact_check.veracity is Ruling.TRUE
-    return fact_check.claim if is_true else denied_claim(fact_check.claim) or fact_check.claim
+def interpret(fact_checks: Iterable[FactCheck]) -> Iterator[FactCheck]:
+    """Work out the claim that each fact-check reviews, unless its framing is already known."""
+    return (check if check.framing else _interpreted(check) for check in fact_checks)
 
 
-def states_a_claim(fact_check: FactCheck) -> bool:
-    """False for a headline that corrects, explains, warns or rounds up, and names no one hoax."""
+def _interpreted(fact_check: FactCheck) -> FactCheck:
+    if fact_check.veracity is Ruling.TRUE:
+        return replace(fact_check, framing=Framing.CLAIM)
+    if hoax := denied_claim(fact_check.claim):
+        unrated = not fact_check.rating and fact_check.veracity is Ruling.UNRATED
+        veracity = Ruling.FALSE if unrated else fact_check.veracity
+        return replace(fact_check, framing=Framing.CORRECTION, hoax=hoax, veracity=veracity)
     folded = fold(fact_check.claim)
-    if fact_check.veracity is Ruling.TRUE or denied_claim(fact_check.claim):
-        return True
-    if _NO.match(folded) or _ENDS_IN_A_RULING.search(folded):
-        return False
-    # A publisher who gives a rating gives it to a claim, however that is worded.
-    return bool(fact_check.rating) or not is_commentary(fact_check.claim)
+    corrects = _NO.match(folded) or _ENDS_IN_A_RULING.search(folded)
+    if corrects or (not fact_check.rating and is_commentary(fact_check.claim)):
+        return replace(fact_check, framing=Framing.COMMENTARY)
+    return replace(fact_check, framing=Framing.CLAIM)
 
 
 def is_commentary(headline: str) -> bool:

@@ -2,9 +2,10 @@
 
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache
+from typing import TypeVar
 
 from contrasta.document import (
     Document,
@@ -14,15 +15,17 @@ from contrasta.document import (
     Passage,
     Reason,
     Relation,
+    Report,
     Ruling,
     Veracity,
     Verdict,
 )
-from contrasta.evidence.headlines import claim_under_review, denied_claim
-from contrasta.evidence.terms import words_of
+from contrasta.text.terms import words_of
+from contrasta.veracity.advice import worth_checking
 from contrasta.veracity.scale import log_odds, probability, verdict_of
 
-_PREFIX = "fact_check_"
+_D = TypeVar("_D", bound=Document)
+
 # The bounds that each finding puts on the probability of fake. The first that applies decides.
 _BOUNDS = {
     "false": (0.9, 1.0),
@@ -37,7 +40,17 @@ _WHOLE_TEXT = 0.8
 _SAME_CLAIM = 0.6
 
 
-def apply_matches(document: Document) -> Document:
+def with_matches(report: Report, matches: Iterable[Match]) -> Report:
+    """The report that these matches give, whichever it had before."""
+    report = replace(report, matches=tuple(matches))
+    if report.verdict.p_style is not None:
+        spans = tuple(replace(span, veracity=Veracity.UNKNOWN) for span in report.spans)
+        report = replace(report, spans=spans, verdict=_weighed(report))
+    report = rule_on_spans(report)
+    return replace(report, worth_checking=worth_checking(report))
+
+
+def rule_on_spans(document: _D) -> _D:
     """Give the spans of each repeated claim its veracity, unless fact-checks disagree on them."""
     spans = list(document.spans)
     rulings: dict[int, set[Ruling]] = defaultdict(set)
@@ -56,13 +69,15 @@ def apply_matches(document: Document) -> Document:
     return replace(document, spans=tuple(spans)) if rulings else document
 
 
-def weigh_matches(verdict: Verdict, document: Document) -> Verdict:
-    """The verdict with a reason for each repeated claim. Weighing again replaces those reasons."""
-    earlier = [reason for reason in verdict.reasons if reason.message.code.startswith(_PREFIX)]
-    findings = sorted(_findings(document), key=lambda finding: list(_BOUNDS).index(finding[0]))
-    if verdict.p_fake is None or not (earlier or findings):
-        return verdict
-    before = after = log_odds(verdict.p_fake) - sum(reason.weight for reason in earlier)
+def _weighed(report: Report) -> Verdict:
+    """The verdict of style, moved by each repeated claim, which becomes a reason."""
+    p_style = report.verdict.p_style or 0.0
+    style = [reason for reason in report.verdict.reasons if not reason.from_evidence]
+    findings = sorted(_findings(report), key=lambda finding: list(_BOUNDS).index(finding[0]))
+    if not findings:
+        unmoved = len(style) == len(report.verdict.reasons)
+        return report.verdict if unmoved else replace(verdict_of(p_style, style), p_style=p_style)
+    before = after = log_odds(p_style)
     deciding = [kind for kind, _, _ in findings if kind == findings[0][0]]
     if deciding:
         least, most = map(log_odds, _BOUNDS[deciding[0]])
@@ -70,11 +85,10 @@ def weigh_matches(verdict: Verdict, document: Document) -> Verdict:
         after = min(max(after, least), most)
     share = (after - before) / max(1, len(deciding))
     reasons = [
-        Reason(_citation(kind, check), share if kind in deciding else 0.0, places)
+        Reason(_citation(kind, check), share if kind in deciding else 0.0, places, True)
         for kind, check, places in findings
     ]
-    others = (reason for reason in verdict.reasons if reason not in earlier)
-    return verdict_of(probability(after), (*reasons, *others))
+    return replace(verdict_of(probability(after), (*reasons, *style)), p_style=p_style)
 
 
 def _repeats(document: Document) -> list[Match]:
@@ -113,7 +127,7 @@ def same_claim(one: FactCheck, other: FactCheck) -> bool:
 
 @lru_cache(maxsize=256)
 def _claim_keys(fact_check: FactCheck) -> frozenset[str]:
-    return _keys(f"{claim_under_review(fact_check)}\n{denied_claim(fact_check.title) or ''}")
+    return _keys(fact_check.under_review)
 
 
 def _keys(text: str) -> frozenset[str]:
@@ -123,5 +137,5 @@ def _keys(text: str) -> frozenset[str]:
 def _citation(kind: str, fact_check: FactCheck) -> Message:
     cited = {name: getattr(fact_check, name) for name in ("publisher", "rating", "date", "url")}
     source = ", ".join(filter(None, cited.values()))
-    values = {"claim": claim_under_review(fact_check), **cited, "source": source}
-    return Message(_PREFIX + kind, values)
+    values = {"claim": fact_check.under_review, **cited, "source": source}
+    return Message(f"fact_check_{kind}", values)

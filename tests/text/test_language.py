@@ -1,6 +1,6 @@
 import pytest
 
-from contrasta.structure.language import obstacle
+from contrasta.text.language import obstacle
 
 
 @pytest.mark.parametrize(

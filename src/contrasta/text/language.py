@@ -5,7 +5,7 @@ from functools import cache
 from typing import Any
 
 from contrasta.document import Message
-from contrasta.structure.lexicon import LINK
+from contrasta.text.folding import LINK
 
 _SAMPLE_LENGTH = 600
 _MIN_WORDS = 3

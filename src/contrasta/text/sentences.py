@@ -6,8 +6,8 @@ from dataclasses import replace
 from itertools import pairwise
 
 from contrasta.document import Document, Sentence
-from contrasta.structure.lexicon import any_of, fold
-from contrasta.structure.wrapping import unwrap
+from contrasta.text.folding import any_of, fold
+from contrasta.text.wrapping import unwrap
 
 MAX_SENTENCE_LENGTH = 700
 """Longer runs without a full stop are cut at a clause, so that every later phase stays linear."""

@@ -1,0 +1,1 @@
+"""What a text does with a fact-checked claim. It knows no store."""

@@ -1,0 +1,1 @@
+"""The one SQLite file that holds the fact-checks and the desk, and its migrations."""

@@ -1,0 +1,1 @@
+"""Plain text: folding, terms, sentences and language."""
