@@ -20,7 +20,7 @@ def add(store):
         url = url or f"https://lupa.example/{len(store)}"
         check = FactCheck(claim, url, "La Lupa", rating, ruling_of(rating), title, "2024-03-05")
         store.add([check])
-        return check
+        return next(stored for stored in store if (stored.url, stored.claim) == (url, claim))
 
     return add
 

@@ -9,8 +9,8 @@ import pytest
 from contrasta.document import FactCheck, Ruling
 from contrasta.errors import StoreError
 from contrasta.evidence import Store, open_matcher
+from contrasta.evidence.merging import Changes
 from contrasta.evidence.search import search
-from contrasta.evidence.store import Changes
 from contrasta.storage.file import backup
 
 GARLIC = FactCheck("El ajo cura la gripe", "https://lupa.example/a", "Lupa", "Falso", Ruling.FALSE)

@@ -224,7 +224,11 @@ def _stats(options: argparse.Namespace) -> int:
     for fact_check in store:
         rulings[fact_check.veracity] += 1
         publishers[fact_check.publisher] += 1
-    counts = {"veracity": rulings, "publishers": publishers, "sources": Counter(store.sources())}
+    counts = {
+        "veracity": rulings,
+        "publishers": publishers,
+        "sources": Counter(store.count_by("source")),
+    }
     if options.format == "json":
         _print_json({"path": str(store.path), "fact_checks": rulings.total(), **counts})
         return 0

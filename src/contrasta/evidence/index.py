@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from contrasta.evidence.alignment import FAINT, similarity
-from contrasta.text.terms import RAREST, TERM_IDS, Word, rarities, term_id, weight_of
+from contrasta.text.terms import RAREST, TERM_IDS, Word, rarities, term_id, weight_of, words_of
 
 Array = NDArray[Any]
 
@@ -18,23 +18,19 @@ _PASSAGE = 12
 _SHORTLIST = 100
 LENGTH_PENALTY = 0.6
 """At 1 a claim scores by the share of it that the query holds; at 0.5 the score is a cosine."""
-# One row, which loads a large store several times as fast as a row for each fact-check.
-_WHOLE_STORE = """
-    SELECT CAST(group_concat(claim_terms || title_terms, '') AS BLOB), group_concat(id),
-        group_concat(length(claim_terms)), group_concat(length(title_terms))
-    FROM fact_checks
-"""
 
 
 class Index:
     """A snapshot of a store. Each claim is an entry, and so is each title."""
 
     def __init__(self, connection: sqlite3.Connection) -> None:
-        packed, *columns = connection.execute(_WHOLE_STORE).fetchone()
-        row_ids, *lengths = (np.fromstring(column or "", np.int64, sep=",") for column in columns)
-        sizes = np.column_stack(lengths).ravel() // 4
+        rows = connection.execute("SELECT number, claim, title FROM fact_checks").fetchall()
+        row_ids = np.array([number for number, *_ in rows], np.int64)
+        texts = (text for _, *pair in rows for text in pair)
+        entries = [sorted({term_id(word.key) for word in words_of(text)}) for text in texts]
+        sizes = np.array([len(entry) for entry in entries], np.int64)
         filled = np.flatnonzero(sizes)
-        terms = np.frombuffer(packed or b"", "<i4")
+        terms = np.array([term for entry in entries for term in entry], np.int32)
         starts = np.append(0, sizes[filled].cumsum()).astype(np.int32)
         self._weights = np.full(TERM_IDS, weight_of(RAREST), np.float32)
         for key, rarity in rarities().items():

@@ -68,8 +68,9 @@ class Evidence:
             notices.append(Message("notice_store_searched", {"count": index.size}))
             for region in regions:
                 words = article.words[region.start : region.stop]
-                for row_id in index.candidates(words, _CANDIDATES):
-                    candidates[store.get(connection, row_id)].append(region)
+                numbers = index.candidates(words, _CANDIDATES)
+                for fact_check in store.by_numbers(connection, numbers).values():
+                    candidates[fact_check].append(region)
         if self._google:
             found, notice = self._google.search_document(document)
             notices.append(notice)

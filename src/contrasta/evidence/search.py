@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 
 from contrasta.document import FactCheck, Framing, normalise
 from contrasta.evidence.index import LENGTH_PENALTY, Index
-from contrasta.evidence.store import Store, get
+from contrasta.evidence.store import Store, by_numbers
 from contrasta.storage.file import connect
 from contrasta.text.folding import fold
 from contrasta.text.terms import words_of
@@ -29,7 +29,7 @@ def search(store: Store, queries: Iterable[str], top: int = 10) -> Iterator[Resu
         index = Index(connection)
         for query in map(normalise, queries):
             found = index.search(words_of(query), max(top, _RERANKED))
-            results = [(get(connection, row_id), score) for row_id, score in found.items()]
+            results = [(check, found[n]) for n, check in by_numbers(connection, found).items()]
             yield _reranked(query, results)[:top] if results else []
 
 

@@ -1,157 +1,208 @@
-"""The fact-checks that the user has gathered."""
+"""The fact-checks that the user has gathered.
 
-import hashlib
-import re
+`Store` is the archive, with a transaction for each call. The functions below it work on a
+connection, for a caller that changes other tables in the same transaction.
+"""
+
+import json
 import sqlite3
-import struct
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, replace
 from os import PathLike
 from pathlib import Path
+from typing import Any, Literal
 
 from contrasta.document import FactCheck, Ruling
-from contrasta.matching.headlines import interpret
-from contrasta.readers.links import domain_of
-from contrasta.storage.file import connect, default_path
-from contrasta.text.terms import term_id, words_of
+from contrasta.evidence.merging import Changes, merge, spooled
+from contrasta.storage.fact_check_rows import (
+    DESK,
+    FIELDS,
+    completed,
+    digest_of,
+    from_row,
+    new_id,
+    page_of,
+    save,
+)
+from contrasta.storage.file import connect, default_path, forget
 
-_COLUMNS = "claim, url, publisher, rating, veracity, title, date"
-_SITE_PREFIX = re.compile(r"^https?://(?:www\.)?", re.IGNORECASE)
+Progress = Callable[[int, int | None], object]
+"""Called with how much is done so far, and with the total if it is known."""
+Facet = Literal["veracity", "publisher", "language", "source"]
+
+_FIELDS = ", ".join(FIELDS)
 
 
-@dataclass(slots=True)
-class Changes:
-    added: int = 0
-    updated: int = 0
-    unchanged: int = 0
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Filter:
+    """Which fact-checks are wanted. An empty field lets them all through."""
 
-    def __str__(self) -> str:
-        return f"{self.added:,} added, {self.updated:,} updated, {self.unchanged:,} unchanged"
+    publisher: str = ""
+    """Part of the name, in any case."""
+    veracity: Ruling | None = None
+    since: str = ""
+    """The first day, as YYYY-MM-DD. Either bound leaves out the fact-checks that have no date."""
+    until: str = ""
+    """The last day."""
+    language: str = ""
+    source: str = ""
+
+
+EVERYTHING = Filter()
 
 
 class Store:
-    """Fact-checks in one SQLite file, each known by its URL and its claim.
-
-    Each call is a transaction of its own, so threads and processes can share a store.
-    """
+    """Fact-checks in one SQLite file, which threads and processes can share."""
 
     def __init__(self, path: str | PathLike[str] | None = None) -> None:
         self.path = Path(path) if path else default_path()
 
     def __len__(self) -> int:
-        with connect(self.path) as connection:
-            return int(connection.execute("SELECT count(*) FROM fact_checks").fetchone()[0])
+        return self.count()
 
     def __iter__(self) -> Iterator[FactCheck]:
-        """Every fact-check, the newest first."""
-        with connect(self.path) as connection:
-            query = f"SELECT {_COLUMNS} FROM fact_checks ORDER BY date DESC, id"
-            yield from (_fact_check(*row) for row in connection.execute(query))
+        return self.select()
 
-    def add(self, fact_checks: Iterable[FactCheck], source: str = "") -> Changes:
-        """Add all of them or, if anything fails, none. `source` says where they came from."""
-        with connect(self.path, write=True) as connection:
-            return put(connection, fact_checks, source)
+    def select(
+        self, only: Filter = EVERYTHING, *, limit: int | None = None, offset: int = 0
+    ) -> Iterator[FactCheck]:
+        """The fact-checks that pass a filter, newest first: all of them, or a page."""
+        with connect(self.path) as connection:
+            where, values = _where(connection, only)
+            rows = connection.execute(
+                f"SELECT {_FIELDS} FROM fact_checks WHERE {where}"
+                " ORDER BY date DESC, number LIMIT ? OFFSET ?",
+                (*values, -1 if limit is None else limit, offset),
+            )
+            yield from map(from_row, rows)
+
+    def count(self, only: Filter = EVERYTHING) -> int:
+        with connect(self.path) as connection:
+            where, values = _where(connection, only)
+            query = f"SELECT count(*) FROM fact_checks WHERE {where}"
+            return int(connection.execute(query, values).fetchone()[0])
+
+    def count_by(self, facet: Facet, only: Filter = EVERYTHING) -> dict[str, int]:
+        """How many fact-checks have each value, the commonest first."""
+        if facet not in (*FIELDS, "source"):
+            raise ValueError(f"fact-checks have no {facet!r}")
+        with connect(self.path) as connection:
+            where, values = _where(connection, only)
+            query = f"SELECT {facet}, count(*) FROM fact_checks WHERE {where} GROUP BY 1"
+            return dict(connection.execute(f"{query} ORDER BY 2 DESC, 1", values))
+
+    def get(self, id: str) -> FactCheck | None:
+        with connect(self.path) as connection:
+            return by_ids(connection, [id]).get(id)
+
+    def add(
+        self,
+        fact_checks: Iterable[FactCheck],
+        source: str = "",
+        progress: Progress = lambda done, total: None,
+    ) -> Changes:
+        """Add all of them or, if anything fails, none. `source` says where they came from.
+
+        They are read and interpreted first, so that other writers wait only for the last step.
+        """
+        self.revision()  # A store that cannot be used is refused before any work is done.
+        source = f"./{source}" if source == DESK else source
+        with (
+            spooled(_counted(completed(fact_checks), progress), source) as spool,
+            connect(self.path, write=True) as connection,
+        ):
+            changes = merge(connection, spool)
+        return changes  # noqa: RET504
 
     def remove(self, url: str, claim: str | None = None) -> int:
-        """Remove one claim that a URL reviews, or all of them, and say how many went."""
-        with connect(self.path, write=self.path.exists()) as connection:
-            return delete(connection, url, claim)
+        """Remove one claim that a link reviews, or all, and say how many went.
+
+        A desk's rating stays: it belongs to its item, and is withdrawn there.
+        """
+        if not self.path.exists():
+            return 0
+        with connect(self.path, write=True) as connection:
+            removed = connection.execute(
+                "DELETE FROM fact_checks"
+                " WHERE page = ? AND digest = coalesce(?, digest) AND source != ?",
+                (page_of(url), None if claim is None else digest_of(claim), DESK),
+            ).rowcount
+        forget(self.path)
+        return removed
 
     def revision(self) -> int:
         """A number that differs after any change."""
         with connect(self.path) as connection:
             return revision(connection)
 
-    def sources(self) -> dict[str, int]:
-        """How many fact-checks came from each source."""
-        with connect(self.path) as connection:
-            query = "SELECT source, count(*) FROM fact_checks GROUP BY 1 ORDER BY 2 DESC"
-            return dict(connection.execute(query))
+
+def put(connection: sqlite3.Connection, fact_check: FactCheck, source: str) -> FactCheck:
+    """Store a fact-check as written, wholly replacing the one with its id, and give it back.
+
+    Without an id it is a new one, even if another has its link and claim. Its framing must be set.
+    """
+    fact_check = replace(fact_check, id=fact_check.id or new_id())
+    save(connection, fact_check, source)
+    return fact_check
 
 
-def put(connection: sqlite3.Connection, fact_checks: Iterable[FactCheck], source: str) -> Changes:
-    """Add or correct fact-checks. A field that the new record leaves empty keeps its old value."""
-    changes = Changes()
-    for new in fact_checks:
-        key = (_page(new.url), _digest(new.claim))
-        row: tuple[str, ...]
-        row = (new.claim, new.url, new.publisher, new.rating, new.veracity, new.title, new.date)
-        query = f"SELECT {_COLUMNS} FROM fact_checks WHERE page = ? AND digest = ?"
-        if old := connection.execute(query, key).fetchone():
-            row = _corrected(old, new)
-            if row == old:
-                changes.unchanged += 1
-                continue
-            changes.updated += 1
-        else:
-            changes.added += 1
-        connection.execute(
-            f"REPLACE INTO fact_checks (page, digest, claim_terms, title_terms, {_COLUMNS}, source)"
-            " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-            (*key, _terms(row[0]), _terms(row[5]), *row, source),
-        )
-    if changes.added or changes.updated:
-        _touch(connection)
-    return changes
+def by_ids(connection: sqlite3.Connection, ids: Iterable[str]) -> dict[str, FactCheck]:
+    """Those that are stored, by id, in the order asked for."""
+    return _by(connection, "id", ids)
 
 
-def delete(connection: sqlite3.Connection, url: str, claim: str | None = None) -> int:
-    removed = connection.execute(
-        "DELETE FROM fact_checks WHERE page = ? AND digest = coalesce(?, digest)",
-        (_page(url), None if claim is None else _digest(claim)),
-    ).rowcount
-    if removed:
-        _touch(connection)
-    return removed
+def by_numbers(connection: sqlite3.Connection, numbers: Iterable[int]) -> dict[int, FactCheck]:
+    """Those that are stored, by row number, in the order asked for. A number is never reused."""
+    return _by(connection, "number", numbers)
 
 
-def get(connection: sqlite3.Connection, row_id: int) -> FactCheck:
-    query = f"SELECT {_COLUMNS} FROM fact_checks WHERE id = ?"
-    return _fact_check(*connection.execute(query, (row_id,)).fetchone())
+def imported(connection: sqlite3.Connection, url: str, claim: str) -> FactCheck | None:
+    """The fact-check of this claim at this link, unless it is a desk's rating."""
+    row = connection.execute(
+        f"SELECT {_FIELDS} FROM fact_checks WHERE page = ? AND digest = ? AND source != ?",
+        (page_of(url), digest_of(claim), DESK),
+    ).fetchone()
+    return from_row(row) if row else None
 
 
-def source_of(connection: sqlite3.Connection, url: str, claim: str) -> str | None:
-    """Where a stored fact-check came from, or None if there is no such fact-check."""
-    query = "SELECT source FROM fact_checks WHERE page = ? AND digest = ?"
-    row = connection.execute(query, (_page(url), _digest(claim))).fetchone()
-    return str(row[0]) if row else None
+def delete(connection: sqlite3.Connection, id: str) -> bool:
+    """Remove a fact-check, and say whether it was there."""
+    return bool(connection.execute("DELETE FROM fact_checks WHERE id = ?", (id,)).rowcount)
 
 
 def revision(connection: sqlite3.Connection) -> int:
     return int(connection.execute("SELECT revision FROM fact_checks_revision").fetchone()[0])
 
 
-def _corrected(old: tuple[str, ...], new: FactCheck) -> tuple[str, ...]:
-    claim, url, publisher, rating, veracity, title, date = old
-    if new.rating or (new.veracity is not Ruling.UNRATED and not rating):
-        rating, veracity = new.rating, new.veracity
-    publisher = new.publisher if new.publisher not in ("", domain_of(url)) else publisher
-    return claim, url, publisher, rating, veracity, new.title or title, new.date or date
-
-
-def _touch(connection: sqlite3.Connection) -> None:
-    # Not a counter, which a store that was deleted and filled again could repeat.
-    connection.execute("UPDATE fact_checks_revision SET revision = random() >> 11")
-
-
-def _fact_check(
-    claim: str, url: str, publisher: str, rating: str, veracity: str, title: str, date: str
-) -> FactCheck:
-    publisher = publisher or domain_of(url)
-    return next(
-        interpret([FactCheck(claim, url, publisher, rating, Ruling(veracity), title, date)])
+def _by(connection: sqlite3.Connection, column: str, keys: Iterable[Any]) -> dict[Any, FactCheck]:
+    keys = list(keys)
+    rows = connection.execute(
+        f"SELECT {_FIELDS}, {column} FROM fact_checks"
+        f" WHERE {column} IN (SELECT value FROM json_each(?))",
+        (json.dumps(keys),),
     )
+    found = {row[-1]: from_row(row) for row in rows}
+    return {key: found[key] for key in keys if key in found}
 
 
-def _page(url: str) -> str:
-    return _SITE_PREFIX.sub("", url.strip()).rstrip("/")
+def _where(connection: sqlite3.Connection, only: Filter) -> tuple[str, list[str]]:
+    conditions = {
+        "veracity = ?": only.veracity,
+        "date >= ?": only.since,
+        "date > '' AND date <= ?": only.until,
+        "language = ?": only.language,
+        "source = ?": only.source,
+    }
+    if wanted := only.publisher.casefold():
+        # SQLite knows the case of no accented letter.
+        names = connection.execute("SELECT DISTINCT publisher FROM fact_checks")
+        chosen = [name for (name,) in names if wanted in name.casefold()]
+        conditions["publisher IN (SELECT value FROM json_each(?))"] = json.dumps(chosen)
+    given = {condition: value for condition, value in conditions.items() if value}
+    return " AND ".join(given) or "TRUE", list(given.values())
 
 
-def _digest(claim: str) -> bytes:
-    return hashlib.blake2b(" ".join(claim.casefold().split()).encode(), digest_size=8).digest()
-
-
-def _terms(text: str) -> bytes:
-    ids = sorted({term_id(word.key) for word in words_of(text)})
-    return struct.pack(f"<{len(ids)}i", *ids)
+def _counted(fact_checks: Iterable[FactCheck], progress: Progress) -> Iterator[FactCheck]:
+    for done, fact_check in enumerate(fact_checks, 1):
+        progress(done, None)
+        yield fact_check

@@ -11,8 +11,9 @@ import httpx
 
 from contrasta.errors import InputError
 from contrasta.evidence.importing import read_fact_checks
+from contrasta.evidence.merging import Changes
 from contrasta.evidence.records import Skipped
-from contrasta.evidence.store import Changes, Store
+from contrasta.evidence.store import Store
 from contrasta.readers.limits import FETCH_SECONDS, megabytes
 from contrasta.readers.links import is_url
 from contrasta.readers.source import open_source

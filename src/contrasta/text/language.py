@@ -55,6 +55,12 @@ def obstacle(text: str, language: str) -> Message | None:
     return Message("other_language", {"found": found, "expected": language})
 
 
+def identify(text: str) -> str:
+    """The code of a text's language, with the odds on Spanish, or "" if it holds no prose."""
+    found = obstacle(text, "es")
+    return str(found.values.get("found", "")) if found else "es"
+
+
 def _sample(text: str) -> str:
     """A short text whole. Of a long one, three stretches, since one may be a quotation."""
     if len(text) <= _SAMPLE_LENGTH:

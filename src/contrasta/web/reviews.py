@@ -1,12 +1,13 @@
 """A newsroom's rating of an item. It joins the fact-check store, so the next copy is caught."""
 
 import sqlite3
-from dataclasses import asdict, dataclass, fields
+from dataclasses import asdict, dataclass, fields, replace
 from itertools import chain
 
-from contrasta.document import FactCheck, PartLabel, Passage, Report
+from contrasta.document import FactCheck, Framing, PartLabel, Passage, Report
 from contrasta.evidence import store
 from contrasta.evidence.ratings import ruling_of
+from contrasta.storage.fact_check_rows import usual_id
 from contrasta.writers.phrases import excerpt
 
 _CLAIM_LENGTH = 400
@@ -60,7 +61,7 @@ def save(db: sqlite3.Connection, item: int, review: Review) -> None:
         {"item": item, **asdict(review)},
     )
     if _is_ours(db, review):
-        store.put(db, [review.fact_check], _SOURCE)
+        store.put(db, _stored(review), _SOURCE)
 
 
 def withdraw(db: sqlite3.Connection, item: int) -> None:
@@ -68,14 +69,18 @@ def withdraw(db: sqlite3.Connection, item: int) -> None:
     review = of_item(db, item)
     db.execute("DELETE FROM desk_reviews WHERE item = ?", (item,))
     if review and _is_ours(db, review):
-        store.delete(db, review.url, review.claim)
+        store.delete(db, _stored(review).id)
         if twin := _latest(db, "url = ? AND claim = ?", review.url, review.claim):
-            store.put(db, [twin.fact_check], _SOURCE)
+            store.put(db, _stored(twin), _SOURCE)
 
 
 def _is_ours(db: sqlite3.Connection, review: Review) -> bool:
     """A review may cite an imported fact-check, whose record is its publisher's and stays so."""
-    return store.source_of(db, review.url, review.claim) in (None, _SOURCE)
+    return not store.imported(db, review.url, review.claim)
+
+
+def _stored(review: Review) -> FactCheck:
+    return replace(review.fact_check, id=usual_id(review.fact_check), framing=Framing.CLAIM)
 
 
 def _latest(db: sqlite3.Connection, condition: str, *values: object) -> Review | None:

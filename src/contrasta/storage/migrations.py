@@ -1,0 +1,49 @@
+"""The file's formats. Each is made from the one before by a few steps, and a new file by them all.
+
+A step runs inside the upgrade's transaction, so it never commits or calls `executescript`. Once a
+format is released its steps stay as they are, and a change is a new format.
+"""
+
+import sqlite3
+from collections.abc import Callable
+from pathlib import Path
+
+from contrasta.errors import StoreError
+from contrasta.storage import desk_tables, fact_check_tables
+
+STEPS: tuple[tuple[int, Callable[[sqlite3.Connection], None]], ...] = (
+    (1, fact_check_tables.create),
+    (2, fact_check_tables.identify_and_interpret),
+    (2, desk_tables.create_where_missing),
+)
+FORMAT_VERSION = STEPS[-1][0]
+"""Kept in `PRAGMA user_version`. It covers no derived table, which can be built again."""
+
+_APPLICATION_ID = int.from_bytes(b"CTRA")
+
+
+def format_of(connection: sqlite3.Connection, path: Path) -> int:
+    """A store's format, or 0 for a blank file. Anything else is refused."""
+    application, version, tables = connection.execute(
+        "SELECT *, (SELECT count(*) FROM sqlite_schema)"
+        " FROM pragma_application_id, pragma_user_version"
+    ).fetchone()
+    if not (application or version or tables):
+        return 0
+    if application != _APPLICATION_ID or version < 1:
+        raise StoreError(f"{path} is another program's database, not a Contrasta store")
+    if version > FORMAT_VERSION:
+        raise StoreError(
+            f"{path} is a store of format {version}, and this Contrasta reads up to format "
+            f"{FORMAT_VERSION}: upgrade to a newer Contrasta, or choose another file with --db"
+        )
+    return int(version)
+
+
+def migrate(connection: sqlite3.Connection, version: int) -> None:
+    """Bring a file from that format to the current one, in the caller's transaction."""
+    for makes, step in STEPS:
+        if makes > version:
+            step(connection)
+    connection.execute(f"PRAGMA application_id = {_APPLICATION_ID}")
+    connection.execute(f"PRAGMA user_version = {FORMAT_VERSION}")
