@@ -15,11 +15,11 @@ import httpx
 import psutil
 
 from benchmarks.desk_server import serving
+from contrasta.desk import items
+from contrasta.desk.database import Database
 from contrasta.document import Article, Report
 from contrasta.evidence import Store
 from contrasta.veracity.scale import verdict_of
-from contrasta.web import items
-from contrasta.web.database import Database
 
 WORDS = (Path(__file__).parents[1] / "examples/cronica.txt").read_text(encoding="utf-8").split()
 QUEUE_VIEWS = {

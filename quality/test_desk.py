@@ -3,9 +3,9 @@
 import random
 
 from contrasta import Report, read
+from contrasta.desk import items
+from contrasta.desk.database import Database
 from contrasta.document import Article, Verdict, VerdictLabel
-from contrasta.web import items
-from contrasta.web.database import Database
 
 
 def groups_of(texts, path):

@@ -1,6 +1,7 @@
 """The direction of imports."""
 
 import ast
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -60,6 +61,21 @@ def test_imports_go_one_way():
             if not allowed:
                 wrong.add(f"{file.relative_to(PACKAGE)} imports {'.'.join([top, *rest])}")
     assert not wrong
+
+
+@pytest.mark.parametrize(
+    ("package", "modules", "words"),
+    [
+        ("desk", {"fastapi", "starlette", "uvicorn", "http"}, r"status_code|[( ]4[0-2]\d,|\b503\b"),
+        ("web", {"sqlite3", "storage"}, r"\.execute|\b(SELECT|INSERT|UPDATE|DELETE FROM)\b"),
+    ],
+)
+def test_the_desk_serves_no_http_and_the_web_holds_no_sql(package, modules, words):
+    files = list((PACKAGE / package).rglob("*.py"))
+    assert files
+    for file in files:
+        assert not modules & {name for names in imports(file) for name in names[:2]}, file
+        assert not re.search(words, file.read_text(encoding="utf-8")), file
 
 
 @pytest.mark.parametrize(

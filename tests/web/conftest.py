@@ -10,13 +10,13 @@ import httpx
 import pytest
 import uvicorn
 
+from contrasta.desk import background
+from contrasta.desk.fetching import PublicTransport
+from contrasta.desk.service import Desk
 from contrasta.document import FactCheck, Part, PartLabel, Question, Ruling, Span
 from contrasta.phases import Model
 from contrasta.veracity.scale import verdict_of
-from contrasta.web import background
 from contrasta.web.app import create_app
-from contrasta.web.desk import Desk
-from contrasta.web.fetching import PublicTransport
 
 
 def _mark(document):

@@ -2,8 +2,8 @@ import re
 
 import pytest
 
-from contrasta.web import accounts
-from contrasta.web.accounts import Accounts
+from contrasta.desk import accounts
+from contrasta.desk.accounts import Accounts
 from contrasta.web.guard import Access
 
 ANA = {"name": "Ana Gil", "password": "una frase larga"}

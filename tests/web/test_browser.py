@@ -7,7 +7,7 @@ from dataclasses import replace
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from contrasta.web.accounts import Accounts
+from contrasta.desk.accounts import Accounts
 from contrasta.web.guard import Access
 
 CHAIN = "Mañana cortan la luz en todo Torrelumbre durante tres días por una avería en la central"

@@ -7,8 +7,8 @@ import jsonschema
 import pytest
 
 from contrasta import Article
+from contrasta.desk.service import Desk
 from contrasta.web import guard
-from contrasta.web.desk import Desk
 from contrasta.writers.json import to_dict
 
 

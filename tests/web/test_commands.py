@@ -7,9 +7,9 @@ import httpx
 
 from benchmarks.desk_server import serving
 from contrasta.cli.main import main
-from contrasta.web.accounts import Accounts
-from contrasta.web.database import Database
-from contrasta.web.desk import Desk
+from contrasta.desk.accounts import Accounts
+from contrasta.desk.database import Database
+from contrasta.desk.service import Desk
 
 
 def test_a_kill_loses_neither_a_review_nor_the_rest_of_an_upload(
@@ -77,6 +77,6 @@ def test_reviewers_are_added_listed_and_removed(desk, monkeypatch, capsys):
 
 def test_a_desk_of_a_newer_format_is_refused(desk, capsys):
     with closing(sqlite3.connect(desk.store.path)) as db, db:
-        db.execute("UPDATE desk_format SET version = 99")
+        db.execute("PRAGMA user_version = 99")
     assert main(["reviewers", "list", "--db", str(desk.store.path)]) == 1
     assert "format 99" in capsys.readouterr().err

@@ -11,10 +11,10 @@ import httpx
 import pytest
 
 from contrasta import ContrastaError
+from contrasta.desk.fetching import PublicTransport, is_public
+from contrasta.desk.service import Desk
 from contrasta.readers import fetch as fetching
 from contrasta.readers.fetch import fetch
-from contrasta.web.desk import Desk
-from contrasta.web.fetching import PublicTransport, is_public
 
 
 @pytest.fixture

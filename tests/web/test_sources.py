@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from contrasta.web.desk import Desk
+from contrasta.desk.service import Desk
 
 PARAGRAPH = "El pleno de Torrelumbre aprobó el martes el presupuesto de las fiestas del pueblo. "
 PAGE = f"<html><body><article><h1>Habrá fiestas</h1><p>{PARAGRAPH * 5}</p></article></body></html>"

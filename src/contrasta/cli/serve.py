@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING
 from contrasta.errors import ContrastaError
 
 if TYPE_CHECKING:
-    from contrasta.web.accounts import Accounts
+    from contrasta.desk.accounts import Accounts
 
 _MAX_CONNECTIONS = 500
 
@@ -62,8 +62,8 @@ def register(commands: "argparse._SubParsersAction[argparse.ArgumentParser]") ->
 def _serve(options: argparse.Namespace) -> int:
     import uvicorn
 
+    from contrasta.desk.service import Desk
     from contrasta.web.app import create_app
-    from contrasta.web.desk import Desk
     from contrasta.web.guard import Access
 
     access = Access(options.host, tuple(options.allow_host))
@@ -107,9 +107,9 @@ def _listen(host: str, port: int) -> socket.socket:
 
 
 def _accounts(options: argparse.Namespace) -> "Accounts":
+    from contrasta.desk.accounts import Accounts
+    from contrasta.desk.database import Database
     from contrasta.storage.file import default_path
-    from contrasta.web.accounts import Accounts
-    from contrasta.web.database import Database
 
     return Accounts(Database(options.db or default_path()))
 

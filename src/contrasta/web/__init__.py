@@ -1,1 +1,1 @@
-"""The review desk and its JSON API. `app.create_app` puts them together."""
+"""The review desk's pages and JSON API. `app.create_app` puts them together."""

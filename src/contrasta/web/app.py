@@ -11,20 +11,36 @@ from fastapi.responses import RedirectResponse
 from fastapi.staticfiles import StaticFiles
 from starlette.exceptions import HTTPException
 
+from contrasta.desk import background
+from contrasta.desk.accounts import Accounts
+from contrasta.desk.refusal import Refusal
+from contrasta.desk.service import Desk
 from contrasta.errors import ContrastaError, InputError
 from contrasta.messages import say, translate
-from contrasta.web import api, background, pages
-from contrasta.web.accounts import Accounts
+from contrasta.web import api, pages
 from contrasta.web.context import Server, language_of
-from contrasta.web.desk import Desk
 from contrasta.web.guard import Access, Guard
-from contrasta.web.refusal import Refusal
 from contrasta.web.templating import page
 from contrasta.writers.json import encode
 
 _DESCRIPTION = """All that the review desk does, in JSON. Reasons, notices and errors come in the
 language of `?language=es|en` or of `Accept-Language`, by default Spanish. An error is
 `{"error": "..."}`. On 429 or 503, wait for `Retry-After` seconds and try again."""
+
+REFUSALS = {
+    "refused_host": 400,
+    "refused_password": 401,
+    "refused_signed_out": 401,
+    "refused_cross_site": 403,
+    "refused_not_found": 404,
+    "refused_not_reviewed": 404,
+    "refused_conflict": 409,
+    "refused_conflict_named": 409,
+    "refused_attempts": 429,
+    "refused_uploads_waiting": 429,
+    "refused_busy": 503,
+}
+"""The status of each refusal. Any other is 422."""
 
 
 def create_app(desk: Desk, access: Access | None = None) -> FastAPI:
@@ -71,7 +87,7 @@ def _explain(request: Request, error: Exception) -> tuple[int, str]:
     language = language_of(request)
     match error:
         case Refusal():
-            return error.status, say(error.message, language)
+            return REFUSALS.get(error.message.code, 422), say(error.message, language)
         case InputError():
             return 422, translate("failure", language, error=error)
         case RequestValidationError():

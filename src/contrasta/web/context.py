@@ -6,9 +6,9 @@ from typing import Annotated
 
 from fastapi import Depends, Path, Request
 
+from contrasta.desk.accounts import Accounts
+from contrasta.desk.service import Desk
 from contrasta.messages import LANGUAGES, Language
-from contrasta.web.accounts import Accounts
-from contrasta.web.desk import Desk
 from contrasta.web.gate import Gate
 from contrasta.web.guard import Access
 

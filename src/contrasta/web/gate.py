@@ -5,7 +5,7 @@ from typing import TypeVar
 
 from anyio import CapacityLimiter, to_thread
 
-from contrasta.web.refusal import Refusal
+from contrasta.desk.refusal import Refusal
 
 _T = TypeVar("_T")
 
@@ -19,7 +19,7 @@ class Gate:
 
     async def run(self, work: Callable[[], _T]) -> _T:
         if not self._places:
-            raise Refusal(503, "refused_busy")
+            raise Refusal("refused_busy")
         self._places -= 1
         try:
             return await to_thread.run_sync(work, limiter=self._threads)

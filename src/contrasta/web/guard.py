@@ -13,10 +13,10 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from contrasta.desk.accounts import Accounts
+from contrasta.desk.refusal import Refusal
 from contrasta.errors import ContrastaError
 from contrasta.readers.limits import megabytes
-from contrasta.web.accounts import Accounts
-from contrasta.web.refusal import Refusal
 
 MAX_UPLOAD_SIZE = 200_000_000
 MAX_BODY_SIZE = 13_000_000
@@ -104,19 +104,19 @@ class Guard:
     def _check_sender(self, request: Request) -> None:
         host = request.headers.get("Host", "")
         if not self.access.accepts(host):
-            raise Refusal(400, "refused_host")
+            raise Refusal("refused_host")
         if request.method in ("GET", "HEAD"):
             return
         # Browsers say where a request comes from. Other clients send neither header.
         site, origin = request.headers.get("Sec-Fetch-Site"), request.headers.get("Origin")
         foreign_origin = origin is not None and origin.partition("://")[2].lower() != host.lower()
         if foreign_origin or site not in (None, "same-origin", "none"):
-            raise Refusal(403, "refused_cross_site")
+            raise Refusal("refused_cross_site")
 
     async def _check_session(self, request: Request) -> None:
         request.state.reviewer = await run_in_threadpool(self.accounts.reviewer, token_of(request))
         if not request.state.reviewer and request.scope["path"] not in _OPEN_PATHS:
-            raise Refusal(401, "refused_signed_out")
+            raise Refusal("refused_signed_out")
 
 
 def _limited(receive: Receive, limit: int) -> Receive:

@@ -7,10 +7,10 @@ from typing import Annotated, Literal
 from fastapi import APIRouter, Query, Request, Response
 from fastapi.responses import FileResponse, RedirectResponse
 
+from contrasta.desk import feeds, items, jobs, queue, reviews
+from contrasta.desk.corrections import Corrections
 from contrasta.evidence.sync import CREDIT
-from contrasta.web import feeds, items, jobs, queue, reviews
 from contrasta.web.context import Id, TheDesk, TheServer
-from contrasta.web.corrections import Corrections
 from contrasta.web.templating import item_context, page
 from contrasta.writers.html import STYLESHEET
 

@@ -7,10 +7,10 @@ from fastapi import Request
 from fastapi.responses import HTMLResponse
 from jinja2 import Environment
 
+from contrasta.desk.corrections import match_key
+from contrasta.desk.items import Item
 from contrasta.messages import Language
 from contrasta.web.context import language_of
-from contrasta.web.corrections import match_key
-from contrasta.web.items import Item
 from contrasta.writers.html import environment
 
 

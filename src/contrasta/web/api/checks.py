@@ -8,13 +8,13 @@ from fastapi import APIRouter
 from fastapi.responses import FileResponse
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
+from contrasta.desk.refusal import Refusal
 from contrasta.document import Article
 from contrasta.readers.articles import FIELDS, TEXT
 from contrasta.readers.columns import candidates
 from contrasta.readers.links import is_url
 from contrasta.web.api.shapes import ItemJson, ReportJson
 from contrasta.web.context import Server, Spoken, TheDesk, TheServer
-from contrasta.web.refusal import Refusal
 from contrasta.writers.json import SCHEMA, to_dict
 
 router = APIRouter(tags=["Checking"])
@@ -84,6 +84,6 @@ async def _article(body: Submission, server: Server) -> Article:
     if article.content:
         return article
     if not body.url:
-        raise Refusal(422, "refused_no_text")
+        raise Refusal("refused_no_text")
     page = await server.fetches.run(partial(server.desk.fetch_article, body.url.strip()))
     return replace(page, id=body.id or page.id)

@@ -1,6 +1,5 @@
 """Correcting, rating and deleting an item. Each edit names the revision that it was made on."""
 
-import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -10,14 +9,15 @@ from typing import Annotated, Literal
 from fastapi import APIRouter, Depends, Query, Request
 from pydantic import BaseModel, ConfigDict, Field
 
+from contrasta.desk import items, reviews
+from contrasta.desk.corrections import Corrections, Decision
+from contrasta.desk.database import Transaction
+from contrasta.desk.items import Item, Status
+from contrasta.desk.refusal import Refusal
 from contrasta.document import PartLabel, Question, Span, Veracity, Wording
 from contrasta.readers.links import domain_of
-from contrasta.web import items, reviews
 from contrasta.web.api.shapes import ItemJson
 from contrasta.web.context import Id, Spoken, TheDesk
-from contrasta.web.corrections import Corrections, Decision
-from contrasta.web.items import Item, Status
-from contrasta.web.refusal import Refusal
 from contrasta.writers.html import is_web_address
 
 router = APIRouter(prefix="/items/{item_id}", tags=["Reviewing"])
@@ -34,14 +34,14 @@ class _Edit:
     language: Spoken
 
     @contextmanager
-    def opened(self) -> Iterator[tuple[sqlite3.Connection, Item]]:
+    def opened(self) -> Iterator[tuple[Transaction, Item]]:
         with self.desk.database.writing() as db:
             yield (
                 db,
                 items.load_to_edit(db, self.item_id, self.revision, self.request.state.reviewer),
             )
 
-    def save(self, db: sqlite3.Connection, item: Item) -> ItemJson:
+    def save(self, db: Transaction, item: Item) -> ItemJson:
         items.save(db, item)
         return ItemJson.of(item, self.language)
 
@@ -124,7 +124,7 @@ def drop_all_corrections(edit: Edit) -> ItemJson:
 def rate_an_item(body: Rating, edit: Edit) -> ItemJson:
     """Close the item with a rating, which joins the fact-check store."""
     if body.url and not is_web_address(body.url):
-        raise Refusal(422, "refused_not_a_url")
+        raise Refusal("refused_not_a_url")
     url = body.url or str(edit.request.url_for("item_page", item_id=edit.item_id))
     with edit.opened() as (db, item):
         item.review = reviews.Review(
@@ -157,7 +157,7 @@ def dismiss_or_reopen_an_item(body: StatusChange, edit: Edit) -> ItemJson:
     """Take an item out of the queue without a rating, or put it back."""
     with edit.opened() as (db, item):
         if item.review:
-            raise Refusal(422, "refused_reviewed")
+            raise Refusal("refused_reviewed")
         item.status = Status(body.status)
         if body.with_copies and item.status is Status.DISMISSED:
             items.dismiss_copies(db, item)

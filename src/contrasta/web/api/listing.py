@@ -8,15 +8,23 @@ from typing import IO, Annotated, BinaryIO, cast
 from fastapi import APIRouter, Query, Response
 from fastapi.responses import StreamingResponse
 
-from contrasta.web import exports, items, queue
+from contrasta.desk import exports, items, queue
+from contrasta.desk.refusal import Refusal
 from contrasta.web.api.shapes import ItemJson
 from contrasta.web.context import Id, Spoken, TheDesk
-from contrasta.web.refusal import Refusal
 from contrasta.web.templating import item_context, templates
 from contrasta.writers.html import write_page
 from contrasta.writers.json import encode
 
 router = APIRouter(tags=["Queue and exports"])
+
+_FILES: dict[exports.Format, tuple[str, str]] = {
+    "fndeepml": ("xml", "application/xml"),
+    "csv": ("csv", "text/csv"),
+    "xlsx": ("xlsx", "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"),
+    "claimreview": ("jsonld", "application/ld+json"),
+}
+"""Each format's extension and media type."""
 
 
 @router.get("/items")
@@ -50,9 +58,9 @@ def download_the_claim_review(item_id: Id, desk: TheDesk) -> Response:
     with desk.database.reading() as db:
         item = items.load(db, item_id)
     if item.review is None:
-        raise Refusal(404, "refused_not_reviewed")
+        raise Refusal("refused_not_reviewed")
     content = encode(exports.claim_review(item, item.review), indent=2).replace(b"<", rb"\u003c")
-    extension, media_type = exports.FILES["claimreview"]
+    extension, media_type = _FILES["claimreview"]
     return Response(content, media_type=media_type, headers=_saved_as(f"{item_id}.{extension}"))
 
 
@@ -61,7 +69,7 @@ def export_reviewed_items(format: exports.Format, desk: TheDesk, language: Spoke
     """Every reviewed item, corrected. `contrasta train` reads the FNDeepML."""
     file = tempfile.TemporaryFile()  # noqa: SIM115 (closed once it is sent)
     exports.write(desk.database, format, cast(BinaryIO, file), language)
-    extension, media_type = exports.FILES[format]
+    extension, media_type = _FILES[format]
     headers = _saved_as(f"reviews.{extension}")
     return StreamingResponse(_chunks(file), media_type=media_type, headers=headers)
 

@@ -5,7 +5,7 @@ from functools import partial
 from fastapi import APIRouter, Request, Response
 from pydantic import BaseModel, Field
 
-from contrasta.web.accounts import SESSION_SECONDS
+from contrasta.desk.accounts import SESSION_SECONDS
 from contrasta.web.context import TheServer
 from contrasta.web.guard import SESSION_COOKIE, token_of
 

@@ -4,10 +4,10 @@ from typing import Annotated, Any
 
 from pydantic import BaseModel, Field, WithJsonSchema
 
+from contrasta.desk.corrections import Corrections, match_key
+from contrasta.desk.items import Item, Kind, Status, kind_of
+from contrasta.desk.reviews import Review
 from contrasta.messages import Language
-from contrasta.web.corrections import Corrections, match_key
-from contrasta.web.items import Item, Kind, Status, kind_of
-from contrasta.web.reviews import Review
 from contrasta.writers.json import to_dict
 
 ReportJson = Annotated[

@@ -6,9 +6,9 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
 
+from contrasta.desk import feeds, jobs
+from contrasta.desk.service import Desk
 from contrasta.errors import ContrastaError
-from contrasta.web import feeds, jobs
-from contrasta.web.desk import Desk
 
 _IDLE_SECONDS = 0.5
 _RETRY_SECONDS = 10

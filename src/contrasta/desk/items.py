@@ -5,13 +5,13 @@ import sqlite3
 from dataclasses import dataclass
 from enum import StrEnum
 
+from contrasta.desk import copies, reviews
+from contrasta.desk.corrections import Corrections
+from contrasta.desk.database import now
+from contrasta.desk.refusal import Refusal
+from contrasta.desk.reviews import Review
 from contrasta.document import Relation, Report, Ruling, VerdictLabel
 from contrasta.evidence import store
-from contrasta.web import copies, reviews
-from contrasta.web.corrections import Corrections
-from contrasta.web.database import now
-from contrasta.web.refusal import Refusal
-from contrasta.web.reviews import Review
 from contrasta.writers.json import encode, report_from_dict, to_dict
 from contrasta.writers.phrases import opening
 
@@ -84,7 +84,7 @@ def load(db: sqlite3.Connection, item: int) -> Item:
         "SELECT * FROM desk_items JOIN desk_reports ON item = id WHERE id = ?", (item,)
     ).fetchone()
     if row is None:
-        raise Refusal(404, "refused_not_found")
+        raise Refusal("refused_not_found")
     return Item(
         id=item,
         group=row["group_id"],
@@ -104,7 +104,7 @@ def load_to_edit(db: sqlite3.Connection, item_id: int, revision: int, editor: st
     item = load(db, item_id)
     if item.revision != revision:
         code = "refused_conflict_named" if item.edited_by else "refused_conflict"
-        raise Refusal(409, code, name=item.edited_by)
+        raise Refusal(code, name=item.edited_by)
     item.revision += 1
     item.edited_by = editor
     return item

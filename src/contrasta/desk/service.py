@@ -10,6 +10,10 @@ from pathlib import Path
 import httpx
 
 from contrasta.checker import Checker
+from contrasta.desk import items
+from contrasta.desk.database import Database
+from contrasta.desk.fetching import public_client
+from contrasta.desk.refusal import Refusal
 from contrasta.document import Article, Failure, Report
 from contrasta.errors import InputError
 from contrasta.evidence import open_matcher
@@ -18,10 +22,6 @@ from contrasta.evidence.sync import FEED_URL
 from contrasta.phases import Model
 from contrasta.readers import read
 from contrasta.readers.links import is_url
-from contrasta.web import items
-from contrasta.web.database import Database
-from contrasta.web.fetching import public_client
-from contrasta.web.refusal import Refusal
 
 _REMATCH_BATCH = 32
 
@@ -47,11 +47,11 @@ class Desk:
 
     def fetch_article(self, url: str) -> Article:
         if not is_url(url):
-            raise Refusal(422, "refused_not_a_url")
+            raise Refusal("refused_not_a_url")
         with self.new_client() as client:
             found = list(islice(read(url, client=client), 2))
         if len(found) != 1:
-            raise Refusal(422, "refused_not_one_article")
+            raise Refusal("refused_not_one_article")
         if isinstance(found[0], Failure):
             raise InputError(found[0].error)
         return found[0]

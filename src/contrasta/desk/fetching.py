@@ -6,7 +6,7 @@ from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
 
 import httpx
 
-from contrasta.web.refusal import Refusal
+from contrasta.desk.refusal import Refusal
 
 Address = IPv4Address | IPv6Address
 
@@ -48,7 +48,7 @@ class PublicTransport(httpx.HTTPTransport):
         except OSError as error:
             raise httpx.ConnectError(f"{host} was not found") from error
         if not addresses:
-            raise Refusal(422, "refused_not_public", host=host)
+            raise Refusal("refused_not_public", host=host)
         for address in addresses[:-1]:
             try:
                 return super().handle_request(_pinned(request, host, address))

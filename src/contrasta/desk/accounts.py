@@ -7,9 +7,9 @@ import time
 import unicodedata
 from collections import deque
 
+from contrasta.desk.database import Database, now
+from contrasta.desk.refusal import Refusal
 from contrasta.errors import ContrastaError
-from contrasta.web.database import Database, now
-from contrasta.web.refusal import Refusal
 
 MIN_PASSWORD_LENGTH = 10
 SESSION_SECONDS = 14 * 24 * 3600
@@ -56,7 +56,7 @@ class Accounts:
         # An unknown name takes as long as a wrong password.
         salt, expected = row or (b"", b"")
         if not secrets.compare_digest(_scrypt(password, salt), expected):
-            raise Refusal(401, "refused_password")
+            raise Refusal("refused_password")
         token = secrets.token_urlsafe(32)
         with self._database.writing() as db:
             db.execute("DELETE FROM desk_sessions WHERE expires < ?", (now(),))
@@ -86,7 +86,7 @@ class Accounts:
             while self._attempts and self._attempts[0][0] < time.monotonic() - 60:
                 self._attempts.popleft()
             if sum(tried == name for _, tried in self._attempts) >= ATTEMPTS_PER_MINUTE:
-                raise Refusal(429, "refused_attempts")
+                raise Refusal("refused_attempts")
             self._attempts.append((time.monotonic(), name))
 
 

@@ -6,9 +6,9 @@ from typing import Literal
 
 from pydantic import BaseModel, Field
 
+from contrasta.desk.copies import words
+from contrasta.desk.items import Kind, Status
 from contrasta.document import VerdictLabel
-from contrasta.web.copies import words
-from contrasta.web.items import Kind, Status
 
 
 class Search(BaseModel):

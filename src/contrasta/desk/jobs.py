@@ -13,14 +13,14 @@ from typing import IO, BinaryIO, Literal, cast
 
 from pydantic import BaseModel, Field, Json
 
+from contrasta.desk import items
+from contrasta.desk.database import now
+from contrasta.desk.refusal import Refusal
+from contrasta.desk.service import Desk
 from contrasta.document import Article, Failure
 from contrasta.errors import ContrastaError, StoreError
 from contrasta.evidence.sync import sync
 from contrasta.readers import read_upload
-from contrasta.web import items
-from contrasta.web.database import now
-from contrasta.web.desk import Desk
-from contrasta.web.refusal import Refusal
 
 MAX_WAITING = 100
 _ERRORS_KEPT = 100
@@ -53,7 +53,7 @@ class _Interrupted(Exception):
 def load(db: sqlite3.Connection, job: int) -> Job:
     row = db.execute("SELECT * FROM desk_jobs WHERE id = ?", (job,)).fetchone()
     if row is None:
-        raise Refusal(404, "refused_not_found")
+        raise Refusal("refused_not_found")
     return Job(**row)
 
 
@@ -77,7 +77,7 @@ def start_upload(
 ) -> Job:
     """Keep the file in the database until its last row is checked."""
     if db.execute("SELECT count(*) FROM desk_files").fetchone()[0] >= MAX_WAITING:
-        raise Refusal(429, "refused_busy")
+        raise Refusal("refused_uploads_waiting")
     job = _start(db, "upload", name, text_column)
     db.execute("INSERT INTO desk_files VALUES (?, zeroblob(?))", (job.id, size))
     with db.blobopen("desk_files", "content", job.id) as blob:

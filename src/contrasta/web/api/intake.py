@@ -6,7 +6,7 @@ from typing import Annotated
 from fastapi import APIRouter, Form, Query, UploadFile
 from pydantic import BaseModel, Field
 
-from contrasta.web import feeds, jobs
+from contrasta.desk import feeds, jobs
 from contrasta.web.context import Id, TheDesk, TheServer
 
 router = APIRouter(tags=["Uploads, feeds and fact-checks"])

@@ -9,16 +9,16 @@ from dataclasses import replace
 
 from pydantic import BaseModel, Field
 
+from contrasta.desk import items
+from contrasta.desk.database import now
+from contrasta.desk.refusal import Refusal
+from contrasta.desk.service import Desk
 from contrasta.document import Article
 from contrasta.errors import ContrastaError, InputError, StoreError
 from contrasta.readers.feed import read_feed
 from contrasta.readers.fetch import fetch
 from contrasta.readers.links import domain_of, is_url
 from contrasta.readers.source import open_source
-from contrasta.web import items
-from contrasta.web.database import now
-from contrasta.web.desk import Desk
-from contrasta.web.refusal import Refusal
 
 VISIT_MINUTES = 15
 
@@ -39,7 +39,7 @@ def followed(db: sqlite3.Connection) -> list[Feed]:
 
 def follow(desk: Desk, url: str) -> Feed:
     if not is_url(url):
-        raise Refusal(422, "refused_not_a_url")
+        raise Refusal("refused_not_a_url")
     _entries(desk, url)
     with desk.database.writing() as db:
         row = db.execute(
@@ -52,7 +52,7 @@ def follow(desk: Desk, url: str) -> Feed:
 
 def unfollow(db: sqlite3.Connection, feed: int) -> None:
     if not db.execute("DELETE FROM desk_feeds WHERE id = ?", (feed,)).rowcount:
-        raise Refusal(404, "refused_not_found")
+        raise Refusal("refused_not_found")
 
 
 def visit_soon(db: sqlite3.Connection) -> None:
@@ -94,7 +94,7 @@ def _entries(desk: Desk, url: str) -> list[Article]:
             entries = read_feed(replace(source, url=download.url))
             return [entry for entry in entries if isinstance(entry, Article)]
     except InputError as error:
-        raise Refusal(422, "refused_not_a_feed", cause=str(error)) from error
+        raise Refusal("refused_not_a_feed", cause=str(error)) from error
 
 
 def _add(desk: Desk, feed: Feed, entry: Article) -> bool:

@@ -8,6 +8,7 @@ from typing import Literal
 
 from pydantic import BaseModel
 
+from contrasta.desk.refusal import Refusal
 from contrasta.document import (
     Match,
     Part,
@@ -19,7 +20,6 @@ from contrasta.document import (
 )
 from contrasta.veracity.advice import unanswered
 from contrasta.veracity.weighing import with_matches
-from contrasta.web.refusal import Refusal
 from contrasta.writers.layout import covering
 
 Decision = Literal["confirmed", "rejected"]
@@ -42,19 +42,19 @@ class Corrections(BaseModel):
     def put_span(self, report: Report, span: Span) -> None:
         words = span.of(report.text)
         if span.end > len(report.text) or not words.strip():
-            raise Refusal(422, "refused_span_outside")
+            raise Refusal("refused_span_outside")
         start = span.end - len(words.lstrip())
         span = replace(span, start=start, end=start + len(words.strip()))
         part = covering(self.parts or report.parts, span.start)
         if part and span.end > part.end:
-            raise Refusal(422, "refused_span_crosses")
+            raise Refusal("refused_span_crosses")
         self._clear(report, span)
         self.spans.append(span)
 
     def delete_span(self, report: Report, start: int) -> None:
         span = next((span for span in self.apply(report).spans if span.start == start), None)
         if span is None:
-            raise Refusal(404, "refused_not_found")
+            raise Refusal("refused_not_found")
         self._clear(report, span)
 
     def _clear(self, report: Report, passage: Passage) -> None:
@@ -68,7 +68,7 @@ class Corrections(BaseModel):
         bounds = [*(starts[label] for label in labels), len(report.text)]
         texts = [report.text[start:end] for start, end in pairwise(bounds)]
         if bounds[0] != 0 or bounds != sorted(bounds) or not all(map(str.strip, texts)):
-            raise Refusal(422, "refused_parts")
+            raise Refusal("refused_parts")
         self.parts = [
             Part(start + len(text) - len(text.lstrip()), start + len(text.rstrip()), label)
             for label, start, text in zip(labels, bounds, texts, strict=False)
@@ -76,7 +76,7 @@ class Corrections(BaseModel):
 
     def decide(self, report: Report, key: str, decision: Decision | None) -> None:
         if key not in map(match_key, report.matches):
-            raise Refusal(404, "refused_not_found")
+            raise Refusal("refused_not_found")
         self.matches.pop(key, None)
         if decision:
             self.matches[key] = decision

@@ -6,7 +6,6 @@ from contrasta.messages import say
 
 
 class Refusal(ContrastaError):
-    def __init__(self, status: int, code: str, **values: str | int) -> None:
-        self.status = status
+    def __init__(self, code: str, **values: str | int) -> None:
         self.message = Message(code, values)
         super().__init__(say(self.message, "en"))

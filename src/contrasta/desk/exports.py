@@ -6,24 +6,16 @@ from itertools import starmap
 from typing import Any, BinaryIO, Literal
 
 from contrasta.annotation import Annotation
+from contrasta.desk import items
+from contrasta.desk.database import Database
+from contrasta.desk.items import Item
+from contrasta.desk.reviews import Review
 from contrasta.document import Report, Ruling, Veracity
 from contrasta.evidence.claim_review import to_claim_review
 from contrasta.messages import Language
-from contrasta.web import items
-from contrasta.web.database import Database
-from contrasta.web.items import Item
-from contrasta.web.reviews import Review
 from contrasta.writers import csv, fndeepml, json, table, xlsx
 
 Format = Literal["fndeepml", "csv", "xlsx", "claimreview"]
-
-FILES: dict[Format, tuple[str, str]] = {
-    "fndeepml": ("xml", "application/xml"),
-    "csv": ("csv", "text/csv"),
-    "xlsx": ("xlsx", "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"),
-    "claimreview": ("jsonld", "application/ld+json"),
-}
-"""Each format's extension and media type."""
 
 _LABELS = {Ruling.TRUE: Veracity.TRUE, Ruling.FALSE: Veracity.FALSE}
 
