@@ -41,7 +41,7 @@ def test_bad_inputs_are_reported_in_place_and_the_rest_go_on(capsys):
     assert [(row["id"], "error" in row) for row in lines(out)] == [
         *(("007", False), ("8", True), ("no.txt", True), ("nota.txt", False))
     ]
-    assert "filas.csv, line 3: its text is empty" in err
+    assert "filas.csv, line 3, id '8': its text is empty" in err
     assert "no.txt: no such file" in err
     assert "4 articles" in err and "2 failed" in err
 

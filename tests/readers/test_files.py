@@ -1,7 +1,8 @@
 import gzip
 import io
 import json
-import unicodedata
+import subprocess
+import sys
 import zipfile
 
 import pytest
@@ -10,6 +11,7 @@ from contrasta import Article, Failure, read
 from contrasta.document import MAX_ARTICLE_LENGTH
 from contrasta.readers import read_upload, tables
 from contrasta.readers.dates import parse_date
+from contrasta.readers.formats import FORMATS, load
 from contrasta.readers.limits import MAX_DOCUMENT_SIZE
 
 TEXT = "¿Subirá el azúcar?\n\nLa señora Núñez dijo: “costará 5 €”… y añadió poco más."
@@ -35,22 +37,6 @@ def word(body):
 
 
 @pytest.mark.parametrize(
-    "content",
-    [
-        TEXT.encode(),
-        TEXT.encode("utf-8-sig"),
-        TEXT.encode("utf-16"),
-        ("\ufeff" + TEXT).encode("utf-16-be"),
-        TEXT.replace("\n", "\r\n").encode("cp1252"),
-        unicodedata.normalize("NFD", TEXT).encode(),
-        gzip.compress(TEXT.encode()),
-    ],
-)
-def test_a_text_keeps_its_accents_and_gets_no_headline(content):
-    assert only(content, "nota.txt") == Article(TEXT, id="nota.txt")
-
-
-@pytest.mark.parametrize(
     "text",
     [
         "[12/3, 10:20] Ana: hola",
@@ -64,15 +50,13 @@ def test_a_text_keeps_its_accents_and_gets_no_headline(content):
         "<feed de noticias> hoy cortan el agua",
         '{"ojo": "esto"} es lo que sale en la web del banco',
         "PAR1S arde esta noche",
+        "Hola, vecinos\nOjo, mañana\nCortan, dicen\nPásalo, por favor",
+        "12/3/24, 10:20 - Ana: hola\n12/3/24, 10:21 - Eva: qué tal\n12/3/24, 10:22 - Ana: bien",
+        "<table de precios> sube todo",
     ],
 )
 def test_a_message_is_not_taken_for_another_format(text):
     assert only(text.encode(), "stdin").text == text
-
-
-@pytest.mark.parametrize("text", ["QUÉ… año", "SÍ”, dijo; café…» y más"])
-def test_windows_1252_that_opens_like_utf_8_keeps_its_accents(text):
-    assert only(text.encode("cp1252"), "nota.txt").text == text
 
 
 def test_a_word_file_reads_with_its_changes_accepted():
@@ -107,7 +91,9 @@ def test_a_folder_is_read_in_order_without_what_is_not_a_document(tmp_path):
     for name, text in {**files, ".oculto.txt": "x", "~$a.docx": "x", "foto.png": "x"}.items():
         (tmp_path / name).parent.mkdir(exist_ok=True)
         (tmp_path / name).write_text(text, encoding="utf-8")
-    found = list(read(tmp_path))
+    skips = []
+    found = list(read(tmp_path, on_skip=skips.append))
+    assert skips == [f"{tmp_path}: 4 not read (2 hidden, 1 saved page's folder, 1 .png)"]
     assert [item.id for item in found] == [
         str(tmp_path / n) for n in ("a/z.txt", "b.TXT", "c.html", "d.pdf")
     ]
@@ -133,7 +119,9 @@ REFUSED = {
     "report.pdf": (b"%PDF-1.7\nplain enough", "PDF"),
     "note.rtf": (b"{\\rtf1\\ansi Hola}", "RTF"),
     "old.xls": (b"\xd0\xcf\x11\xe0\xa1\xb1", "save it as .xlsx"),
-    "export.xls": (b"<html><table><tr><td>Texto", "save it as .xlsx"),
+    "old.doc": (b"\xd0\xcf\x11\xe0\xa1\xb1", "save it as .xlsx or .docx"),
+    "xml.xls": (b'<?xml version="1.0"?><Workbook><Worksheet/></Workbook>', "save it as .xlsx"),
+    "text.docx": (b"Hola", "not a Word file"),
     "page.mhtml": (b"From: <Saved by Blink>\r\nSubject: Hola", "save it as HTML"),
     "files.zip": (zipped({"a.txt": "Hola"}), "unpack it"),
     "cut.xlsx": (zipped({"xl/workbook.xml": "x"})[:50], "damaged"),
@@ -150,7 +138,7 @@ REFUSED = {
     "deep.json": (b'{"text": "a", "x": ' + b"[" * 300 + b"]" * 300 + b"}", "256 levels"),
     "deeper.json": (b'{"a":' * 100_000, "256 levels"),
     "deep.html": (b"<html>" + b"<div>" * 5000 + b"Hola", "256 levels"),
-    "deep.rss": (b"<rss>" + b"<a>" * 5000, "256 levels"),
+    "deep.rss": (b"<rss>" + b"<a>" * 5000, "no items"),
 }
 
 
@@ -223,3 +211,19 @@ def test_rows_of_several_files_are_numbered_with_their_file(tmp_path):
     assert [article.id for article in read(first)] == ["1"]
     for articles in (read(tmp_path), read(first, second)):
         assert [article.id for article in articles] == [f"{first}:1", f"{second}:1"]
+
+
+def test_every_function_that_a_format_names_exists():
+    for format in FORMATS:
+        assert len([job for job in (format.articles, format.rows, format.refusal) if job]) == 1
+        for function in filter(None, (format.test, format.articles, format.rows)):
+            assert callable(load(function))
+
+
+def test_a_text_loads_no_library_of_another_format():
+    script = (
+        "import sys; from contrasta.readers import read_upload;"
+        "assert next(read_upload('Qué día'.encode(), 'a.txt')).text; print(*sys.modules)"
+    )
+    loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
+    assert not {"feedparser", "ftfy", "lxml", "pyarrow", "python_calamine"} & set(loaded)

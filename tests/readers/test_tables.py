@@ -2,6 +2,8 @@ import csv
 import gzip
 import io
 import json
+import sys
+import zipfile
 from datetime import datetime
 
 import openpyxl
@@ -42,6 +44,29 @@ def workbook(*sheets):
 
 def saved(book):
     book.save(stream := io.BytesIO())
+    return stream.getvalue()
+
+
+def marked_up(rows, row, cell):
+    return "".join(row.format("".join(cell.format(c) for c in cells)) for cells in rows)
+
+
+def page(rows):
+    table = marked_up(rows, "<tr>{}</tr>", "<td>{}</td>").replace("a\nS", "a<br>S")
+    return f"<html><title>Informe</title><table>{table}</table></html>"
+
+
+def open_document(rows):
+    cell = '<table:table-cell office:value-type="string"><text:p>{}</text:p></table:table-cell>'
+    table = marked_up(rows, "<table:table-row>{}</table:table-row>", cell)
+    with zipfile.ZipFile(stream := io.BytesIO(), "w") as archive:
+        archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+        archive.writestr("META-INF/manifest.xml", "<manifest:manifest/>")
+        archive.writestr(
+            "content.xml",
+            '<office:document-content><office:spreadsheet><table:table table:name="Hoja">'
+            f"{table}</table:table></office:spreadsheet></office:document-content>",
+        )
     return stream.getvalue()
 
 
@@ -89,6 +114,16 @@ SPELLINGS = {
     "wrapped.json": json.dumps({"total": 2, "tags": ["a"], "data": OBJECTS}),
     "keyed.json": json.dumps(dict(enumerate(OBJECTS))),
     "by-columns.json": json.dumps({k: {"0": OBJECTS[0][k], "1": OBJECTS[1][k]} for k in HEADER}),
+    "lists.json": json.dumps({name: [row[name] for row in OBJECTS] for name in HEADER}),
+    "split.json": json.dumps({"columns": HEADER, "index": [0, 1], "data": ROWS}),
+    "two-arrays.json": json.dumps({"enero": OBJECTS[:1], "febrero": OBJECTS[1:]}),
+    "response.json": json.dumps({"status": "ok", "message": "Hecho", "data": {"rows": OBJECTS}}),
+    "pages.json": json.dumps([{"page": 1, "items": [row]} for row in OBJECTS]),
+    "script.js": f"window.YTD.tweets.part0 = {json.dumps([{'tweet': r} for r in OBJECTS])};",
+    "page.html": page([HEADER, *ROWS]),
+    "page.xls": page([HEADER, *ROWS]),
+    "tabs.xls": delimited([HEADER, *ROWS], delimiter="\t"),
+    "book.ods": open_document([HEADER, *ROWS]),
     "numbers.jsonl": LINES.replace('"1234567890123456789"', "1234567890123456789"),
     "book.xlsx": saved(
         workbook([["Notas"]], [["Informe"], [], ["", *HEADER], *(["", *r] for r in ROWS)])
@@ -131,9 +166,46 @@ def test_cells_of_a_workbook_read_as_they_show():
 
 
 def test_a_stray_cell_far_down_a_sheet_is_one_bad_row():
+    book = workbook([[], ["", "id", "texto"], ["", 1, "Hola"]])
+    book.worksheets[0]["B50000"] = 7
+    good, bad = articles(saved(book), "t.xlsx")
+    assert good.text == "Hola"
+    assert bad.error == "t.xlsx, sheet 'Sheet', row 50000, id '7': its text is empty or missing"
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces the cap")
+@pytest.mark.parametrize("cell", ["XFD1048576", "CA1048576"])
+def test_a_far_off_cell_cannot_exhaust_memory(cell):
     book = workbook([["texto"], ["Hola"]])
-    book.worksheets[0]["XFD50000"] = "x"
-    assert texts(saved(book), "t.xlsx") == ["Hola", None]
+    book.worksheets[0][cell] = "x"
+    [failure] = articles(saved(book), "t.xlsx")
+    assert "sheet 'Sheet'" in failure.error and "limit of 300 MB" in failure.error
+
+
+def test_a_formula_with_no_result_is_named():
+    rows = [["texto", "n"], ['="a"&"b"'], ["Hola", "=1+1"], ["#REF!"], ["=A3"]]
+    first, good, broken, last = articles(saved(workbook(rows)), "t.xlsx")
+    assert good.text == "Hola"
+    assert "row 2: its text is a formula with no saved result" in first.error
+    assert "row 4: its text is the error #REF!" in broken.error
+    assert "row 5: its text is a formula with no saved result" in last.error
+
+
+def test_every_sheet_is_read_or_named():
+    book = workbook(
+        [["Mensaje", "Grupo"], ["uno", "a"]],
+        [["Febrero"], [], ["Mensaje", "Grupo"], ["dos", "b"]],
+        [["Aviso recibido", "Grupo"], ["Mañana cortan toda el agua", "c"]],
+        [["Grupo", "Total"], ["a", 1]],
+        [["Mensaje"], ["oculto"]],
+        [],
+    )
+    book.worksheets[4].sheet_state = "hidden"
+    skips = []
+    first, second, unread = articles(saved(book), "t.xlsx", on_skip=skips.append)
+    assert (first.text, second.text) == ("uno", "dos")
+    assert "sheet 'Sheet2': it was not read" in unread.error and "'Aviso recibido'" in unread.error
+    assert sorted(skip.split("'")[1] for skip in skips) == ["Sheet3", "Sheet4"]
 
 
 def test_sheets_may_name_their_text_column_differently():
@@ -189,7 +261,6 @@ def test_a_headline_stands_in_for_the_text_only_when_no_column_could_hold_it():
         (b"2,", "empty"),
         (b"2,Hola, mundo", "3 cells"),
         (b'2,"Sin cerrar', "never closed"),
-        (b"2,Se\xf1or", "UTF-8"),
         (b"2," + b"a " * 600_000, "limit"),
     ],
     ids=lambda value: value[:12],
@@ -200,7 +271,7 @@ def test_a_bad_csv_row_is_reported_and_the_rest_go_on(row, cause):
     )
     assert [first.text, *(article.text for article in rest)] == ["Añó\ndos", "Tres", "Cua, tro"]
     assert bad.id == "2"
-    assert bad.error.startswith("t.csv, line 4: ") and cause in bad.error
+    assert bad.error.startswith("t.csv, row 3 (line 4), id '2': ") and cause in bad.error
 
 
 def test_a_typed_text_may_open_with_a_quotation():
@@ -216,7 +287,7 @@ def test_a_typed_text_may_open_with_a_quotation():
 def test_a_bad_json_line_is_reported_and_the_rest_go_on(line):
     found = articles(f'{{"text": "uno"}}\n{line}\n{line}\n{{"text": "dos", "n": NaN}}\n', "t.jsonl")
     assert [type(item) for item in found] == [Article, Failure, Failure, Article]
-    assert found[2].error.startswith("t.jsonl, line 3: ")
+    assert found[2].error.startswith("t.jsonl, line 3")
     assert (found[3].id, found[3].text) == ("4", "dos")
 
 
@@ -294,3 +365,63 @@ def test_a_damaged_table_never_raises(name, at, noise, cut):
 def test_decomposed_accents_in_any_field_are_composed():
     [article] = articles("texto,autor\nHola,Ine\u0301s\n")
     assert article.author == "Inés"
+
+
+SAVERS = {
+    "t.csv": delimited,
+    "t.txt": lambda rows: delimited(rows, delimiter="\t").encode("utf-16"),
+    "t.xlsx": lambda rows: saved(workbook(rows)),
+    "t.html": page,
+}
+
+
+@pytest.mark.parametrize("name", SAVERS)
+@pytest.mark.parametrize("first", ["Fecha", "Canal"])
+def test_a_text_column_of_unknown_name_is_a_question(name, first):
+    cell = {"Fecha": "01/03/2025", "Canal": "Enlace"}[first]
+    kinds = ("Audio", "Texto", "Imagen")
+    rows = [(cell, kind, f"Dicen que mañana cortan el agua {n}") for n, kind in enumerate(kinds)]
+    table = SAVERS[name]([(first, "Formato", "Consulta"), *rows])
+    [failure] = articles(table, name)
+    assert "'Formato', 'Consulta'; pick one with --text-column" in failure.error
+    assert texts(table, name, text_column="Consulta") == [row[2] for row in rows]
+
+
+@pytest.mark.parametrize("notes", ["Exportado:,ayer\n", "Grupo,Vecinos\n\n", "Avisos\n"])
+def test_notes_may_be_as_wide_as_the_header(notes):
+    assert texts(f"{notes}Mensaje,Canal\nHola,web\n") == ["Hola"]
+
+
+@pytest.mark.parametrize(
+    ("table", "found"),
+    [
+        ('id,texto\n1,"Abre\n2,Dos\n3,Tele de 55"\n4,Fin', [None, "Dos", 'Tele de 55"', "Fin"]),
+        ('texto,grupo\n"Abre,Cole\nDos,Casa\nDe 55",Casa', [None, "Dos", 'De 55"']),
+        ('id,texto\n1,"Uno\n2, dos\n3, tres"', ["Uno\n2, dos\n3, tres"]),
+        ("texto,grupo\nEs falso que\n\nllueva,Cole\nDos,Casa", [None, "Dos"]),
+        ("id,texto,grupo\n1,Es falso que\nllueva,Cole\n2,Dos,a\n3,Tres,b", [None, "Dos", "Tres"]),
+        ("id,texto,nota\n1,Uno\n2,Dos\n3,Tres,a\n4,Fin,b", ["Uno", "Dos", "Tres", "Fin"]),
+        ("texto,nota\nUno\nDos\nTres,a", ["Uno", "Dos", "Tres"]),
+    ],
+)
+def test_rows_are_neither_merged_nor_split_in_silence(table, found):
+    assert texts(table) == found
+
+
+@pytest.mark.parametrize(
+    ("value", "found"),
+    [
+        ({"text": "Nota", "comments": [{"text": "Bien"}]}, ["Nota"]),
+        ({"message": "Hola", "status": "leído"}, ["Hola"]),
+        ({"desarrollo": "Muy largo. " * 20, "comments": [{"text": "Bien"}]}, [None]),
+        ({"a": [{"texto": "uno"}], "b": [{"aviso": "Cortan el agua hoy"}]}, ["uno", None]),
+        ({"autores": [{"nombre": "Ana"}], "mensajes": ["uno", "dos"]}, ["uno", "dos"]),
+    ],
+)
+def test_a_json_object_is_a_row_or_gives_all_of_its_rows(value, found):
+    assert texts(json.dumps(value), "t.json") == found
+
+
+def test_a_merged_cell_of_a_page_shifts_no_column():
+    table = "<table><tr><th>grupo<th>texto<tr><td rowspan=2>Cole<td>uno<tr><td>dos</table>"
+    assert texts(table, "t.xls") == ["uno", "dos"]

@@ -14,7 +14,7 @@ from tqdm import tqdm
 from contrasta.batch.job import Result
 from contrasta.document import Failure
 from contrasta.readers import read
-from contrasta.readers.articles import TABLE_SUFFIXES
+from contrasta.readers.formats import format_named
 from contrasta.readers.inputs import files_in
 from contrasta.readers.source import suffix_of
 from contrasta.writers.phrases import printable
@@ -52,7 +52,7 @@ class Progress:
 
         def articles() -> Iterator[object]:
             for file in (file for path in paths for file in files_in(path)):
-                is_table = suffix_of(file.name) in TABLE_SUFFIXES
+                is_table = (format := format_named(suffix_of(file.name))) and format.rows
                 yield from read(file, text_column=text_column) if is_table else [file]
 
         def count() -> None:

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, BinaryIO
 from contrasta.document import Failure
 from contrasta.errors import ContrastaError
 from contrasta.messages import LANGUAGES
+from contrasta.readers.decoding import codec_name
 from contrasta.readers.limits import FETCH_SECONDS
 from contrasta.writers import BINARY_FORMATS, FORMATS, write
 
@@ -48,10 +49,11 @@ def register(commands: "argparse._SubParsersAction[argparse.ArgumentParser]") ->
         "inputs",
         nargs="*",
         metavar="INPUT",
-        help="a text, page, Word file, feed, FNDeepML file, table (CSV, TSV, xlsx, JSON, JSON "
-        "Lines, Parquet), folder or http(s) URL; - or nothing reads standard input",
+        help="a text, page, Word file, feed, FNDeepML file, table (CSV, TSV, xlsx, xls, ods, JSON, "
+        "JSON Lines, Parquet), folder or http(s) URL; - or nothing reads standard input",
     )
     add("--text-column", metavar="NAME", help="the column of a table that holds the text")
+    add_encoding(add)
     add(
         "--timeout",
         type=_positive(float),
@@ -79,6 +81,22 @@ def register(commands: "argparse._SubParsersAction[argparse.ArgumentParser]") ->
     add("--ray", metavar="ADDRESS", help="run on Ray: 'local', or the address of a cluster")
 
 
+def add_encoding(add: Callable[..., object]) -> None:
+    add(
+        "--encoding",
+        type=_encoding,
+        metavar="NAME",
+        help="such as cp850 or mac-roman (default: UTF-8, UTF-16 or Windows-1252, as found)",
+    )
+
+
+def _encoding(name: str) -> str:
+    try:
+        return codec_name(name)
+    except ContrastaError as error:
+        raise argparse.ArgumentTypeError(str(error)) from error
+
+
 def _positive(kind: Callable[[str], float]) -> Callable[[str], float]:
     def number(text: str) -> float:
         if not 0 < (value := kind(text)) <= 86_400:
@@ -103,13 +121,19 @@ def run(options: argparse.Namespace) -> int:
     if on_screen and options.format in BINARY_FORMATS:
         raise ContrastaError(f"{options.format} is not text: name a file for it with -o")
 
-    items = read(*options.inputs, text_column=options.text_column, timeout=options.timeout)
     stdout = sys.stdout.buffer
     # Whatever a library prints, as Ray does when a worker dies, must not end up among the results.
     with (
         closing(Progress(bar=not (options.quiet or on_screen))) as progress,
         redirect_stdout(sys.stderr),
     ):
+        items = read(
+            *options.inputs,
+            text_column=options.text_column,
+            encoding=options.encoding,
+            timeout=options.timeout,
+            on_skip=progress.say,
+        )
         if not options.quick:
             progress.expect(options.inputs, options.text_column)
         if output is None:

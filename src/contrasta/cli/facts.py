@@ -10,6 +10,7 @@ from itertools import islice, tee
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from contrasta.cli.check import add_encoding
 from contrasta.document import FactCheck
 from contrasta.errors import ContrastaError, InputError
 
@@ -49,6 +50,7 @@ def register(commands: "argparse._SubParsersAction[argparse.ArgumentParser]") ->
         help="ClaimReview JSON-LD, a saved page or Google response, or a table with the columns "
         "claim and url, and perhaps rating, title, publisher and date; - reads standard input",
     )
+    add_encoding(add)
 
     add = action("search", _search, "find the fact-checks closest to a text", "text", "jsonl")
     add("query", nargs="*", metavar="QUERY", help="plain text, of any length")
@@ -104,14 +106,14 @@ def _import(options: argparse.Namespace) -> int:
     store, status = _store(options), 0
     for name in options.files:
         try:
-            _import_file(store, name)
+            _import_file(store, name, options.encoding)
         except InputError as error:
             _say(f"contrasta: {error}; nothing was imported from it")
             status = 1
     return status
 
 
-def _import_file(store: "Store", name: str) -> None:
+def _import_file(store: "Store", name: str, encoding: str | None) -> None:
     from tqdm import tqdm
 
     from contrasta.evidence.importing import read_fact_checks
@@ -131,7 +133,9 @@ def _import_file(store: "Store", name: str) -> None:
         if counts["skipped"] and not counts["read"]:
             raise InputError(f"{name}: none of its entries is a usable fact-check")
 
-    with open_source(sys.stdin.buffer if name == "-" else name, printable(name)) as source:
+    with open_source(
+        sys.stdin.buffer if name == "-" else name, printable(name), encoding=encoding
+    ) as source:
         changes = store.add(usable(read_fact_checks(source)), Path(source.name).name)
     _say(f"{name}: {changes}, {counts['skipped']:,} skipped")
 

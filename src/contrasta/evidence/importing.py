@@ -12,12 +12,12 @@ from contrasta.evidence.claim_review import reviews_in
 from contrasta.evidence.ratings import ruling_of
 from contrasta.evidence.records import Skipped, fact_check_of
 from contrasta.readers.dates import parse_date
+from contrasta.readers.formats import JSON, PAGE, format_of
 from contrasta.readers.json_rows import json_rows
 from contrasta.readers.limits import MAX_NESTING
 from contrasta.readers.markup import parse_html
 from contrasta.readers.source import Source, open_source
-from contrasta.readers.tables import Field, Record, is_json, read_records
-from contrasta.readers.text import decode
+from contrasta.readers.tables import Field, Record, read_records
 
 Entry = FactCheck | Skipped
 
@@ -37,8 +37,6 @@ _FIELDS = (
     Field("publisher", "medio, verificador, editor, organización, fuente, source, autor, author"),
     Field("date", "fecha, reviewDate, datePublished, fecha de publicación", is_date=True),
 )
-# No object has this field, so `json_rows` leaves each value whole.
-_ANY_VALUE = (Field("the whole value"),)
 _NESTED_REVIEWS = re.compile(r'"(?:claimReview|reviewRating|dataFeedElement|@type|@graph)"\s*:')
 _NO_RESULTS = re.compile(r'\{\s*(?:"claims"\s*:\s*\[\s*\]\s*)?\}\s*')
 _BEFORE_JSON = re.compile(r"^(?:[^[{]|\[CDATA\[)*+")
@@ -52,20 +50,16 @@ def read_fact_checks(file: str | os.PathLike[str] | Source) -> Iterator[Entry]:
     if not isinstance(file, Source):
         with open_source(file) as source:
             yield from read_fact_checks(source)
-    elif file.opening.startswith("<"):
+    elif (format := format_of(file, _FIELDS)).articles == PAGE.articles:
         yield from _at_least_one(_from_page(file), file)
     elif _NO_RESULTS.fullmatch(file.opening):
         return
-    elif not (_holds_json(file) and _NESTED_REVIEWS.search(decode(file.head))):
+    elif not (format is JSON and _NESTED_REVIEWS.search(file.encoding.decode(file.head))):
         yield from map(_from_record, read_records(file, _FIELDS))
     elif len(file.head) >= _STREAM_FROM and '"dataFeedElement"' in file.opening:
         yield from _at_least_one(_from_elements(_feed_elements(file), file), file)
     else:
         yield from _at_least_one(_from_values(file), file)
-
-
-def _holds_json(source: Source) -> bool:
-    return is_json(source) or source.suffix == ".jsonld"
 
 
 def _at_least_one(entries: Iterator[Entry], source: Source) -> Iterator[Entry]:
@@ -98,8 +92,8 @@ def _from_record(record: Record) -> Entry:
 
 
 def _from_values(source: Source) -> Iterator[Entry]:
-    for row in json_rows(source, _ANY_VALUE):
-        where = f"{source.name}, line {row.line}"
+    for row in json_rows(source, ()):
+        where = f"{source.name}, {row.place}"
         if row.error:
             yield Skipped(f"{where}: {row.error}")
         elif isinstance(elements := row.cells.get("dataFeedElement"), list):
@@ -115,7 +109,7 @@ def _from_elements(elements: Iterable[object], source: Source) -> Iterator[Entry
 
 
 def _from_page(source: Source) -> Iterator[Entry]:
-    tree = parse_html(decode(source.read()), source.name)
+    tree = parse_html(source.text(), source.name)
     address = tree.xpath(
         "string(//link[@rel='canonical']/@href | //*[@property='og:url']/@content)"
     )

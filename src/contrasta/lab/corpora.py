@@ -10,8 +10,9 @@ from contrasta.annotation import Annotation
 from contrasta.document import Article, Document, Failure, Sentence, Span, Veracity
 from contrasta.errors import InputError
 from contrasta.lab import flares
-from contrasta.readers.articles import FIELDS, XML_SUFFIXES, article_of
+from contrasta.readers.articles import FIELDS, article_of
 from contrasta.readers.fndeepml import parse_fndeepml
+from contrasta.readers.formats import FNDEEPML
 from contrasta.readers.inputs import files_in
 from contrasta.readers.links import domain_of, is_url
 from contrasta.readers.source import Source, open_source
@@ -115,7 +116,7 @@ def _read_file(path: Path, split: str, columns: Columns) -> list[Example]:
             return [_of_sentence(sentence) for sentence in chosen]
         if split:
             raise source.error(f"only a FLARES file has a #{split} split")
-        if source.suffix in XML_SUFFIXES or source.opening.startswith("<"):
+        if source.suffix in FNDEEPML.suffixes or source.opening.startswith("<"):
             return [_of_annotation(a, source) for a in parse_fndeepml(source.text(), source.name)]
         examples = list(_read_table(source, columns))
         if columns.fake_label is not None and not any(example.fake for example in examples):

@@ -1,4 +1,4 @@
-"""Which column of a table holds which field, and which row is the header."""
+"""Which column of a table holds which field."""
 
 import re
 import unicodedata
@@ -8,10 +8,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import NamedTuple
 
-HEADER_ROWS = 50
-"""How far down a table its header may be."""
-
-_LONGEST_NAME = 120
+LONGEST_NAME = 120
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,9 +33,21 @@ class Field:
 class Row(NamedTuple):
     """A row as its format gives it, or the reason why it cannot be read."""
 
-    line: int
+    place: str
+    """Such as "line 3", or "sheet 'Marzo', row 3"."""
     cells: Mapping[str, object]
     error: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class NoValue:
+    """A cell that should have a value and has none, such as a formula that failed."""
+
+    shown: str
+    cause: str
+
+    def __str__(self) -> str:
+        return self.shown
 
 
 @lru_cache(maxsize=1024)
@@ -51,7 +60,7 @@ def candidates(field: Field, names: Collection[str]) -> list[str]:
     """The columns that may hold a field, the likeliest first. Its own name beats any other."""
     if field.column and field.column in names:
         return [field.column]
-    plain = [(_plain(name), name) for name in names if len(name) <= _LONGEST_NAME]
+    plain = [(_plain(name), name) for name in names if len(name) <= LONGEST_NAME]
     for tier in _tiers(field):
         if found := sorted((tier[key], name) for key, name in plain if key in tier):
             return [name for _, name in found]
@@ -78,26 +87,16 @@ def match_columns(fields: tuple[Field, ...], names: tuple[str, ...]) -> dict[str
     return columns
 
 
-class Header(NamedTuple):
-    """A row that may be the header. Of two, the greater is the likelier."""
-
-    has_required: bool
-    fields_named: int
-    width: int
-
-
-def find_header(fields: Sequence[Field], rows: Sequence[Sequence[str]]) -> tuple[Header, int]:
-    """The header and its index among a table's first rows, below any title or notes."""
-    best, best_index = Header(False, 0, 0), 0
-    for index, row in enumerate(rows):
-        names = [name for cell in row if (name := cell.strip())]
-        is_prose = any(len(name) > _LONGEST_NAME for name in names)
-        named = [] if is_prose else [field for field in fields if candidates(field, names)]
-        header = Header(any(field.required for field in named), len(named), len(names))
-        # A data row may hold words such as "texto" too, but it is no wider than its header.
-        if header > best and (header.width > best.width or not best.has_required):
-            best, best_index = header, index
-    return best, best_index
+def missing_column(fields: Sequence[Field], names: Sequence[str]) -> str:
+    """Why a table with these columns lacks the first required field that it does lack."""
+    found = match_columns(tuple(fields), tuple(names))
+    field = next(field for field in fields if field.required and field.name not in found)
+    several = candidates(field, names)
+    listed = ", ".join(repr(name[:40]) for name in (several or names)[:30])
+    remedy = f"pick one with {field.option} NAME" if field.option else f"name one {field.name!r}"
+    if several:
+        return f"several columns could hold the {field.name} ({listed}); {remedy}"
+    return f"no column is named {field.column or field.name!r}; the columns are {listed}; {remedy}"
 
 
 def name_columns(header: Iterable[str]) -> list[str]:

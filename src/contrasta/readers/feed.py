@@ -1,49 +1,68 @@
 """The items of an RSS or Atom feed, as articles."""
 
+import io
 import re
 from collections.abc import Iterator
 from html import unescape
+from typing import Any
 from urllib.parse import urljoin
 
-from lxml import etree
+import feedparser
 
 from contrasta.document import Article, Failure
 from contrasta.errors import InputError
 from contrasta.readers.dates import parse_date
-from contrasta.readers.links import domain_of
-from contrasta.readers.markup import one_line, paragraphs, parse_html, parse_xml
+from contrasta.readers.limits import MAX_FEED_TAGS
+from contrasta.readers.links import domain_of, is_url
+from contrasta.readers.markup import one_line, paragraphs, parse_html, parseable
 from contrasta.readers.source import Source
 
+_ROOT = re.compile(r"<(?:rss|feed|rdf:RDF)\b", re.IGNORECASE)
+# feedparser would take a picture's title and caption for the item's own.
+_OF_A_PICTURE = re.compile(r"(</?)media:(?:title|description)\b")
 _MARKUP = re.compile(r"</\w+>|<(?:p|br|hr|img)\b[^<>]*>", re.IGNORECASE)
 
 
 def read_feed(source: Source) -> Iterator[Article | Failure]:
     """Each item with the text that the feed itself gives. Its id is its guid, or else its link."""
-    root = parse_xml(source.text(), source.name)
-    items = list(root.iter("{*}item", "{*}entry"))
-    if not items:
-        raise source.error("the feed has no items")
-    for number, item in enumerate(items, 1):
+    for number, item in enumerate(_items(source), 1):
         link = _link(item, source.url)
-        name = one_line(_text(item, "guid", "id")) or link or str(number)
+        name = one_line(item.get("id", "")) or link or source.id_of(number)
         try:
             yield _article(item, name, link)
         except InputError as error:
             yield Failure(name, f"{source.name}, item {number}: {error}")
 
 
-def _article(item: etree._Element, name: str, link: str) -> Article:
-    summary = _prose(item, "description", "summary")
-    content = _prose(item, "encoded", "content")
+def _items(source: Source) -> list[Any]:
+    text = source.text()
+    if not (root := _ROOT.search(text)):
+        raise source.error("it is not an RSS or Atom feed")
+    # What comes before the root may declare entities, or an encoding that is now undone.
+    text = _OF_A_PICTURE.sub(r"\1media:caption", text[root.start() :])
+    data = parseable(text, source.name, MAX_FEED_TAGS)
+    try:
+        # feedparser would take bare bytes for the name of a file to open.
+        feed = feedparser.parse(io.BytesIO(data), sanitize_html=False, resolve_relative_uris=False)
+    except Exception as error:  # It has no error of its own.
+        raise source.error(f"this is not a feed that can be read ({error})") from error
+    if not feed.entries:
+        raise source.error("the feed has no items")
+    return list(feed.entries)
+
+
+def _article(item: Any, name: str, link: str) -> Article:
+    summary = _prose(item.get("summary_detail"))
+    content = _prose(next(iter(item.get("content", ())), None))
     # Beside the full text, a summary is the standfirst, unless it is an excerpt of that text.
     excerpt = not content or one_line(summary)[:40].rstrip("[.…] ") in one_line(content)
     article = Article(
         content or summary,
-        headline=one_line(unescape(_prose(item, "title"))),
+        headline=one_line(_prose(item.get("title_detail"))),
         subtitle="" if excerpt else summary,
         id=name,
-        author=one_line(_text(item, "creator", "author/{*}name", "author")),
-        date=parse_date(_text(item, "pubDate", "published", "date", "updated")),
+        author=one_line(item.get("author_detail", {}).get("name") or item.get("author", "")),
+        date=parse_date(item.get("published") or dict(item).get("updated", "")),
         domain=domain_of(link),
         url=link,
     )
@@ -52,37 +71,17 @@ def _article(item: etree._Element, name: str, link: str) -> Article:
     return article
 
 
-def _find(item: etree._Element, *tags: str) -> etree._Element | None:
-    """The first of these children that holds text. Media RSS reuses their names for pictures."""
-    for tag in tags:
-        for child in item.iterfind(f"{{*}}{tag}"):
-            if "/mrss" not in child.tag and "".join(child.itertext()).strip():
-                return child
-    return None
-
-
-def _text(item: etree._Element, *tags: str) -> str:
-    child = _find(item, *tags)
-    return "" if child is None else "".join(child.itertext())
-
-
-def _prose(item: etree._Element, *tags: str) -> str:
-    child = _find(item, *tags)
-    if child is None:
+def _prose(detail: Any) -> str:
+    if not detail:
         return ""
-    if len(child):  # Markup written in place, not escaped.
-        markup = etree.tostring(child, encoding="unicode", with_tail=False)
-        markup = markup.partition(">")[2].rpartition("<")[0]
-    elif _MARKUP.search(child.text) and child.get("type") != "text":
-        markup = child.text
-    else:
-        return unescape(child.text).strip()
-    return "\n".join(paragraphs(parse_html(markup, "its text")))
+    if _MARKUP.search(detail.value) and "html" in detail.type:
+        return "\n".join(paragraphs(parse_html(detail.value, "its text")))
+    return str(unescape(detail.value)).strip()
 
 
-def _link(item: etree._Element, base: str) -> str:
-    for link in item.iterfind("{*}link"):
-        target = (link.get("href") or link.text or "").strip()
-        if target and link.get("rel", "alternate") == "alternate":
-            return target if "//" in target else urljoin(base, target)
-    return ""
+def _link(item: Any, base: str) -> str:
+    for link in item.get("links", ()):
+        if link.get("rel") == "alternate" and (target := link.get("href", "").strip()):
+            return str(target if "//" in target else urljoin(base, target))
+    # feedparser gives a permalink guid as the link, be it an address or not.
+    return str(item.link) if is_url(item.get("link")) else ""

@@ -5,23 +5,38 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from contrasta.readers.columns import Field, Row, candidates
+from contrasta.readers.columns import Field, Row
+from contrasta.readers.json_shapes import rows_in
 from contrasta.readers.limits import MAX_DOCUMENT_SIZE, MAX_NESTING, megabytes
 from contrasta.readers.source import Source
-from contrasta.readers.text import decode_stream
 
+# Some services export JSON as a script, behind "window.data.part0 =".
+_ASSIGNMENT = r"(?:(?:window\.|var |let |const )[\w.$]{1,200} ?= ?)"
+_TOKEN = r'[ \t\r]*+(?:[][{}:,]|"(?:[^"\\\n]|\\.?)*+"?|[-+.\deE]++|true|false|null|NaN)'
+# An object's first key, and then no bare word: '{"ojo": 1} dice la web' is a message.
+_JSON = re.compile(
+    rf"(?:(?://|```).*\s+|{_ASSIGNMENT})?"
+    r'(?:\[\s*)?\{\s*"[^"\n]*"\s*:'
+    rf"(?:(?:{_TOKEN}){{20}}|(?:{_TOKEN})*+\s*$)",
+    re.MULTILINE,
+)
 _CHUNK_SIZE = 1 << 16
 _LONGEST_TOKEN = 16
-# Between rows: white space, commas, comment lines and the code fence of a pasted snippet.
-_FILLER = re.compile(r"(?:[\s,]++|(?://|```)[^\r\n]*+[\r\n])*+")
+# Between rows: white space, punctuation, comment lines and the code fence of a pasted snippet.
+_FILLER = re.compile(rf"(?:[\s,;]++|(?://|```)[^\r\n]*+[\r\n]|{_ASSIGNMENT})*+")
 _OPENS_WITH_TEXT = re.compile(r'\[?\s*"')
 _NO_OBJECT = "it is not a JSON object"
 _TOO_DEEP = f"it is nested deeper than the limit of {MAX_NESTING} levels"
 
 
+def is_json(source: Source, fields: Sequence[Field]) -> bool:
+    return bool(_JSON.match(source.opening))
+
+
 def json_rows(source: Source, fields: Sequence[Field]) -> Iterator[Row]:
+    """With no required field to look for, each value is left whole."""
     source.require_text()
-    main = next((field for field in fields if field.required), fields[0])
+    main = next((field for field in fields if field.required), None)
     scanner = _Scanner(source)
     plain_texts = bool(_OPENS_WITH_TEXT.match(source.opening))
     in_array = scanner.take("[")
@@ -29,34 +44,22 @@ def json_rows(source: Source, fields: Sequence[Field]) -> Iterator[Row]:
         if in_array and scanner.take("]"):
             in_array = scanner.take("[")
             continue
-        line = scanner.line
+        line = f"line {scanner.line}"
         try:
             value = scanner.value(expect=str if plain_texts else dict)
         except ValueError as error:
             yield Row(line, {}, str(error))
             continue
         if plain_texts:
-            value = {main.column or main.name: value}
-        for item in [value] if in_array else _unwrap(value, main):
-            yield Row(line, item) if isinstance(item, dict) else Row(line, {}, _NO_OBJECT)
+            value = {(main.column or main.name) if main else "": value}
+        inner = list(rows_in(value, main)) if main else []
+        for path, item in inner or [("", value)]:
+            place = ", ".join(filter(None, (line, path)))
+            yield Row(place, item) if isinstance(item, dict) else Row(place, {}, _NO_OBJECT)
     if in_array and not scanner.ended_in_fault:
-        yield Row(scanner.line, {}, "the file is cut short: its JSON array is never closed")
-
-
-def _unwrap(value: dict[str, Any], main: Field) -> list[Any]:
-    """The rows in an object that holds a whole table, or else the value itself as one row."""
-    inner = list(value.values())
-    all_objects = bool(inner) and all(isinstance(item, dict) for item in inner)
-    if candidates(main, value):
-        if all_objects and all(key.isdigit() for key in inner[0]):  # By columns, as pandas writes.
-            return [{name: value[name].get(key) for name in value} for key in inner[0]]
-        return [value]
-    for rows in [inner] if all_objects else inner:
-        if isinstance(rows, list) and any(
-            isinstance(row, dict) and candidates(main, row) for row in rows
-        ):
-            return rows
-    return [value]
+        yield Row(
+            f"line {scanner.line}", {}, "the file is cut short: its JSON array is never closed"
+        )
 
 
 class _Scanner:
@@ -64,7 +67,7 @@ class _Scanner:
 
     def __init__(self, source: Source) -> None:
         self._source = source
-        self._stream = decode_stream(source.stream, source.head)
+        self._stream = source.encoding.open(source.stream)
         self._stream.reconfigure(newline=None)
         self._decoder = json.JSONDecoder()
         self._text = ""
@@ -143,7 +146,7 @@ class _Scanner:
             min(max(_CHUNK_SIZE, len(rest)), MAX_DOCUMENT_SIZE + 1 - len(rest))
         )
         if more:
-            self._text, self._at = rest + more, 0
+            self._text, self._at = rest + self._source.encoding.mend(more), 0
         return bool(more)
 
 

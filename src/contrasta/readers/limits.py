@@ -16,6 +16,7 @@ MAX_EMPTY_ROWS = 1 << 20
 """Empty rows one after another: a whole Excel sheet."""
 
 MAX_HTML_TAGS = 200_000
+MAX_FEED_TAGS = 200_000
 MAX_XML_TAGS = 2_000_000
 
 MAX_NESTING = 256
@@ -23,6 +24,11 @@ MAX_NESTING = 256
 
 FETCH_SECONDS = 20.0
 """Time for a whole download, redirects included."""
+
+
+def workbook_memory(size: int) -> int:
+    """Bytes of memory for reading a workbook that unpacks to `size`."""
+    return 300_000_000 + 8 * size
 
 
 def megabytes(size: int) -> str:

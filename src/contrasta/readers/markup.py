@@ -32,16 +32,16 @@ def parse_xml(text: str, name: str) -> etree._Element:
 
 
 def _parse(text: str, name: str, parser: Any, most_tags: int) -> Any:
-    if text.count("<") > most_tags:
-        raise InputError(f"{name}: it has more tags than the limit of {most_tags:,}")
-    tree = etree.fromstring(_storable(text), parser)
+    tree = etree.fromstring(parseable(text, name, most_tags), parser)
     if any("depth" in error.message for error in parser.error_log):
         raise InputError(f"{name}: it is nested deeper than the limit of {MAX_NESTING} levels")
     return tree
 
 
-def _storable(text: str) -> bytes:
-    """Markup without the characters, typed or referred to, that lxml parses but cannot handle."""
+def parseable(text: str, name: str, most_tags: int) -> bytes:
+    """Markup in UTF-8, without the characters, typed or referred to, that no parser can handle."""
+    if text.count("<") > most_tags:
+        raise InputError(f"{name}: it has more tags than the limit of {most_tags:,}")
 
     def checked(reference: re.Match[str]) -> str:
         code = int(reference[1], 16) if reference[1] else int(reference[2])

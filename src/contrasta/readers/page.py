@@ -2,7 +2,7 @@
 
 import re
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import islice
 
@@ -11,6 +11,7 @@ from lxml.html import HtmlElement
 from contrasta.document import Article
 from contrasta.readers.blocks import make_paragraphs
 from contrasta.readers.clutter import drop_clutter, drop_navigation
+from contrasta.readers.columns import Field
 from contrasta.readers.markup import labels, one_line, paragraphs, parse_html, text_of
 from contrasta.readers.source import Source
 
@@ -25,7 +26,12 @@ _NEAR_THE_HEADLINE = 80
 """How many elements after the headline the standfirst may come."""
 
 
-def read_page(source: Source) -> Article:
+def ends_in_a_tag(source: Source, fields: Sequence[Field]) -> bool:
+    """Part of a page does, and a message that only opens like one does not."""
+    return source.head.rstrip().endswith(b">")
+
+
+def read_page(source: Source) -> Iterator[Article]:
     tree = parse_html(source.text(), source.name)
     # The extensive search would take any year on the page, such as a copyright's, for the date.
     about = trafilatura.extract_metadata(tree, source.url or None, extensive=False)
@@ -50,7 +56,7 @@ def read_page(source: Source) -> Article:
             "the page holds no article; if a script writes it, save it from a browser"
         )
     article = replace(source, url=source.url or about.url or "").article(text, headline, subtitle)
-    return replace(article, author=about.author or "", date=about.date or "")
+    yield replace(article, author=about.author or "", date=about.date or "")
 
 
 def _headline(tree: HtmlElement, titles: str, site: str | None) -> HtmlElement | None:

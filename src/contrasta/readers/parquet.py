@@ -1,15 +1,15 @@
 """Rows of a Parquet file, a few at a time."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from contrasta.readers.columns import Row
+from contrasta.readers.columns import Field, Row
 from contrasta.readers.source import Source, check_ratio
 
 
-def parquet_rows(source: Source) -> Iterator[Row]:
+def parquet_rows(source: Source, fields: Sequence[Field]) -> Iterator[Row]:
     try:
         file = pq.ParquetFile(source.stream, buffer_size=1 << 20, pre_buffer=False)
         for group in map(file.metadata.row_group, range(file.num_row_groups)):
@@ -17,6 +17,6 @@ def parquet_rows(source: Source) -> Iterator[Row]:
             check_ratio(source.name, packed, group.total_byte_size)
         batches = file.iter_batches(batch_size=32, use_threads=False)
         rows = (cells for batch in batches for cells in batch.to_pylist())
-        yield from (Row(number, cells) for number, cells in enumerate(rows, 1))
+        yield from (Row(f"row {number}", cells) for number, cells in enumerate(rows, 1))
     except (pa.ArrowException, OSError, ValueError) as error:
         raise source.error(f"this is not a Parquet file that can be read ({error})") from error

@@ -3,11 +3,12 @@
 import gzip
 import io
 import os
+import re
 import shutil
 import tempfile
 import zipfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path, PurePath
@@ -15,6 +16,7 @@ from typing import Any, BinaryIO
 
 from contrasta.document import Article
 from contrasta.errors import InputError
+from contrasta.readers.decoding import Encoding, decode, is_binary
 from contrasta.readers.limits import (
     MAX_DOCUMENT_SIZE,
     MAX_PACKING_RATIO,
@@ -22,17 +24,10 @@ from contrasta.readers.limits import (
     megabytes,
 )
 from contrasta.readers.links import domain_of
-from contrasta.readers.text import decode, is_binary
 
 _HEAD_SIZE = 1 << 20
 _OPENING_SIZE = 1 << 12
-_UNREADABLE = {
-    b"%PDF-": "this is a PDF, a binary file; copy its text into a .txt file",
-    b"{\\rtf": "this is rich text (RTF); save it as .txt or .docx",
-    b"From: <Saved by Blink>": "this is a page packed as MHTML; save it as HTML",
-    b"\xd0\xcf\x11\xe0": "this is a binary Office file, old or locked; "
-    "save it as .xlsx or .docx, without a password",
-}
+_NOT_A_CHARACTER = re.compile(r"[\ud800-\udfff]")
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,21 +37,26 @@ class Source:
     stream: BinaryIO
     head: bytes
     """The first megabyte, which is still to be read from `stream`."""
+    encoding: Encoding
+    opening: str
+    """The first few lines, to tell the format by."""
     url: str = ""
     """Where it was downloaded from, if it was."""
-
-    @property
-    def opening(self) -> str:
-        """The first few lines, to tell the format by."""
-        return decode(self.head[:_OPENING_SIZE]).lstrip()
+    is_one_of_many: bool = False
+    on_skip: Callable[[str], object] | None = None
 
     @property
     def is_zip(self) -> bool:
         return self.head.startswith(b"PK\x03\x04")
 
-    @property
-    def is_parquet(self) -> bool:
-        return self.head.startswith(b"PAR1\x15") or self.suffix == ".parquet"
+    def id_of(self, number: int) -> str:
+        """A bare row number would not say which of many files the row is in."""
+        return f"{self.name}:{number}" if self.is_one_of_many else str(number)
+
+    def skip(self, what: str) -> None:
+        """Account for a part that is left out, and is no error."""
+        if self.on_skip:
+            self.on_skip(f"{self.name}: {what}")
 
     def error(self, cause: str) -> InputError:
         return InputError(f"{self.name}: {cause}")
@@ -74,11 +74,15 @@ class Source:
         return article
 
     def require_text(self) -> None:
-        for signature, cause in _UNREADABLE.items():
-            if self.head.startswith(signature):
-                raise self.error(cause)
+        if not self.encoding.is_guess and is_binary(_NOT_A_CHARACTER.sub("\0", self.opening)):
+            raise self.error(self.encoding.misfit)
         if is_binary(self.opening):
             raise self.error("this is a binary file, not text, a page or a table")
+        if rival := self.encoding.rival(self.head):
+            raise self.error(
+                f"its accents seem to be in the encoding {rival}; save it as UTF-8, or give "
+                f"--encoding {rival} (or --encoding windows-1252, if it is in that)"
+            )
 
     def read(self) -> bytes:
         """All the content, for a format that cannot be read as a stream."""
@@ -89,7 +93,14 @@ class Source:
 
     def text(self) -> str:
         self.require_text()
-        return decode(self.read())
+        text = self.encoding.decode(self.read())
+        if _NOT_A_CHARACTER.search(text):
+            raise self.error(self.encoding.misfit)
+        return text
+
+    def members(self) -> set[str]:
+        """The names in it, if it is a zip archive."""
+        return set(self.archive().namelist()) if self.is_zip else set()
 
     def archive(self) -> zipfile.ZipFile:
         """The zip archive that a workbook or a Word file is, if it unpacks to a sane size."""
@@ -111,7 +122,9 @@ def suffix_of(name: str) -> str:
 
 
 @contextmanager
-def open_source(file: str | os.PathLike[str] | BinaryIO, name: str = "") -> Iterator[Source]:
+def open_source(
+    file: str | os.PathLike[str] | BinaryIO, name: str = "", *, encoding: str | None = None
+) -> Iterator[Source]:
     """Open a path, or a binary stream that goes by `name`. A stream is left open."""
     with ExitStack() as stack:
         if isinstance(file, str | os.PathLike):
@@ -120,9 +133,12 @@ def open_source(file: str | os.PathLike[str] | BinaryIO, name: str = "") -> Iter
         stream: io.BufferedReader[Any] = io.BufferedReader(_Borrowed(file), _HEAD_SIZE)
         if stream.peek().startswith(b"\x1f\x8b"):
             stream = io.BufferedReader(_Gunzipped(stream, name), _HEAD_SIZE)
-        source = Source(name, suffix_of(name), stream, stream.peek())
-        if (source.is_zip or source.is_parquet) and not stream.seekable():
-            # Both keep their index at the end, out of a pipe's reach.
+        head = stream.peek()
+        found = Encoding.of(head, encoding)
+        opening = found.decode(head[:_OPENING_SIZE]).lstrip()
+        source = Source(name, suffix_of(name), stream, head, found, opening)
+        if (source.is_zip or head.startswith(b"PAR1\x15")) and not stream.seekable():
+            # Zip and Parquet keep their index at the end, out of a pipe's reach.
             copy = stack.enter_context(tempfile.TemporaryFile())
             shutil.copyfileobj(stream, copy)
             source = replace(source, stream=copy)

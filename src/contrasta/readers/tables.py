@@ -1,4 +1,4 @@
-"""Records from a table of any format: CSV, TSV, xlsx, JSON, JSON Lines or Parquet, even gzipped.
+"""Records from a table of any format: CSV, a workbook, JSON, Parquet and the like, even gzipped.
 
     fields = (Field("claim", "bulo", required=True), Field("date", "fecha", is_date=True))
     for record in read_records("bulos.xlsx", fields):
@@ -19,25 +19,17 @@ from itertools import chain, islice
 from typing import Any
 from unicodedata import normalize
 
-from contrasta.readers.columns import Field, Row, candidates, match_columns, unnamed
+from contrasta.readers.columns import Field, NoValue, Row, match_columns, missing_column, unnamed
 from contrasta.readers.dates import is_month_first, parse_date
-from contrasta.readers.delimited import delimited_rows
-from contrasta.readers.json_rows import json_rows
+from contrasta.readers.decoding import decode
+from contrasta.readers.formats import DELIMITED, Format, format_of, load
 from contrasta.readers.limits import MAX_EMPTY_ROWS
 from contrasta.readers.source import Source, open_source
-from contrasta.readers.text import decode
 
-__all__ = ["Field", "Record", "is_json", "read_records"]
+__all__ = ["Field", "Record", "read_records"]
 
 _SAMPLE_ROWS = 200
 _SAMPLE_SIZE = 2_000_000
-_TOKEN = r'[ \t\r]*+(?:[][{}:,]|"(?:[^"\\\n]|\\.?)*+"?|[-+.\deE]++|true|false|null|NaN)'
-# An object's first key, and then no bare word: '{"ojo": 1} dice la web' is a message.
-_JSON = re.compile(
-    r'(?:(?://|```).*\s+)?(?:\[\s*)?\{\s*"[^"\n]*"\s*:'
-    rf"(?:(?:{_TOKEN}){{20}}|(?:{_TOKEN})*+\s*$)",
-    re.MULTILINE,
-)
 _SURROGATE = re.compile(r"[\ud800-\udfff]")
 
 
@@ -48,14 +40,14 @@ class Record:
     number: int
     """Its place among the rows that are not empty, from 1."""
     where: str
-    """Its file and line, for messages."""
+    """Its file, its place there and its id, for messages."""
     values: Mapping[str, str]
     cells: Mapping[str, str]
     """Every cell as typed, by column name."""
     columns: Mapping[str, str]
     """The column of each field that was found."""
     error: str = ""
-    """Why the row cannot be used, with its file and line."""
+    """Why the row cannot be used, after `where`."""
 
     def __getitem__(self, name: str) -> str:
         return self.values.get(name, "")
@@ -67,37 +59,23 @@ class Record:
 
 
 def read_records(
-    file: str | os.PathLike[str] | Source, fields: Sequence[Field]
+    file: str | os.PathLike[str] | Source, fields: Sequence[Field], format: Format | None = None
 ) -> Iterator[Record]:
+    """The records in a table. Text of no known format is taken to be delimited."""
     if not isinstance(file, Source):
         with open_source(file) as source:
             yield from read_records(source, fields)
         return
     fields = tuple(fields)
-    unit, rows = _rows(file, fields)
-    rows = _not_empty(rows, file)
+    format = format or format_of(file, fields)
+    if not (format.rows or format.is_text):
+        raise file.error("it is not a table")
+    rows = _not_empty(load(format.rows or DELIMITED.rows)(file, fields), file)
     sample = _sample(rows)
     _check_columns(file, fields, sample)
     month_first = is_month_first(_dates(sample, fields))
     for number, row in enumerate(chain(sample, rows), 1):
-        yield _record(row, number, f"{file.name}, {unit} {row.line}", fields, month_first)
-
-
-def is_json(source: Source) -> bool:
-    return source.suffix in (".json", ".jsonl", ".ndjson") or bool(_JSON.match(source.opening))
-
-
-def _rows(source: Source, fields: Sequence[Field]) -> tuple[str, Iterator[Row]]:
-    """What the format calls a position, and its rows."""
-    if source.is_zip:
-        from contrasta.readers.workbook import workbook_rows
-
-        return "row", workbook_rows(source, fields)
-    if source.is_parquet:
-        from contrasta.readers.parquet import parquet_rows
-
-        return "row", parquet_rows(source)
-    return "line", (json_rows if is_json(source) else delimited_rows)(source, fields)
+        yield _record(row, number, file, fields, month_first)
 
 
 def _not_empty(rows: Iterator[Row], source: Source) -> Iterator[Row]:
@@ -137,16 +115,7 @@ def _check_columns(source: Source, fields: tuple[Field, ...], sample: Sequence[R
         # With a column of unknown meaning, the stand-in might be read in place of the real thing.
         all_known = set(names) == {name for columns in matches for name in columns.values()}
         if field.column or not all_known or field.stand_in not in matches[0]:
-            raise source.error(_no_column(field, names))
-
-
-def _no_column(field: Field, names: tuple[str, ...]) -> str:
-    found = candidates(field, names)
-    listed = ", ".join(repr(name[:40]) for name in (found or names)[:30])
-    remedy = f"pick one with {field.option} NAME" if field.option else f"name one {field.name!r}"
-    if found:
-        return f"several columns could hold the {field.name} ({listed}); {remedy}"
-    return f"no column is named {field.column or field.name!r}; the columns are {listed}; {remedy}"
+            raise source.error(missing_column([field, *(f for f in fields if f != field)], names))
 
 
 def _dates(rows: Sequence[Row], fields: tuple[Field, ...]) -> Iterator[str]:
@@ -158,7 +127,7 @@ def _dates(rows: Sequence[Row], fields: tuple[Field, ...]) -> Iterator[str]:
 
 
 def _record(
-    row: Row, number: int, where: str, fields: tuple[Field, ...], month_first: bool
+    row: Row, number: int, source: Source, fields: tuple[Field, ...], month_first: bool
 ) -> Record:
     columns = match_columns(fields, tuple(row.cells))
     cells = {
@@ -168,7 +137,8 @@ def _record(
     }
     error = row.error
     if not _is_unicode("".join(chain(cells, cells.values()))):
-        error = error or "it holds a damaged character, or mixes encodings; save it as UTF-8"
+        is_guess = source.encoding.is_guess
+        error = error or ("it holds a damaged character" if is_guess else source.encoding.misfit)
         cells = {_SURROGATE.sub("\ufffd", k): _SURROGATE.sub("\ufffd", v) for k, v in cells.items()}
     values = {
         name: normalize("NFC", cells.get(column, "")).strip() for name, column in columns.items()
@@ -179,11 +149,16 @@ def _record(
             values[field.name] = joined
         elif field.required and isinstance(raw, dict | list):
             error = error or f"its {field.name} is a JSON structure, not text"
+        elif field.required and isinstance(raw, NoValue):
+            error = error or f"its {field.name} {raw.cause}"
         if field.is_date and values.get(field.name):
             typed = values[field.name]
             values[field.name] = parse_date(typed, month_first=month_first) or typed
         if field.required and not (values.get(field.name) or values.get(field.stand_in)):
             error = error or f"its {field.name} is empty or missing"
+    where = f"{source.name}, {row.place}"
+    if values.get("id"):
+        where += f", id {values['id'][:40]!r}"
     return Record(number, where, values, cells, columns, error and f"{where}: {error}")
 
 

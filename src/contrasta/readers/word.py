@@ -3,13 +3,15 @@
 import re
 import zipfile
 import zlib
+from collections.abc import Iterator
 
 from lxml import etree
 
+from contrasta.document import Article
+from contrasta.readers.decoding import decode
 from contrasta.readers.limits import MAX_DOCUMENT_SIZE, megabytes
 from contrasta.readers.markup import parse_xml
 from contrasta.readers.source import Source
-from contrasta.readers.text import decode
 
 _BODY = "word/document.xml"
 
@@ -19,8 +21,11 @@ _HEADLINE = re.compile(r"(title|heading1|t[ií]?tulo1?|puesto)", re.IGNORECASE)
 _SUBTITLE = re.compile(r"(subtitle|subt[ií]?tulo)", re.IGNORECASE)
 
 
-def read_word(source: Source, archive: zipfile.ZipFile) -> tuple[str, str, str]:
-    """Text, headline and subtitle. The last two are opening paragraphs in those styles, if any."""
+def read_word(source: Source) -> Iterator[Article]:
+    """Its headline and subtitle are opening paragraphs in those styles, if there are any."""
+    if _BODY not in source.members():
+        raise source.error("this is not a Word file that can be read; save it as .docx or .txt")
+    archive = source.archive()
     if archive.getinfo(_BODY).file_size > MAX_DOCUMENT_SIZE:
         raise source.error(f"its text unpacks to over the limit of {megabytes(MAX_DOCUMENT_SIZE)}")
     try:
@@ -34,7 +39,7 @@ def read_word(source: Source, archive: zipfile.ZipFile) -> tuple[str, str, str]:
         styled.pop(0)[1] if styled and pattern.fullmatch(styled[0][0]) else ""
         for pattern in (_HEADLINE, _SUBTITLE)
     )
-    return "\n".join(text for _, text in styled), headline, subtitle
+    yield source.article("\n".join(text for _, text in styled), headline, subtitle)
 
 
 def _style(paragraph: etree._Element) -> str:

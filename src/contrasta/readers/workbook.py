@@ -1,76 +1,94 @@
-"""Rows of an Excel workbook, from every visible sheet that has the required columns."""
+"""Rows of a workbook: .xlsx, .xlsb, .xls or .ods.
 
-import re
-import warnings
+calamine holds a sheet as a full grid, so one far-off cell in a tiny file can ask for gigabytes, and
+a failed allocation ends the process. It therefore runs apart, under a cap, in `workbook_cells`.
+"""
+
+import json
+import os
+import subprocess
+import sys
+import tempfile
 from collections.abc import Iterator, Sequence
-from itertools import chain, islice
+from itertools import groupby
+from pathlib import Path
 from typing import Any
 
-import openpyxl
-
-from contrasta.readers.columns import (
-    HEADER_ROWS,
-    Field,
-    Row,
-    find_header,
-    name_columns,
-    unnamed,
-)
+from contrasta.readers.columns import Field, NoValue, Row
+from contrasta.readers.limits import MAX_UNPACKED_SIZE, megabytes, workbook_memory
+from contrasta.readers.sheets import Sheet, sheet_rows
 from contrasta.readers.source import Source
 
-_ROWS_IN_A_SHEET = 1 << 20
-# How Excel stores a control character, such as the carriage return of pasted text.
-_ESCAPE = re.compile(r"_x(00[01][0-9A-F]|005F)_")
+_OLD_OFFICE = b"\xd0\xcf\x11\xe0"
+_OPEN_DOCUMENT = b"application/vnd.oasis.opendocument.spreadsheet"
+
+
+def is_workbook(source: Source, fields: Sequence[Field]) -> bool:
+    if source.head.startswith(_OLD_OFFICE):
+        return source.suffix == ".xls" or "Workbook\0".encode("utf-16-le") in source.head
+    members = source.members()
+    return any(name.startswith("xl/") for name in members) or (
+        "content.xml" in members and (source.suffix == ".ods" or _OPEN_DOCUMENT in source.head)
+    )
 
 
 def workbook_rows(source: Source, fields: Sequence[Field]) -> Iterator[Row]:
-    if not any(name.startswith("xl/") for name in source.archive().namelist()):
-        raise source.error(
-            "this is a binary file that Contrasta does not read; "
-            "unpack it if it is a .zip, or save it as .xlsx or .docx"
+    return sheet_rows(source, fields, _sheets(source))
+
+
+def _sheets(source: Source) -> Iterator[Sheet]:
+    for name, lines in groupby(_lines(source), key=lambda line: line["sheet"]):
+        yield Sheet(f"sheet {name!r}", ((line["row"], _values(line["cells"])) for line in lines))
+
+
+def _values(cells: list[tuple[int, Any]]) -> list[object]:
+    values: list[object] = [""] * (max(column for column, _ in cells) + 1)
+    for column, value in cells:
+        values[column] = NoValue(**value) if isinstance(value, dict) else value
+    return values
+
+
+def _lines(source: Source) -> Iterator[dict[str, Any]]:
+    """What `workbook_cells` writes for each row."""
+    unpacked, place = 0, ""
+    if source.is_zip:
+        unpacked = sum(member.file_size for member in source.archive().infolist())
+        source.stream.seek(0)
+    with tempfile.TemporaryFile() as copy, tempfile.TemporaryFile() as errors:
+        while chunk := source.stream.read(1 << 20):
+            copy.write(chunk)
+            if copy.tell() > MAX_UNPACKED_SIZE:
+                raise source.error(f"it is over the limit of {megabytes(MAX_UNPACKED_SIZE)}")
+        memory = workbook_memory(max(unpacked, copy.tell()))
+        copy.flush()
+        os.lseek(copy.fileno(), 0, os.SEEK_SET)
+        script = Path(__file__).with_name("workbook_cells.py")
+        command = [sys.executable, "-P", str(script), str(memory)]
+        with subprocess.Popen(command, stdin=copy, stdout=subprocess.PIPE, stderr=errors) as child:
+            try:
+                for text in child.stdout or ():
+                    if not text.endswith(b"\n"):
+                        break
+                    if "row" in (line := json.loads(text)):
+                        yield line
+                        continue
+                    place = f"sheet {line['sheet']!r}"
+                    if line["hidden"]:
+                        source.skip(f"{place} was not read, as it is hidden")
+                status = child.wait()
+            finally:
+                child.kill()
+        if status:
+            errors.seek(0)
+            cause = _cause(errors.read().decode(errors="replace"), memory)
+            raise source.error(f"reading stopped at {place}: {cause}" if place else cause)
+
+
+def _cause(output: str, memory: int) -> str:
+    if any(sign in output for sign in ("memory allocation", "MemoryError", "Cell limit")):
+        return (
+            f"it needs more memory than the limit of {megabytes(memory)}; delete any stray "
+            "cell far from the table (Ctrl+End finds it), or save the sheet as CSV"
         )
-    warnings.filterwarnings("ignore", module="openpyxl")  # About styles and extensions.
-    try:
-        book = openpyxl.load_workbook(
-            source.stream, read_only=True, data_only=True, keep_links=False
-        )
-        sheets = [_Sheet(s, fields) for s in book.worksheets if s.sheet_state == "visible"]
-        best = max(sheets, key=lambda sheet: sheet.header)
-        for sheet in sheets:
-            if sheet.is_table or sheet.names == best.names:
-                yield from sheet
-    # openpyxl has no error of its own: a damaged file raises whatever its parsers do.
-    except Exception as error:
-        raise source.error(f"this is not a workbook that can be read ({error})") from error
-
-
-class _Sheet:
-    def __init__(self, sheet: Any, fields: Sequence[Field]) -> None:
-        sheet.reset_dimensions()  # Some programs state a wrong size, which would cut rows off.
-        cells = islice(sheet.iter_rows(), _ROWS_IN_A_SHEET)
-        rows = enumerate(([_value(cell) for cell in row] for row in cells), 1)
-        top = list(islice(rows, HEADER_ROWS))
-        texts = [[str(value) for value in row] for _, row in top]
-        self.header, index = find_header(fields, texts)
-        # Further down, a lone "texto" is more likely a word in a sheet of notes than a header.
-        self.is_table = self.header.has_required and (index == 0 or self.header.fields_named > 1)
-        self.names = name_columns(texts[index] if texts else [])
-        self._rows = chain(top[index + 1 :], rows)
-
-    def __iter__(self) -> Iterator[Row]:
-        for line, values in self._rows:
-            cells: dict[str, object] = dict.fromkeys(self.names, "")
-            for position, value in enumerate(values):
-                if value != "":
-                    named = position < len(self.names)
-                    cells[self.names[position] if named else unnamed(position + 1)] = value
-            yield Row(line, cells)
-
-
-def _value(cell: Any) -> object:
-    value = cell.value
-    if isinstance(value, str):
-        return _ESCAPE.sub(lambda escape: chr(int(escape[1], 16)), value)
-    if type(value) is int and not cell.number_format.strip("0"):
-        return str(value).zfill(len(cell.number_format))  # 7, shown as 007.
-    return "" if value is None else value
+    cause = output.strip().rpartition("\n")[2].partition(": ")[2][:200] or "it is damaged"
+    return f"this is not a workbook that can be read ({cause}); save it as .xlsx, with no password"

@@ -1,0 +1,166 @@
+"""Every format that Contrasta knows: how it is told, and what reads it.
+
+A new format is one module and one entry in `FORMATS`. Functions are named as "module.function",
+so that a reader and its libraries are imported only when a file needs them.
+"""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from importlib import import_module
+from typing import Any
+
+from contrasta.readers.columns import Field
+from contrasta.readers.source import Source
+
+
+@dataclass(frozen=True, slots=True)
+class Format:
+    """Has `articles`, `rows` or a `refusal`. Content is in it if all its signs are there."""
+
+    suffixes: tuple[str, ...] = ()
+    """Decide when the content does not, and say which of a folder's files are read."""
+    media_type: str = ""
+    """Stands for the first suffix in a download."""
+
+    signature: bytes = b""
+    """A sign: the first bytes."""
+    members: tuple[str, ...] = ()
+    """A sign: a ZIP archive with one of these in it."""
+    opening: str = ""
+    """A sign: a pattern for the first characters."""
+    test: str = ""
+    """A sign: a function of the source and the fields that are wanted."""
+    is_weak: bool = False
+    """Whether the signs give way to a suffix that stands for another kind of text."""
+
+    articles: str = ""
+    """A function from the source to its articles and failures."""
+    rows: str = ""
+    """For a table, a function from the source and the wanted fields to its rows."""
+    refusal: str = ""
+    """For what is not read, the cause and the remedy."""
+    is_text: bool = True
+
+    def is_in(self, source: Source, fields: Sequence[Field]) -> bool:
+        return (
+            any((self.signature, self.members, self.opening, self.test))
+            and source.head.startswith(self.signature)
+            and (not self.members or not source.members().isdisjoint(self.members))
+            and bool(re.match(self.opening, source.opening, re.IGNORECASE | re.DOTALL))
+            and (not self.test or load(self.test)(source, fields))
+        )
+
+
+_ZIP = b"PK\x03\x04"
+_OLD_OFFICE = b"\xd0\xcf\x11\xe0"
+_PROLOGUE = r"(?:<\?.*?\?>\s*|<!--.*?-->\s*)*+"
+_DOCTYPE = r"(?:<!DOCTYPE[^>\[]*(?:\[[^\]]*\])?>\s*)?"
+# A message may open with an angle bracket too, as in "<Meta despide> a mil", but it has no markup.
+_MORE_MARKUP = r"\b(?:\s+[\w:-]+\s*=|[^<>]*>\s*<)"
+_HTML = rf"{_PROLOGUE}<(?:!doctype html|(?:html|head|meta|div|article|table){_MORE_MARKUP})"
+
+FEED = Format(
+    (".rss", ".atom"),
+    opening=rf"{_PROLOGUE}{_DOCTYPE}<(?:rss|feed|rdf:RDF){_MORE_MARKUP}",
+    articles="feed.read_feed",
+)
+PAGE = Format((".html", ".htm", ".xhtml"), "text/html", opening=_HTML, articles="page.read_page")
+JSON = Format(
+    (".json", ".jsonl", ".ndjson", ".jsonld"), test="json_rows.is_json", rows="json_rows.json_rows"
+)
+FNDEEPML = Format(
+    (".xml", ".fndeepml"),
+    opening="<",
+    test="fndeepml_articles.holds_fndeepml",
+    is_weak=True,
+    articles="fndeepml_articles.read_fndeepml",
+)
+DELIMITED = Format(
+    (".csv",),
+    "text/csv",
+    test="delimited.looks_delimited",
+    is_weak=True,
+    rows="delimited.delimited_rows",
+)
+TEXT = Format((".txt", ".md"), articles="plain.read_plain")
+
+FORMATS = (
+    Format((".docx",), members=("word/document.xml",), articles="word.read_word", is_text=False),
+    Format(
+        (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"),
+        test="workbook.is_workbook",
+        rows="workbook.workbook_rows",
+        is_text=False,
+    ),
+    Format((".parquet",), signature=b"PAR1\x15", rows="parquet.parquet_rows", is_text=False),
+    Format(
+        (".pdf",),
+        signature=b"%PDF-",
+        refusal="this is a PDF, a binary file; copy its text into a .txt file",
+    ),
+    Format(
+        (".rtf",), signature=b"{\\rtf", refusal="this is rich text (RTF); save it as .txt or .docx"
+    ),
+    Format(
+        (".mhtml",),
+        signature=b"From: <Saved by Blink>",
+        refusal="this is a page packed as MHTML; save it as HTML",
+    ),
+    Format(
+        (".doc",),
+        signature=_OLD_OFFICE,
+        refusal="this is a binary Office file, old or locked; "
+        "save it as .xlsx or .docx, without a password",
+    ),
+    Format(
+        (".odt",),
+        signature=_ZIP,
+        refusal="this is a binary file that Contrasta does not read; "
+        "unpack it if it is a .zip, or save it as .xlsx or .docx",
+    ),
+    FEED,
+    Format(opening=_HTML, test="page_table.is_page_table", rows="page_table.page_rows"),
+    PAGE,
+    Format(
+        opening=rf"{_PROLOGUE}<(?:div|article|h1|p)[\s>]",
+        test="page.ends_in_a_tag",
+        articles=PAGE.articles,
+    ),
+    JSON,
+    FNDEEPML,
+    DELIMITED,
+    Format((".tsv", ".tab"), "text/tab-separated-values", rows=DELIMITED.rows),
+    TEXT,
+)
+"""In the order in which they are tried."""
+
+_BY_SUFFIX = {suffix: format for format in FORMATS for suffix in format.suffixes}
+
+
+def format_of(source: Source, fields: Sequence[Field] = ()) -> Format:
+    """Content decides first, and then the name. What cannot be read is an `InputError`."""
+    named = format_named(source.suffix)
+    if named is None or named.refusal:  # A text that only goes by the name of a PDF is read.
+        named = TEXT
+    is_told = named.is_text and named is not TEXT
+    possible = (format for format in FORMATS if not (format.is_weak and is_told))
+    found = next((format for format in possible if format.is_in(source, fields)), named)
+    if found.refusal:
+        raise source.error(found.refusal)
+    if found.is_text:
+        source.require_text()
+    return found
+
+
+def format_named(suffix: str) -> Format | None:
+    return _BY_SUFFIX.get(suffix)
+
+
+def suffix_for(media_type: str) -> str:
+    return next((f.suffixes[0] for f in FORMATS if media_type and f.media_type == media_type), "")
+
+
+def load(function: str) -> Any:
+    module, _, name = function.rpartition(".")
+    return getattr(import_module(f"contrasta.readers.{module}"), name)
