@@ -13,6 +13,7 @@ import pyarrow.parquet as pq
 import pytest
 
 from contrasta.batch.job import Worker
+from contrasta.batch.journal import open_journal
 from contrasta.cli.main import main
 
 MESSAGE = "La alcaldesa inauguró ayer el puente de Villalmendro."
@@ -122,6 +123,13 @@ def test_a_replaced_file_keeps_its_permissions():
     assert check("nota.txt", "--quick", "-o", output) == 0
     assert output.stat().st_mode & 0o777 == 0o600
     assert lines(output.read_bytes())[0]["text"] == MESSAGE
+
+
+def test_a_journal_is_private_whatever_the_output_is():
+    (output := Path("o.jsonl")).touch()
+    output.chmod(0o644)
+    with open_journal(output, "a run", "es") as journal:
+        assert journal.path.stat().st_mode & 0o777 == 0o600
 
 
 class Runs:

@@ -5,6 +5,8 @@ from contrasta.cli.main import main
 from contrasta.document import FactCheck
 from contrasta.evidence import Store
 from contrasta.evidence.ratings import ruling_of
+from contrasta.evidence.store import put as put_one
+from contrasta.storage.file import connect
 
 
 @pytest.fixture
@@ -23,6 +25,17 @@ def add(store):
         return next(stored for stored in store if (stored.url, stored.claim) == (url, claim))
 
     return add
+
+
+@pytest.fixture(scope="session")
+def put():
+    """Store fact-checks as a desk does."""
+
+    def put(store, *fact_checks):
+        with connect(store.path, write=True) as connection:
+            return [put_one(connection, fact_check, "desk") for fact_check in fact_checks]
+
+    return put
 
 
 @pytest.fixture

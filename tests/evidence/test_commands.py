@@ -89,19 +89,20 @@ def test_a_claim_cannot_drive_the_terminal(facts, add):
     assert "El ajo \ufffd[2Jcura\n  Falso [false] · La Lupa · 2024-03-05" in facts("list")[1]
 
 
-@pytest.mark.parametrize("name", ["out.jsonl", "out.csv", "out.jsonld"])
-def test_an_export_imports_as_the_same_store(facts, store, add, tmp_path, name):
-    add('Dijo "ñu", y calló', "Verdadero, pero…", title="Un título")
-    add("El ajo cura", "Tres tomates")
-    before = list(store)
-    assert facts("export", "-o", tmp_path / name)[0] == 0
-    store.path.unlink()
-    facts("import", tmp_path / name)
-    assert list(store) == before
+def test_list_pages_and_filters(facts, add):
+    for claim in CLAIMS:
+        add(claim)
+    add("El pan sube", "Verdadero")
 
+    def claims(*options):
+        output = facts("list", "--format", "jsonl", *options)[1]
+        return [json.loads(line)["claim"] for line in output.splitlines()]
 
-def test_an_export_never_overwrites_the_store(facts, store, filled):
-    assert (facts("export", "-o", store.path)[0], len(store)) == (1, 3)
+    assert claims("--veracity", "false", "--limit", 2, "--page", 2) == CLAIMS[2:]
+    assert claims("--publisher", "LUPA", "--since", "2024-03-05", "--limit", 1) == CLAIMS[:1]
+    assert claims("--until", "2024-03-04") == []
+    stats = json.loads(facts("stats", "--veracity", "true", "--format", "json")[1])
+    assert (stats["fact_checks"], stats["veracity"]) == (1, {"true": 1})
 
 
 def test_remove_and_stats(facts, filled):

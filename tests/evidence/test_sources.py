@@ -86,6 +86,11 @@ def test_every_source_gives_the_same_fact_check(content):
         ({"ratingValue": 1, "bestRating": 5, "name": "Inchequeable"}, "Inchequeable", "unrated"),
         ({"ratingValue": -1, "worstRating": -1, "bestRating": -1}, "", "unrated"),
         ({"ratingValue": 1}, "1", "unrated"),
+        ({"ratingValue": 9, "worstRating": 0, "bestRating": 10, "name": "Ojo"}, "Ojo", "unrated"),
+        ({"ratingValue": 6, "bestRating": 6, "name": "Ни"}, "Ни", "unrated"),
+        ({"ratingValue": 1, "bestRating": 5, "name": "Tres tomates"}, "Tres tomates", "unrated"),
+        ({"ratingValue": 6, "worstRating": 0, "bestRating": 10, "name": "False"}, "False", "false"),
+        ({"ratingValue": 1, "bestRating": 5, "name": "★"}, "★", "false"),
     ],
 )
 def test_numeric_ratings(rating, shown, ruling):
@@ -93,13 +98,52 @@ def test_numeric_ratings(rating, shown, ruling):
     assert (fact_check.rating, fact_check.veracity) == (shown, ruling)
 
 
-def test_in_a_list_of_headlines_only_a_denial_is_a_ruling():
+def test_in_a_list_of_headlines_only_a_denial_is_a_ruling(store):
     titles = ["No, el ajo no cura el sarampión", "El ajo cura el sarampión", "5 bulos sobre el ajo"]
     rows = {n: {"titulo": t, "link": f"u{n}", "date": "10/12/2021"} for n, t in enumerate(titles)}
-    assert [(check.claim, check.veracity, check.date) for check in read(rows)] == [
+    assert {check.veracity for check in read(rows)} == {"unrated"}
+    store.add(read(rows))
+    assert [(check.claim, check.veracity, check.date) for check in store] == [
         (title, ruling, "2021-12-10")
         for title, ruling in zip(titles, ["false", "unrated", "unrated"], strict=True)
     ]
+
+
+FIRST, SECOND = "https://red.example/1,2", "https://archivo.example/https://red.example/3"
+LICENCE = "https://creativecommons.org/licenses/by/4.0/"
+ROW = {"claim": GARLIC.claim, "url": URL, "licencia": LICENCE}
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        REVIEW
+        | {
+            "sdLicense": {"@type": "CreativeWork", "url": LICENCE},
+            "itemReviewed": {
+                "appearance": [{"@id": "#b", "url": SECOND}, FIRST, {"name": "Radio"}, "Radio"],
+                "firstAppearance": {"url": FIRST},
+            },
+        },
+        ROW | {"appearance": [{"url": FIRST}, {"url": SECOND}]},
+        ROW | {"appearances": [FIRST, SECOND]},
+        ROW | {"firstAppearance": FIRST, "appearance": SECOND},
+        f'claim,url,sdLicense,apariciones\nEl ajo cura,{URL},{LICENCE},"{FIRST}, {SECOND}"',
+    ],
+    ids=range(5),
+)
+def test_the_licence_and_the_appearances_are_read(content):
+    (fact_check,) = read(content)
+    assert (fact_check.licence, fact_check.appearances) == (LICENCE, (FIRST, SECOND))
+
+
+@pytest.mark.parametrize(
+    ("content", "language"),
+    [(ROW | {"idioma": "GL-es"}, "gl"), (ROW, "es"), (REVIEW | {"inLanguage": "en"}, "es")],
+)
+def test_a_table_may_state_the_language_and_otherwise_the_words_tell(store, content, language):
+    store.add(read(content))
+    assert store.count_by("language") == {language: 1}
 
 
 def test_a_title_does_not_stand_in_for_an_empty_claim():

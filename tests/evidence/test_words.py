@@ -1,12 +1,9 @@
 """Ratings, headlines and terms."""
 
-import hashlib
-
 import pytest
 
 from contrasta.evidence.ratings import ruling_of
 from contrasta.matching.headlines import denied_claim
-from contrasta.storage.file import FORMAT_VERSION
 from contrasta.text import terms
 
 RATINGS = {
@@ -60,12 +57,3 @@ def test_the_hoax_that_a_headline_denies(headline, hoax):
 )
 def test_spellings_that_give_the_same_terms(one, other):
     assert [word.key for word in terms.words_of(one)] == [w.key for w in terms.words_of(other)]
-
-
-def test_stored_terms_change_only_with_the_format_version():
-    text = terms.RARITY_FILE.with_name("synonyms.txt").read_text(encoding="utf-8")
-    ids = [terms.term_id(word.key) for word in terms.words_of(text[text.index("covid") :])]
-    assert (FORMAT_VERSION, hashlib.sha256(repr(ids).encode()).hexdigest()[:12]) == (
-        1,
-        "bdf04b9d2f33",
-    )

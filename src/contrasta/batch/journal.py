@@ -6,7 +6,7 @@ its result, so neither a torn line nor an edited input is ever taken for finishe
 
 import hashlib
 import json
-import shutil
+import os
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
@@ -18,9 +18,10 @@ from typing import BinaryIO
 from contrasta.batch.job import Item, Result
 from contrasta.errors import ContrastaError
 from contrasta.messages import Language
+from contrasta.storage.file import PRIVATE
 from contrasta.writers.json import encode, from_dict, to_dict
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 _DIGEST_SIZE = 16
 _TAG_SIZE = 8
@@ -73,10 +74,8 @@ def open_journal(output: Path, run: object, language: Language) -> Iterator[Jour
     """The journal beside `output` for a run whose results `run` determines. Success removes it."""
     tag = hashlib.sha256(repr((FORMAT_VERSION, run, language)).encode()).hexdigest()[:_TAG_SIZE]
     path = output.with_name(f"{output.name}.{tag}.partial")
-    with path.open("a+b") as stream:
+    with open(path, "a+b", opener=lambda name, flags: os.open(name, flags, PRIVATE)) as stream:
         _lock(stream, output)
-        if output.exists():
-            shutil.copymode(output, path)
         try:
             yield Journal(path, stream, language)
         finally:

@@ -1,25 +1,48 @@
-"""The file that a run writes: never one that it reads, and whole or not at all."""
+"""Where a command writes. A file is never an input or a database, and is whole or not there."""
 
 import gzip
 import os
 import shutil
 import sys
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from pathlib import Path
 from typing import BinaryIO, cast
 
 from contrasta.errors import ContrastaError
 from contrasta.readers.inputs import files_in
 from contrasta.readers.links import is_url
+from contrasta.storage.file import files_of
+
+_SQLITE_HEADER = b"SQLite format 3\0"
 
 
-def check_output(output: Path, inputs: Iterable[str]) -> None:
+def named(output: Path | None) -> Path | None:
+    """What `-o` names, or None for standard output."""
+    return None if output in (Path("-"), Path("/dev/stdout")) else output
+
+
+def is_stream(output: Path) -> bool:
+    """Whether it is a pipe or a device, which is written to and never replaced."""
+    return output.exists() and not (output.is_file() or output.is_dir())
+
+
+def writing(output: Path | None) -> AbstractContextManager[BinaryIO]:
+    """A stream to standard output, a pipe or a device, or one that replaces a file."""
+    if output is None:
+        return nullcontext(sys.stdout.buffer)
+    return output.open("wb") if is_stream(output) else replacing(output)
+
+
+def check_output(output: Path, inputs: Iterable[str], store: Path) -> None:
     """Refuse, before any work, an output that cannot be written or should not be replaced."""
     if output.is_dir():
         raise ContrastaError(f"{output} is a folder: name a file for the output")
     if not output.parent.is_dir():
         raise ContrastaError(f"cannot write {output}: there is no folder {output.parent}")
+    target = output.resolve()
+    if target in files_of(store.resolve()) or _belongs_to_a_database(target):
+        raise ContrastaError(f"{output} belongs to a store or a database: name another file")
     if not output.is_file():
         return
     if not os.access(output, os.W_OK):
@@ -34,6 +57,18 @@ def require_inputs(inputs: Iterable[str], at_stake: Path) -> None:
     for name in inputs:
         if name != "-" and not is_url(name) and not Path(name).exists():
             raise ContrastaError(f"{name}: no such file or folder; {at_stake} was left as it was")
+
+
+def _belongs_to_a_database(file: Path) -> bool:
+    owners = (file, file.with_name(file.name.rpartition("-")[0] or file.name))
+    return any(file in files_of(owner) and _is_database(owner) for owner in owners)
+
+
+def _is_database(file: Path) -> bool:
+    if not file.is_file():
+        return False
+    with file.open("rb") as stream:
+        return stream.read(len(_SQLITE_HEADER)) == _SQLITE_HEADER
 
 
 def _statuses(name: str) -> Iterator[os.stat_result]:

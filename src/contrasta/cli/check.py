@@ -107,6 +107,7 @@ def _positive(kind: Callable[[str], float]) -> Callable[[str], float]:
 
 
 def run(options: argparse.Namespace) -> int:
+    from contrasta.batch.output import is_stream, named
     from contrasta.batch.progress import Progress
     from contrasta.readers import read
 
@@ -115,7 +116,7 @@ def run(options: argparse.Namespace) -> int:
     if options.quick and options.google:
         raise ContrastaError("--quick searches no fact-checks, so it cannot go with --google")
     options.inputs = options.inputs or ["-"]
-    output = None if options.output in (Path("-"), Path("/dev/stdout")) else options.output
+    output = named(options.output)
     options.format = options.format or _format_of(output)
     on_screen = output is None and sys.stdout.isatty()
     if on_screen and options.format in BINARY_FORMATS:
@@ -138,7 +139,7 @@ def run(options: argparse.Namespace) -> int:
             progress.expect(options.inputs, options.text_column)
         if output is None:
             _stream(items, stdout, options, progress)
-        elif output.is_char_device() or output.is_fifo():
+        elif is_stream(output):
             with output.open("wb") as device:
                 _stream(items, device, options, progress)
         else:
@@ -188,9 +189,9 @@ def _save(
 
     db = (options.db or default_path()).resolve()
     model = (options.model or SHIPPED).resolve()
-    if output.resolve() == db or model in output.resolve().parents:
-        raise ContrastaError(f"{output} belongs to the store or the model: name another file")
-    check_output(output, options.inputs)
+    if model in output.resolve().parents:
+        raise ContrastaError(f"{output} belongs to the model: name another file")
+    check_output(output, options.inputs, db)
     names = [Path(name).resolve() for name in options.inputs]
     settings = (names, options.text_column, read_manifest(model), db, options.google, options.quick)
     resume = f"run the same command again to resume, as {output} is not yet written"

@@ -4,22 +4,29 @@ import argparse
 import sys
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import nullcontext
-from dataclasses import asdict
-from itertools import islice, tee
+from contextlib import contextmanager
+from dataclasses import asdict, fields, replace
+from datetime import date
+from itertools import tee
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from contrasta.cli.check import add_encoding
-from contrasta.document import FactCheck
+from contrasta.document import FactCheck, Ruling
 from contrasta.errors import ContrastaError, InputError
 
 if TYPE_CHECKING:
-    from contrasta.evidence import Store
+    from contrasta.evidence.store import Facet, Filter, Progress, Store
 
 _SHOWN_FAULTS = 10
 _SHOWN_ROWS = 10
 _EXPORTS = {".csv": "csv", ".json": "claimreview", ".jsonld": "claimreview"}
+_FACETS: "dict[str, Facet]" = {
+    "veracity": "veracity",
+    "publishers": "publisher",
+    "languages": "language",
+    "sources": "source",
+}
 
 
 def register(commands: "argparse._SubParsersAction[argparse.ArgumentParser]") -> None:
@@ -58,8 +65,9 @@ def register(commands: "argparse._SubParsersAction[argparse.ArgumentParser]") ->
     add("--top", type=_count, default=10, metavar="N", help="results for each query (default: 10)")
 
     add = action("list", _list, "show the stored fact-checks, newest first", "text", "jsonl")
-    add("--publisher", default="", metavar="TEXT", help="only publishers whose name holds this")
+    _add_filters(add)
     add("--limit", type=_count, metavar="N", help="show no more than this many")
+    add("--page", type=_count, default=1, metavar="N", help="which page of --limit fact-checks")
 
     add = action("remove", _remove, "remove the fact-checks at some links")
     add("urls", nargs="+", metavar="URL")
@@ -72,8 +80,47 @@ def register(commands: "argparse._SubParsersAction[argparse.ArgumentParser]") ->
         choices=("jsonl", "csv", "claimreview"),
         help="default: csv for a .csv FILE, claimreview for .json or .jsonld, or else jsonl",
     )
+    for_ratings = "in ClaimReview, for fact-checks that have none, such as a desk's ratings"
+    add("--url", type=_link, default="", help=f"a public link {for_ratings}")
+    add("--publisher", default="", metavar="NAME", help=f"a publisher {for_ratings}")
 
-    action("stats", _stats, "count the stored fact-checks", "text", "json")
+    _add_filters(action("stats", _stats, "count the stored fact-checks", "text", "json"))
+
+
+def _add_filters(add: Callable[..., object]) -> None:
+    add("--publisher", default="", metavar="TEXT", help="only publishers whose name holds this")
+    add("--veracity", choices=[ruling.value for ruling in Ruling], help="only this ruling")
+    add("--since", type=_day, metavar="YYYY-MM-DD", help="only from this day on")
+    add("--until", type=_day, metavar="YYYY-MM-DD", help="only up to this day")
+    add("--language", type=str.lower, metavar="CODE", help="only this language, such as es")
+    add("--source", metavar="NAME", help="only this source, as `facts stats` names it")
+
+
+def _filter(options: argparse.Namespace) -> "Filter":
+    from contrasta.evidence.store import Filter
+    from contrasta.readers.source import printable
+
+    given: dict[str, Any] = {
+        field.name: printable(value)
+        for field in fields(Filter)
+        if (value := getattr(options, field.name))
+    }
+    return Filter(**given)
+
+
+def _day(text: str) -> str:
+    try:
+        return str(date.fromisoformat(text))
+    except ValueError:
+        raise argparse.ArgumentTypeError(f"{text} is not a date as YYYY-MM-DD") from None
+
+
+def _link(text: str) -> str:
+    from contrasta.readers.links import domain_of, is_url
+
+    if text and not (is_url(text) and domain_of(text)):
+        raise argparse.ArgumentTypeError(f"{text} is not a link that starts with https://")
+    return text
 
 
 def _count(text: str) -> int:
@@ -82,19 +129,24 @@ def _count(text: str) -> int:
     return int(text)
 
 
-def _sync(options: argparse.Namespace) -> int:
+@contextmanager
+def _progress(unit: str) -> Iterator["Progress"]:
     from tqdm import tqdm
 
-    from contrasta.evidence.sync import CREDIT, FEED_URL, sync
-
-    store = _store(options)
-    with tqdm(unit="B", unit_scale=True, disable=None, leave=False) as bar:
+    with tqdm(unit=unit, unit_scale=True, disable=None, leave=False, delay=1) as bar:
 
         def show(done: int, total: int | None) -> None:
             bar.total = total
             bar.update(done - bar.n)
 
-        result = sync(store, options.url or FEED_URL, show)
+        yield show
+
+
+def _sync(options: argparse.Namespace) -> int:
+    from contrasta.evidence.sync import CREDIT, FEED_URL, sync
+
+    with _progress("B") as show:
+        result = sync(_store(options), options.url or FEED_URL, show)
     _say(
         f"{result.changes}; skipped {result.other_languages:,} in other languages and "
         f"{result.malformed:,} malformed\n{CREDIT}"
@@ -114,15 +166,13 @@ def _import(options: argparse.Namespace) -> int:
 
 
 def _import_file(store: "Store", name: str, encoding: str | None) -> None:
-    from tqdm import tqdm
-
     from contrasta.evidence.importing import read_fact_checks
     from contrasta.readers.source import open_source, printable
 
     counts: Counter[str] = Counter()
 
     def usable(entries: Iterable[object]) -> Iterator[FactCheck]:
-        for entry in tqdm(entries, unit=" fact-checks", disable=None, leave=False, delay=1):
+        for entry in entries:
             if isinstance(entry, FactCheck):
                 counts["read"] += 1
                 yield entry
@@ -133,10 +183,12 @@ def _import_file(store: "Store", name: str, encoding: str | None) -> None:
         if counts["skipped"] and not counts["read"]:
             raise InputError(f"{name}: none of its entries is a usable fact-check")
 
-    with open_source(
-        sys.stdin.buffer if name == "-" else name, printable(name), encoding=encoding
-    ) as source:
-        changes = store.add(usable(read_fact_checks(source)), Path(source.name).name)
+    file = sys.stdin.buffer if name == "-" else name
+    with (
+        open_source(file, printable(name), encoding=encoding) as source,
+        _progress(" fact-checks") as show,
+    ):
+        changes = store.add(usable(read_fact_checks(source)), Path(source.name).name, show)
     _say(f"{name}: {changes}, {counts['skipped']:,} skipped")
 
 
@@ -182,9 +234,10 @@ def _queries(options: argparse.Namespace) -> Iterator[tuple[str, str]]:
 
 
 def _list(options: argparse.Namespace) -> int:
-    wanted = options.publisher.casefold()
-    chosen = (check for check in _filled_store(options) if wanted in check.publisher.casefold())
-    for fact_check in islice(chosen, options.limit):
+    if options.page > 1 and not options.limit:
+        raise ContrastaError("--page needs --limit, the number of fact-checks on a page")
+    store, offset = _filled_store(options), (options.page - 1) * (options.limit or 0)
+    for fact_check in store.select(_filter(options), limit=options.limit, offset=offset):
         if options.format == "jsonl":
             _print_json(asdict(fact_check))
         else:
@@ -196,49 +249,65 @@ def _remove(options: argparse.Namespace) -> int:
     store = _store(options)
     removed = [store.remove(url, options.claim) for url in options.urls]
     for url, count in zip(options.urls, removed, strict=True):
-        _say(f"{url}: {count:,} removed" if count else f"contrasta: {url}: no such fact-check")
+        missing = "no such fact-check was imported (a desk's rating is withdrawn on the desk)"
+        _say(f"{url}: {count:,} removed" if count else f"contrasta: {url}: {missing}")
     return 0 if all(removed) else 1
 
 
 def _export(options: argparse.Namespace) -> int:
-    from contrasta.batch.output import replacing
+    from contrasta.batch.output import check_output, named, writing
     from contrasta.evidence.claim_review import to_claim_review
+    from contrasta.evidence.records import to_fields
+    from contrasta.readers.source import suffix_of
     from contrasta.writers import csv, json
 
-    store, output = _filled_store(options), options.output
-    if output and output.exists() and store.path.exists() and output.samefile(store.path):
-        raise ContrastaError(f"{output} is the store itself: name another file")
-    form = options.format or _EXPORTS.get(output.suffix.lower() if output else "", "jsonl")
-    with replacing(output) if output else nullcontext(sys.stdout.buffer) as stream:
+    store, output = _store(options), named(options.output)
+    if output:
+        check_output(output, [], store.path)
+    if not len(store):
+        cause = "is empty" if store.path.exists() else "does not exist"
+        raise ContrastaError(f"the store {store.path} {cause}, so nothing was written: check --db")
+    form = options.format or _EXPORTS.get(suffix_of(output.name) if output else "", "jsonl")
+    fact_checks = _publishable(store, options) if form == "claimreview" else iter(store)
+    with writing(output) as stream:
         if form == "claimreview":
-            json.write_array(map(to_claim_review, store), stream)
+            json.write_array(map(to_claim_review, fact_checks), stream)
         elif form == "csv":
-            csv.write_rows(map(asdict, store), stream)
+            csv.write_rows(map(to_fields, fact_checks), stream, first=())
         else:
-            stream.writelines(json.encode(asdict(fact_check)) + b"\n" for fact_check in store)
+            stream.writelines(json.encode(asdict(check)) + b"\n" for check in fact_checks)
     return 0
+
+
+def _publishable(store: "Store", options: argparse.Namespace) -> Iterator[FactCheck]:
+    """A ClaimReview needs a link and a publisher. One that is missing stops the export unbegun."""
+    from contrasta.readers.source import printable
+
+    url, publisher = printable(options.url), printable(options.publisher).strip()
+    lacking: Counter[str] = Counter()
+    for check in store:
+        lacking["have no link: give --url URL"] += not (check.url or url)
+        lacking["have no publisher: give --publisher NAME"] += not (check.publisher or publisher)
+    if faults := [f"{count:,} fact-checks {fault}" for fault, count in lacking.items() if count]:
+        raise ContrastaError(
+            f"nothing was written, as ClaimReview needs a link and a publisher. "
+            f"{'. '.join(faults)}. Or choose --format jsonl or csv"
+        )
+    return (replace(c, url=c.url or url, publisher=c.publisher or publisher) for c in store)
 
 
 def _stats(options: argparse.Namespace) -> int:
     from contrasta.evidence.sync import CREDIT, SOURCE
 
-    store = _filled_store(options)
-    rulings: Counter[str] = Counter()
-    publishers: Counter[str] = Counter()
-    for fact_check in store:
-        rulings[fact_check.veracity] += 1
-        publishers[fact_check.publisher] += 1
-    counts = {
-        "veracity": rulings,
-        "publishers": publishers,
-        "sources": Counter(store.count_by("source")),
-    }
+    store, only = _filled_store(options), _filter(options)
+    counts = {heading: Counter(store.count_by(facet, only)) for heading, facet in _FACETS.items()}
+    total = counts["veracity"].total()
     if options.format == "json":
-        _print_json({"path": str(store.path), "fact_checks": rulings.total(), **counts})
+        _print_json({"path": str(store.path), "fact_checks": total, **counts})
         return 0
-    _print(f"{rulings.total():,} fact-checks in {store.path}")
+    _print(f"{total:,} fact-checks in {store.path}")
     for heading, counter in counts.items():
-        rows = (f"{count:>9,}  {name}" for name, count in counter.most_common(_SHOWN_ROWS))
+        rows = (f"{n:>9,}  {name or '(none)'}" for name, n in counter.most_common(_SHOWN_ROWS))
         _print("\n".join((f"\n{heading.capitalize()}", *rows)))
     if SOURCE in counts["sources"]:
         _print(f"\n{CREDIT}")

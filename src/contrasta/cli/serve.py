@@ -5,7 +5,6 @@ import getpass
 import os
 import socket
 import sys
-import tempfile
 from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -146,8 +145,6 @@ def _backup(options: argparse.Namespace) -> int:
     if os.path.lexists(copy):
         raise ContrastaError(f"{copy} already exists: name a new file")
     copy.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(prefix=".backup-", dir=copy.parent) as scratch:
-        backup(path, Path(scratch, "copy"))
-        Path(scratch, "copy").rename(copy)
+    backup(path, copy)
     print(f"Copied {path} to {copy}", file=sys.stderr)
     return 0

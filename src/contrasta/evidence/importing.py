@@ -7,10 +7,10 @@ from collections.abc import Iterable, Iterator
 
 import ijson
 
-from contrasta.document import FactCheck
-from contrasta.evidence.claim_review import reviews_in
-from contrasta.evidence.ratings import ruling_of
-from contrasta.evidence.records import Skipped, fact_check_of
+from contrasta.document import FactCheck, Ruling
+from contrasta.evidence.claim_review import links_in, reviews_in
+from contrasta.evidence.ratings import ruling_in_words, ruling_of
+from contrasta.evidence.records import Entry, Skipped, cleaned, is_exported, restored
 from contrasta.readers.dates import parse_date
 from contrasta.readers.formats import JSON, PAGE, format_of
 from contrasta.readers.json_rows import json_rows
@@ -18,13 +18,12 @@ from contrasta.readers.limits import MAX_NESTING
 from contrasta.readers.markup import parse_html
 from contrasta.readers.source import Source, open_source
 from contrasta.readers.tables import Field, Record, read_records
-
-Entry = FactCheck | Skipped
+from contrasta.text.formulas import unguarded
 
 MAX_ELEMENT_VALUES = 1_000_000
 
 _FIELDS = (
-    Field("url", "link, enlace, review url, vínculo, liga", required=True),
+    Field("url", "link, enlace, review url, vínculo, liga", required=True, stand_in="framing"),
     Field(
         "claim",
         "claimReviewed, afirmación, bulo, declaración, frase, enunciado, statement, text, texto",
@@ -36,10 +35,18 @@ _FIELDS = (
     Field("title", "título, titular, headline"),
     Field("publisher", "medio, verificador, editor, organización, fuente, source, autor, author"),
     Field("date", "fecha, reviewDate, datePublished, fecha de publicación", is_date=True),
+    Field("language", "idioma, lengua, lang"),
+    Field("licence", "license, licencia, sdLicense"),
+    Field("appearances", "appearance, apariciones, aparición"),
+    Field("firstAppearance", "primera aparición"),
+    # Only a store's export has this one, and only there may a fact-check lack a link.
+    Field("framing"),
 )
 _NESTED_REVIEWS = re.compile(r'"(?:claimReview|reviewRating|dataFeedElement|@type|@graph)"\s*:')
 _NO_RESULTS = re.compile(r'\{\s*(?:"claims"\s*:\s*\[\s*\]\s*)?\}\s*')
 _BEFORE_JSON = re.compile(r"^(?:[^[{]|\[CDATA\[)*+")
+_BETWEEN_LINKS = re.compile(r"\s+|[,;|]\s*(?=https?://)")
+_LANGUAGE_TAG = re.compile(r"[a-z]{2}(?=[-_]|$)")
 _STREAM_FROM = 1 << 20
 _ELEMENT_DEPTH = 2
 _DEPTH_STEPS = {"start_map": 1, "start_array": 1, "end_map": -1, "end_array": -1}
@@ -55,7 +62,8 @@ def read_fact_checks(file: str | os.PathLike[str] | Source) -> Iterator[Entry]:
     elif _NO_RESULTS.fullmatch(file.opening):
         return
     elif not (format is JSON and _NESTED_REVIEWS.search(file.encoding.decode(file.head))):
-        yield from map(_from_record, read_records(file, _FIELDS))
+        for record in read_records(file, _FIELDS):
+            yield _from_record(record, from_spreadsheet=format is not JSON)
     elif len(file.head) >= _STREAM_FROM and '"dataFeedElement"' in file.opening:
         yield from _at_least_one(_from_elements(_feed_elements(file), file), file)
     else:
@@ -74,21 +82,43 @@ def _placed(entry: Entry, where: str) -> Entry:
     return Skipped(f"{where}: {entry}") if isinstance(entry, Skipped) else entry
 
 
-def _from_record(record: Record) -> Entry:
+def _from_record(record: Record, from_spreadsheet: bool) -> Entry:
     if record.error:
         return Skipped(record.error)
+    if is_exported(record.cells):
+        fields = {k: unguarded(v) if from_spreadsheet else v for k, v in record.cells.items()}
+        # A spreadsheet respells dates, and JSON gives the links as a list.
+        fields |= {name: record[name] for name in ("date", "appearances")}
+        return _placed(restored(fields), record.where)
     # A list of headlines has no column for the claim.
     has_claims = "claim" in record.columns
-    entry = fact_check_of(
+    language = _LANGUAGE_TAG.match(record["language"].lower())
+    fact_check = FactCheck(
         claim=record["claim" if has_claims else "title"],
         url=record["url"],
         publisher=record["publisher"],
         rating=record["rating"],
-        ruling=ruling_of(record["rating"], ruling_of(record["veracity"])),
+        veracity=_ruling(record["rating"], record["veracity"]),
         title=record["title"] if has_claims else "",
         date=parse_date(record["date"]),
+        language=language[0] if language else "",
+        licence=record["licence"],
+        appearances=_links(record["firstAppearance"]) + _links(record["appearances"]),
     )
-    return _placed(entry, record.where)
+    return _placed(cleaned(fact_check), record.where)
+
+
+def _ruling(rating: str, veracity: str) -> Ruling:
+    """A table's own verdict column stands in for a rating whose words are not known."""
+    return ruling_in_words(rating) or ruling_in_words(veracity) or ruling_of(rating or veracity)
+
+
+def _links(cell: str) -> tuple[str, ...]:
+    """A cell lists links as text, or as ClaimReview does."""
+    try:
+        return links_in(json.loads(cell))
+    except (ValueError, RecursionError):
+        return tuple(_BETWEEN_LINKS.split(cell))
 
 
 def _from_values(source: Source) -> Iterator[Entry]:

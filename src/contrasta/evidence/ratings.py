@@ -48,25 +48,34 @@ _LONGEST = 300
 _SCALE_END = 0.2
 
 
+def ruling_of(rating: str) -> Ruling:
+    """The ruling that a rating states, in known words or as a fraction such as "1/5"."""
+    return ruling_in_words(rating) or _ruling_of_fraction(rating)
+
+
 @lru_cache(maxsize=1024)
-def ruling_of(rating: str, otherwise: Ruling = Ruling.UNRATED) -> Ruling:
-    """The ruling that a rating states, or `otherwise` if its words are not known ones.
+def ruling_in_words(rating: str) -> Ruling | None:
+    """The ruling that a rating's words state, if they are known ones.
 
     The rating must open with a known phrase: "Falso. La foto es de 2019" is false, but a sentence
     that only holds the word "falso" is not read.
     """
     text = fold(rating[:_LONGEST]).strip()
-    if fraction := _FRACTION.fullmatch(text):
-        value, best = float(fraction[1].replace(",", ".")), int(fraction[2])
-        return ruling_on_scale(value, min(value, 1), best)
     clauses = (_NOT_WORD.sub(" ", clause).strip() for clause in _CLAUSE_END.split(text))
     first, second, *_ = *filter(None, (_LEAD_IN.sub("", f"{c} ").strip() for c in clauses)), "", ""
     phrase = _RESERVATION.split(first)[0].strip()
     ruling, other = _look_up(first) or _look_up(phrase), _look_up(second)
     if ruling is None:
-        return otherwise
+        return None
     qualified = phrase != first or _RESERVATION.match(second) or other not in (None, ruling)
     return Ruling.MIXED if qualified and ruling is not Ruling.UNRATED else ruling
+
+
+def _ruling_of_fraction(rating: str) -> Ruling:
+    if not (fraction := _FRACTION.fullmatch(fold(rating[:_LONGEST]).strip())):
+        return Ruling.UNRATED
+    value, best = float(fraction[1].replace(",", ".")), int(fraction[2])
+    return ruling_on_scale(value, min(value, 1), best)
 
 
 def ruling_on_scale(value: float, worst: float, best: float) -> Ruling:

@@ -1,15 +1,21 @@
 """What every source does with the fields that it has read."""
 
 import re
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
+from typing import Any
 
-from contrasta.document import FactCheck, Ruling, normalise
-from contrasta.matching.headlines import denied_claim
+from contrasta.document import FactCheck, Framing, Ruling, normalise
+from contrasta.evidence.ratings import ruling_in_words
+from contrasta.readers.links import is_url
+from contrasta.storage.fact_check_rows import FIELDS, is_id
 
 MAX_FIELD_LENGTH = 20_000
 """Characters in a claim, a title or a link: some ten pages."""
 
+_TEXTS = ("claim", "url", "publisher", "rating", "title", "date", "language", "licence", "hoax")
 _UNPRINTABLE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\xa0\ud800-\udfff]")
+_UNSTORABLE = re.compile(r"[\x00\ud800-\udfff]")
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,20 +28,57 @@ class Skipped:
         return self.reason
 
 
-def fact_check_of(
-    *, claim: str, url: str, publisher: str, rating: str, ruling: Ruling, title: str, date: str
-) -> FactCheck | Skipped:
-    """A clean fact-check. Without a rating, a headline that denies a hoax rules it false."""
-    fields = (claim, url, publisher, rating, title)
-    if any(len(field) > MAX_FIELD_LENGTH for field in fields):
-        return Skipped(f"a field is over the limit of {MAX_FIELD_LENGTH:,} characters")
-    claim, url, publisher, rating, title = (
-        _UNPRINTABLE.sub(" ", normalise(field)).strip() for field in fields
+Entry = FactCheck | Skipped
+
+
+def cleaned(fact_check: FactCheck) -> Entry:
+    """A publisher's fact-check, fit to be stored."""
+    links = tuple(link for link in fact_check.appearances if is_url(link))
+    entry = _checked(
+        replace(fact_check, appearances=links),
+        lambda text: normalise(_UNPRINTABLE.sub(" ", normalise(text))),
     )
-    if not claim:
-        return Skipped(f"the review {url or 'without a link'} has no claim")
-    if not url:
-        return Skipped(f"the review of {claim[:60]!r} has no link")
-    if not rating and ruling is Ruling.UNRATED and denied_claim(claim):
-        ruling = Ruling.FALSE
-    return FactCheck(claim, url, publisher, rating, ruling, title, date)
+    if isinstance(entry, FactCheck) and not entry.url:
+        return Skipped(f"the review of {entry.claim[:60]!r} has no link")
+    return entry
+
+
+def to_fields(fact_check: FactCheck) -> dict[str, str]:
+    """Every field as text, with a line for each appearance."""
+    values = {name: getattr(fact_check, name) for name in FIELDS}
+    values["appearances"] = "\n".join(fact_check.appearances)
+    return {name: str(value or "") for name, value in values.items()}
+
+
+def is_exported(fields: Mapping[str, Any]) -> bool:
+    """Whether these fields are a store's own export, by its kind of id and its framing."""
+    return is_id(fields.get("id", "")) and fields.get("framing") in tuple(Framing)
+
+
+def restored(fields: Mapping[str, str]) -> Entry:
+    """The fact-check that `to_fields` described, as written. It may be a rating with no link."""
+    veracity = fields.get("veracity", "")
+    fact_check = FactCheck(
+        **{name: fields.get(name, "") for name in _TEXTS},
+        veracity=Ruling(veracity) if veracity in tuple(Ruling) else Ruling.UNRATED,
+        id=fields["id"],
+        appearances=tuple(filter(None, fields.get("appearances", "").split("\n"))),
+        framing=Framing(fields["framing"]),
+    )
+    if (ruling := ruling_in_words(fact_check.rating)) not in (None, fact_check.veracity):
+        # The rating was corrected in the file. A true one is never a correction's.
+        fact_check = replace(fact_check, veracity=ruling)
+        if ruling is Ruling.TRUE:
+            fact_check = replace(fact_check, framing=Framing.CLAIM, hoax="")
+    return _checked(fact_check, lambda text: _UNSTORABLE.sub(" ", text))
+
+
+def _checked(fact_check: FactCheck, clean: Callable[[str], str]) -> Entry:
+    texts: dict[str, Any] = {name: getattr(fact_check, name) for name in _TEXTS}
+    if any(len(text) > MAX_FIELD_LENGTH for text in (*texts.values(), *fact_check.appearances)):
+        return Skipped(f"a field is over the limit of {MAX_FIELD_LENGTH:,} characters")
+    texts = {name: text and clean(text) for name, text in texts.items()}
+    if not texts["claim"].strip():
+        return Skipped(f"the review {texts['url'] or 'without a link'} has no claim")
+    links = (clean(link).replace("\n", " ") for link in fact_check.appearances)
+    return replace(fact_check, **texts, appearances=tuple(dict.fromkeys(links)))

@@ -112,6 +112,7 @@ class Store:
             connect(self.path, write=True) as connection,
         ):
             changes = merge(connection, spool)
+        # Committed, and the write lock is free: whatever is derived from the rows comes here.
         return changes  # noqa: RET504
 
     def remove(self, url: str, claim: str | None = None) -> int:

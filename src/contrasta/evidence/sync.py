@@ -1,23 +1,25 @@
 """Fill the store from the Data Commons ClaimReview feed, which needs no key."""
 
 import io
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 import httpx
 
+from contrasta.document import FactCheck
 from contrasta.errors import InputError
 from contrasta.evidence.importing import read_fact_checks
 from contrasta.evidence.merging import Changes
 from contrasta.evidence.records import Skipped
-from contrasta.evidence.store import Store
+from contrasta.evidence.store import Progress, Store
 from contrasta.readers.limits import FETCH_SECONDS, megabytes
 from contrasta.readers.links import is_url
 from contrasta.readers.source import open_source
-from contrasta.text.language import obstacle
+from contrasta.storage.fact_check_rows import language_of
 
 FEED_URL = "https://storage.googleapis.com/datacommons-feeds/claimreview/latest/data.json"
 SOURCE = "Data Commons"
@@ -27,9 +29,6 @@ CREDIT = (
 )
 MAX_FEED_SIZE = 2_000_000_000
 """Bytes in a feed: ten times the real one."""
-
-Progress = Callable[[int, int | None], object]
-"""Called with the bytes read so far, and with their total if it is known."""
 
 _CHUNK_SIZE = 1 << 16
 
@@ -47,23 +46,30 @@ def sync(
     progress: Progress = lambda done, total: None,
     client: httpx.Client | None = None,
 ) -> SyncResult:
-    """Add the Spanish claims of the feed at a URL or in a file. A feed cut short adds nothing."""
-    store.revision()  # A store that cannot be used is refused before the download.
-    chunks = (
-        _download(source, progress, client) if is_url(source) else _read(Path(source), progress)
-    )
-    spanish, other_languages, malformed = [], 0, 0
-    with io.BufferedReader(_Stream(chunks)) as stream, open_source(stream, source) as feed:
-        for entry in read_fact_checks(feed):
-            if isinstance(entry, Skipped):
-                malformed += 1
-            elif obstacle(f"{entry.claim}\n{entry.title}", "es"):
-                other_languages += 1
-            else:
-                spanish.append(entry)
-    if not (spanish or other_languages):
-        raise InputError(f"{source}: it holds no readable review, or is cut short")
-    return SyncResult(store.add(spanish, SOURCE), other_languages, malformed)
+    """Add the Spanish claims of the feed at a URL or in a file. A feed cut short adds nothing.
+
+    `progress` follows the bytes of the feed.
+    """
+    counts: Counter[str] = Counter()
+
+    def spanish() -> Iterator[FactCheck]:
+        chunks = (
+            _download(source, progress, client) if is_url(source) else _read(Path(source), progress)
+        )
+        with io.BufferedReader(_Stream(chunks)) as stream, open_source(stream, source) as feed:
+            for entry in read_fact_checks(feed):
+                if isinstance(entry, Skipped):
+                    counts["malformed"] += 1
+                elif language_of(entry) == "es":
+                    counts["spanish"] += 1
+                    yield replace(entry, language="es")
+                else:
+                    counts["other"] += 1
+        if not (counts["spanish"] or counts["other"]):
+            raise InputError(f"{source}: it holds no readable review, or is cut short")
+
+    changes = store.add(spanish(), SOURCE)
+    return SyncResult(changes, counts["other"], counts["malformed"])
 
 
 def _download(url: str, progress: Progress, client: httpx.Client | None) -> Iterator[bytes]:

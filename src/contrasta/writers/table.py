@@ -93,9 +93,11 @@ def with_extra(row: Row, extra: Mapping[str, Any]) -> Row:
 
 
 @contextmanager
-def gathered(rows: Iterable[Row]) -> Iterator[tuple[list[str], Iterator[Row]]]:
+def gathered(
+    rows: Iterable[Row], first: Iterable[str] = COLUMNS
+) -> Iterator[tuple[list[str], Iterator[Row]]]:
     """Every column, and the rows again. The last row may bring a column, so they wait on disk."""
-    columns = dict.fromkeys(COLUMNS)
+    columns = dict.fromkeys(first)
     with tempfile.TemporaryFile() as spool:
         for row in rows:
             columns |= dict.fromkeys(row)
