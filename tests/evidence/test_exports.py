@@ -91,6 +91,17 @@ def test_a_csv_runs_no_formula_and_takes_a_corrected_rating(facts, store, add):
     assert list(store) == [replace(before, rating="Cierto", veracity=Ruling.TRUE)]
 
 
+def test_a_csv_survives_a_spanish_spreadsheet(facts, store):
+    store.add([CORRECTION])
+    before = list(store)
+    facts("export", "-o", "a.csv")
+    header, row = Path("a.csv").read_text("utf-8-sig").splitlines()
+    Path("a.csv").write_text(f"{header.title()}\n{row.replace(',false,', ',FALSO,')}\n")
+    store.path.unlink()
+    facts("import", "a.csv")
+    assert list(store) == before
+
+
 def test_claim_review_publishes_a_corrections_hoax_as_the_false_claim():
     review = to_claim_review(CORRECTION)
     assert review["claimReviewed"] == review["itemReviewed"]["text"] == HOAX

@@ -85,8 +85,9 @@ def _placed(entry: Entry, where: str) -> Entry:
 def _from_record(record: Record, from_spreadsheet: bool) -> Entry:
     if record.error:
         return Skipped(record.error)
-    if is_exported(record.cells):
-        fields = {k: unguarded(v) if from_spreadsheet else v for k, v in record.cells.items()}
+    cells = {name.lower(): cell for name, cell in record.cells.items()}
+    if is_exported(cells):
+        fields = {k: unguarded(v) if from_spreadsheet else v for k, v in cells.items()}
         # A spreadsheet respells dates, and JSON gives the links as a list.
         fields |= {name: record[name] for name in ("date", "appearances")}
         return _placed(restored(fields), record.where)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from contrasta.document import FactCheck, Framing, Ruling, normalise
-from contrasta.evidence.ratings import ruling_in_words
+from contrasta.evidence.ratings import ruling_in_words, ruling_of
 from contrasta.readers.links import is_url
 from contrasta.storage.fact_check_rows import FIELDS, is_id
 
@@ -57,10 +57,10 @@ def is_exported(fields: Mapping[str, Any]) -> bool:
 
 def restored(fields: Mapping[str, str]) -> Entry:
     """The fact-check that `to_fields` described, as written. It may be a rating with no link."""
-    veracity = fields.get("veracity", "")
     fact_check = FactCheck(
         **{name: fields.get(name, "") for name in _TEXTS},
-        veracity=Ruling(veracity) if veracity in tuple(Ruling) else Ruling.UNRATED,
+        # A spreadsheet saves "false" as FALSE or FALSO.
+        veracity=ruling_of(fields.get("veracity", "")),
         id=fields["id"],
         appearances=tuple(filter(None, fields.get("appearances", "").split("\n"))),
         framing=Framing(fields["framing"]),
