@@ -62,8 +62,8 @@ LAYOUTS = {
     "body-outside": f"""<article><h1>{HEADLINE}</h1><p>{BODY[0]}</p></article>
         <section><p>{BODY[1]}</p><p>{BODY[2]}</p></section>""",
     "early-end": f"<h1>{HEADLINE}</h1>" + PARAGRAPHS.replace("</p>", "</p></body></html>", 1),
-    "amp": f"""<article><h1><span class="kicker">Obras</span>{HEADLINE}</h1><p>{BODY[0]}</p>
-        <amp-ad><div>Publicidad</div></amp-ad><p>{BODY[1]}</p><p>{BODY[2]}</p></article>""",
+    "kicker": f"""<article><h1><span class="kicker">Obras</span>{HEADLINE}</h1><p>{BODY[0]}</p>
+        <p>{BODY[1]}</p><p>{BODY[2]}</p></article>""",
 }
 
 
@@ -103,7 +103,6 @@ def test_notices_and_other_stories_inside_the_article_are_left_out():
       style="display:none">
       <p>{BODY[0]}</p><p>Lee también: <a href="/x">Cierra el bar</a></p>
       <p>{BODY[1]}</p>
-      <article><p>Un vecino encuentra un tesoro mientras arreglaba su tejado.</p></article>
       <p>{BODY[2]}</p></div>
       <div><p>Suscríbete y lee todo lo que pasa en tu comarca.</p><a href="/s">Ir</a></div>
     </article>"""

@@ -8,20 +8,6 @@ from lxml.html import HtmlElement
 
 from contrasta.readers.markup import labels, text_of
 
-_NAVIGATION = {
-    "nav",
-    "footer",
-    "aside",
-    "dialog",
-    "button",
-    "figcaption",
-    "noscript",
-    "svg",
-    "style",
-    "amp-ad",
-    "amp-consent",
-    "amp-sidebar",
-}
 # Dropped before the body is looked for, as a long notice or comment could pass for it.
 _NEVER_THE_BODY = re.compile(
     r"(?<!tag-)(?:cookie|consent(?!imiento)|gdpr)"
@@ -48,8 +34,6 @@ _READ_ALSO = re.compile(
 )
 _NOTICE_OPENING = 80
 _LONGEST_NOTICE = 1500
-_LONGEST_TEASER = 300
-_RIVALS = 10
 
 
 def drop_navigation(tree: HtmlElement, heading: HtmlElement | None) -> None:
@@ -62,25 +46,15 @@ def drop_navigation(tree: HtmlElement, heading: HtmlElement | None) -> None:
             return bool(_NEVER_THE_BODY.search(labels(element)))
         if element.getparent() is heading:
             return bool(_KICKER.search(labels(element)))
-        return element.tag in _NAVIGATION or (
-            element.tag in _LISTS_AND_HEADINGS and _is_link(element)
-        )
+        return element.tag in _LISTS_AND_HEADINGS and _is_link(element)
 
     _drop(tree, is_navigation, heading)
 
 
 def drop_clutter(tree: HtmlElement, heading: HtmlElement | None) -> None:
-    """Drop notices, comments and teasers, and all that is outside the story's own element."""
-    story = _story(tree, heading)
-    body, _ = _densest(tree if story is None else story)
+    """Drop notices, comments and teasers."""
 
     def is_clutter(element: HtmlElement) -> bool:
-        if element.tag == "article":
-            return (
-                story is not None
-                and story.tag == "article"
-                and len(text_of(element)) < _LONGEST_TEASER
-            )
         if element.tag not in _BOXES:
             return False
         if _CLUTTER.search(labels(element)):
@@ -90,11 +64,7 @@ def drop_clutter(tree: HtmlElement, heading: HtmlElement | None) -> None:
         return is_short and bool(_NOTICE.search(text, 0, _NOTICE_OPENING) and element.xpath(".//a"))
 
     # A paywall may hide the body, and a class such as `has-comments` may wrap it.
-    _drop(tree, is_clutter, heading, body)
-    if story is not None:
-        for outer in (story, *story.xpath("ancestor::*[ancestor::body]")):
-            outer.tail = outer.getparent().text = None
-            outer.getparent()[:] = [outer]
+    _drop(tree, is_clutter, heading, _densest(tree))
 
 
 def _drop(
@@ -110,31 +80,12 @@ def _drop(
             pending.extend(element)
 
 
-def _story(tree: HtmlElement, heading: HtmlElement | None) -> HtmlElement | None:
-    """The <article> or <main> around the headline, if it holds the body too."""
-    rivals = (
-        size
-        for box, size in _sizes(tree).most_common(_RIVALS)
-        if not any(
-            outer.tag == "article" or (outer.tag in _BOXES and _CLUTTER.search(labels(outer)))
-            for outer in (box, *box.iterancestors())
-        )
-    )
-    enough = max(next(rivals, 0), _densest(tree)[1] / 4, 100)
-    around = () if heading is None else heading.iterancestors("article", "main")
-    return next((outer for outer in around if _densest(outer)[1] >= enough), None)
-
-
-def _densest(element: HtmlElement) -> tuple[HtmlElement, int]:
-    """The element whose own paragraphs hold the most text, and how much."""
-    return _sizes(element).most_common(1)[0]
-
-
-def _sizes(element: HtmlElement) -> Counter[HtmlElement]:
-    sizes = Counter({element: 0})
-    for paragraph in element.iter("p"):
+def _densest(tree: HtmlElement) -> HtmlElement:
+    """The element whose own paragraphs hold the most text."""
+    sizes = Counter({tree: 0})
+    for paragraph in tree.iter("p"):
         sizes[paragraph.getparent()] += len(paragraph.text_content())
-    return sizes
+    return sizes.most_common(1)[0][0]
 
 
 def _is_link(element: HtmlElement) -> bool:

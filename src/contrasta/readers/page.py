@@ -9,7 +9,6 @@ from itertools import islice
 from lxml.html import HtmlElement
 
 from contrasta.document import Article
-from contrasta.readers.blocks import make_paragraphs
 from contrasta.readers.clutter import drop_clutter, drop_navigation
 from contrasta.readers.columns import Field
 from contrasta.readers.markup import labels, one_line, paragraphs, parse_html, text_of
@@ -41,7 +40,7 @@ def read_page(source: Source) -> Iterator[Article]:
         headline = max(re.split(r" [|–—-] ", tab), key=len)
     heading = _headline(tree, f"{headline} {tab}", about.sitename)
     drop_navigation(tree, heading)
-    make_paragraphs(tree)
+    _undo_layout_tables(tree)
     if heading is None:
         # So short a title is the site's name, or the "Sin título" that an editor left.
         headline = headline if len(headline.split()) > 3 else ""
@@ -57,6 +56,13 @@ def read_page(source: Source) -> Iterator[Article]:
         )
     article = replace(source, url=source.url or about.url or "").article(text, headline, subtitle)
     yield replace(article, author=about.author or "", date=about.date or "")
+
+
+def _undo_layout_tables(tree: HtmlElement) -> None:
+    """Trafilatura would give a page that is laid out in a table as one row, menus and all."""
+    for table in tree.xpath("//table[.//table or .//h1 or .//h2 or count(.//p) > count(.//td)]"):
+        for element in list(table.iter("table", "thead", "tbody", "tr", "td", "th", "font")):
+            element.tag = "span" if element.tag == "font" else "div"
 
 
 def _headline(tree: HtmlElement, titles: str, site: str | None) -> HtmlElement | None:
