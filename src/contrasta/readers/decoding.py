@@ -15,8 +15,14 @@ _NOT_TEXT = re.compile(r"[\x00-\x08\x0e-\x19\x1c-\x1f\x7f-\x9f\ufffd]")
 _SPANISH_ACCENT = re.compile("[áéíóúñ]")
 # How the accents of each look when they are read as Windows-1252.
 _MISTAKEN = {
-    "cp850": re.compile(r"[a-zA-Z][¢£¤¥]|[a-z][‚¡][a-z]|[a-z]\xa0[ .,]|[A-Z][µ\x90][A-Z ]"),
-    "mac-roman": re.compile(r"[a-zA-Z][‡Ž]|[a-z]—[ns]\b|[a-z][aeiu]–[aeo]s?\b|[a-z]’[aoc]s?\b"),
+    "cp850": re.compile(
+        r"[a-zA-Z][‚¢£¤¥\x90]|[a-z]¡(?![A-Z¡])|[A-Z]{2}[µàÖ]|¨[A-Z]"
+        r"|[a-z]{2}r\xa0[ .,n]|\b(?:m\xa0s|est\xa0[ n])"
+    ),
+    "mac-roman": re.compile(
+        r"[a-zA-Z][‡Ž]|[a-z]œ(?![ui])|[A-Z]{2}[ƒêîò„ç]|À[A-Z][a-z]|[a-z]i—n\b|[a-z]i— "
+        r"|[aeiou]–[aeo]|[a-z]{2}’(?:a|[acnodt][a-z])|\b[dv]’as?\b|\bpa’s\b"
+    ),
 }
 _UTF8_AS_WINDOWS = re.compile("[ÂÃâð][^\x00-\x7f]")
 
