@@ -9,6 +9,7 @@ import pytest
 
 from contrasta import Article, Failure, read
 from contrasta.document import MAX_ARTICLE_LENGTH
+from contrasta.evidence.importing import read_fact_checks
 from contrasta.readers import read_upload, tables
 from contrasta.readers.dates import parse_date
 from contrasta.readers.formats import FORMATS, load
@@ -227,3 +228,15 @@ def test_a_text_loads_no_library_of_another_format():
     )
     loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
     assert not {"feedparser", "ftfy", "lxml", "pyarrow", "python_calamine"} & set(loaded)
+
+
+@pytest.mark.parametrize("opening", ["", "<body>", "<!DOCTYPE html><html>"])
+def test_fact_checks_are_found_in_any_part_of_a_page(opening, tmp_path):
+    review = {
+        "@type": "ClaimReview",
+        "claimReviewed": "El mar es dulce",
+        "url": "https://a.example",
+    }
+    script = f'<script type="application/ld+json">{json.dumps(review)}</script>'
+    (file := tmp_path / "pegado.txt").write_text(opening + script)
+    assert [found.claim for found in read_fact_checks(file)] == ["El mar es dulce"]

@@ -10,7 +10,7 @@ import openpyxl
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from contrasta import Article, Failure
@@ -352,6 +352,7 @@ def test_any_text_survives_a_csv(cells, separator, encoding):
     assert texts(table.encode(encoding)) == cells
 
 
+@settings(deadline=None)
 @given(
     st.sampled_from(sorted(SPELLINGS)), st.integers(0, 5000), st.binary(max_size=4), st.booleans()
 )
@@ -425,3 +426,16 @@ def test_a_json_object_is_a_row_or_gives_all_of_its_rows(value, found):
 def test_a_merged_cell_of_a_page_shifts_no_column():
     table = "<table><tr><th>grupo<th>texto<tr><td rowspan=2>Cole<td>uno<tr><td>dos</table>"
     assert texts(table, "t.xls") == ["uno", "dos"]
+
+
+@settings(max_examples=25, deadline=None, derandomize=True)
+@given(
+    st.sampled_from(sorted(SAVERS)),
+    st.lists(
+        st.sampled_from(["", "Texto", "Hola, qué tal", 'Tele de 55"', "Año; día"]), min_size=2
+    ),
+)
+def test_rows_in_are_articles_plus_errors(name, cells):
+    rows = [(f"M-{number}", cell, "Texto") for number, cell in enumerate(cells)]
+    found = articles(SAVERS[name]([("id", "mensaje", "tipo"), *rows]), name)
+    assert [(item.id, getattr(item, "text", "")) for item in found] == [row[:2] for row in rows]

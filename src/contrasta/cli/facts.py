@@ -185,7 +185,7 @@ def _import_file(store: "Store", name: str, encoding: str | None) -> None:
 
     file = sys.stdin.buffer if name == "-" else name
     with (
-        open_source(file, printable(name), encoding=encoding) as source,
+        open_source(file, printable(name), encoding=encoding, on_skip=_say) as source,
         _progress(" fact-checks") as show,
     ):
         changes = store.add(usable(read_fact_checks(source)), Path(source.name).name, show)

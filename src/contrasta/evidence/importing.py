@@ -12,7 +12,7 @@ from contrasta.evidence.claim_review import links_in, reviews_in
 from contrasta.evidence.ratings import ruling_in_words, ruling_of
 from contrasta.evidence.records import Entry, Skipped, cleaned, is_exported, restored
 from contrasta.readers.dates import parse_date
-from contrasta.readers.formats import JSON, PAGE, format_of
+from contrasta.readers.formats import JSON, format_of
 from contrasta.readers.json_rows import json_rows
 from contrasta.readers.limits import MAX_NESTING
 from contrasta.readers.markup import parse_html
@@ -57,7 +57,7 @@ def read_fact_checks(file: str | os.PathLike[str] | Source) -> Iterator[Entry]:
     if not isinstance(file, Source):
         with open_source(file) as source:
             yield from read_fact_checks(source)
-    elif (format := format_of(file, _FIELDS)).articles == PAGE.articles:
+    elif (format := format_of(file, _FIELDS)).articles and file.opening.startswith("<"):
         yield from _at_least_one(_from_page(file), file)
     elif _NO_RESULTS.fullmatch(file.opening):
         return

@@ -61,10 +61,7 @@ class Encoding:
         return without_mojibake(text) if self.is_guess and self.name == "cp1252" else text
 
     def decode(self, data: bytes) -> str:
-        try:
-            return self.mend(self.open(io.BytesIO(data)).read())
-        except UnicodeError:  # UTF-16 was named, and its byte-order mark is missing.
-            return "\udcff" * len(data)
+        return self.mend(self.open(io.BytesIO(data)).read())
 
     def rival(self, head: bytes) -> str | None:
         """The old encoding that a text is more likely in, if the guess would garble it."""

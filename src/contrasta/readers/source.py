@@ -74,8 +74,6 @@ class Source:
         return article
 
     def require_text(self) -> None:
-        if not self.encoding.is_guess and is_binary(_NOT_A_CHARACTER.sub("\0", self.opening)):
-            raise self.error(self.encoding.misfit)
         if is_binary(self.opening):
             raise self.error("this is a binary file, not text, a page or a table")
         if rival := self.encoding.rival(self.head):
@@ -123,7 +121,11 @@ def suffix_of(name: str) -> str:
 
 @contextmanager
 def open_source(
-    file: str | os.PathLike[str] | BinaryIO, name: str = "", *, encoding: str | None = None
+    file: str | os.PathLike[str] | BinaryIO,
+    name: str = "",
+    *,
+    encoding: str | None = None,
+    on_skip: Callable[[str], object] | None = None,
 ) -> Iterator[Source]:
     """Open a path, or a binary stream that goes by `name`. A stream is left open."""
     with ExitStack() as stack:
@@ -135,8 +137,11 @@ def open_source(
             stream = io.BufferedReader(_Gunzipped(stream, name), _HEAD_SIZE)
         head = stream.peek()
         found = Encoding.of(head, encoding)
-        opening = found.decode(head[:_OPENING_SIZE]).lstrip()
-        source = Source(name, suffix_of(name), stream, head, found, opening)
+        try:
+            opening = found.decode(head[:_OPENING_SIZE]).lstrip()
+        except UnicodeError as error:  # UTF-16 was named, and there is no byte-order mark.
+            raise InputError(f"{name}: {found.misfit}") from error
+        source = Source(name, suffix_of(name), stream, head, found, opening, on_skip=on_skip)
         if (source.is_zip or head.startswith(b"PAR1\x15")) and not stream.seekable():
             # Zip and Parquet keep their index at the end, out of a pipe's reach.
             copy = stack.enter_context(tempfile.TemporaryFile())
