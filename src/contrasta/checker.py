@@ -43,6 +43,7 @@ class Checker:
             matcher = open_matcher(Path(db) if db else None, google=google)
         self.model = model
         self._quick = quick
+        self._match: Phase = list if quick or matcher is None else matcher
         phases = (model.segmenter, model.extractor, matcher, model.labeller)
         self._phases = [] if quick else [phase for phase in phases if phase is not None]
 
@@ -58,9 +59,12 @@ class Checker:
 
     def _check_batch(self, documents: Sequence[Document]) -> Iterator[Report]:
         obstacles = [obstacle(document.text, self.model.language) for document in documents]
-        reports = self._assess([d for d, o in zip(documents, obstacles, strict=True) if not o])
-        for document, reason in zip(documents, obstacles, strict=True):
-            yield _not_assessed(document, reason) if reason else next(reports)
+        pairs = list(zip(documents, obstacles, strict=True))
+        assessed = self._assess([document for document, reason in pairs if not reason])
+        # Style speaks one language, but a claim is the same in any.
+        others = iter(self._match([document for document, reason in pairs if reason]))
+        for reason in obstacles:
+            yield _not_assessed(next(others), reason) if reason else next(assessed)
 
     def _assess(self, documents: list[Document]) -> Iterator[Report]:
         if not self._quick:
@@ -88,4 +92,5 @@ class Checker:
 
 def _not_assessed(document: Document, why: Message) -> Report:
     verdict = Verdict(VerdictLabel.NOT_ASSESSED, None, (Reason(why),))
-    return Report(document.article, document.text, verdict=verdict)
+    report = Report(document.article, document.text, notices=document.notices, verdict=verdict)
+    return with_matches(report, document.matches)

@@ -63,27 +63,27 @@ def test_a_claim_rated_true_marks_its_spans_true(add, check):
     add(CLAIM, "Verdadero")
     report = check(CLAIM)
     assert report.verdict.label == "likely_true"
-    assert {span.veracity for span in report.spans} == {"true"}
+    assert {span.veracity for span in report.spans} == {"true", "unknown"}
 
 
 @pytest.mark.parametrize(
     ("text", "rulings", "before", "after", "codes"),
     [
-        (CLAIM, ["false"], 0.02, 0.9, ["false"]),
-        (CLAIM, ["false", "mixed"], 0.02, 0.9, ["false", "mixed"]),
-        (CLAIM, ["false"], 0.9, 0.9852, ["false"]),
-        (CLAIM, ["mixed"], 0.02, 0.5, ["mixed"]),
-        (CLAIM, ["unrated"], 0.02, 0.3, ["unrated"]),
+        (CLAIM, ["false"], 0.02, 0.99, ["false"]),
+        (CLAIM, ["false", "mixed"], 0.02, 0.99, ["false"]),
+        (CLAIM, ["mixed"], 0.02, 0.65, ["mixed"]),
+        (CLAIM, ["unrated"], 0.02, 0.5, ["unrated"]),
         (CLAIM, ["unrated"], 0.6, 0.6, ["unrated"]),
-        (CLAIM, ["true"], 0.8, 0.15, ["true"]),
-        (CLAIM, ["true", "unrated"], 0.8, 0.15, ["true", "unrated"]),
+        (CLAIM, ["true"], 0.8, 0.02, ["true"]),
+        (CLAIM, ["true", "unrated"], 0.8, 0.02, ["true"]),
+        (f"{CLAIM} de 2031", ["true"], 0.8, 0.8, ["true_in_part"]),
         (NEWS + CLAIM, ["true"], 0.8, 0.8, ["true_in_part"]),
         (NEWS + CLAIM, ["true"], 0.3, 0.3, ["true_in_part"]),
-        (CLAIM, ["true", "false"], 0.02, 0.4, ["conflict", "conflict"]),
-        (CLAIM, ["true", "false"], 0.95, 0.6, ["conflict", "conflict"]),
+        (CLAIM, ["true", "false"], 0.02, 0.5, ["conflict"]),
+        (CLAIM, ["true"] * 30 + ["false"], 0.95, 0.5, ["conflict"]),
     ],
 )
-def test_each_finding_bounds_the_probability(text, rulings, before, after, codes):
+def test_a_sure_match_sets_the_probability(text, rulings, before, after, codes):
     verdict = weighed(before, matched(text, *rulings)).verdict
     assert verdict.p_fake == after
     assert [reason.message.code for reason in verdict.reasons] == [f"fact_check_{c}" for c in codes]
@@ -109,6 +109,29 @@ def test_weighing_again_replaces_the_earlier_weighing():
 )
 def test_only_the_spans_of_the_claim_take_its_veracity(rulings, veracity):
     text = f"{CLAIM}, y mañana lloverá"
-    spans = (Span(0, 28, Question.WHO), Span(text.index("mañana"), len(text), Question.WHEN))
+    spans = (
+        Span(0, 28, Question.WHO),
+        Span(29, 50, Question.WHAT),
+        Span(text.index("mañana"), len(text), Question.WHAT),
+    )
     document = rule_on_spans(replace(matched(text, *rulings), spans=spans))
-    assert [span.veracity for span in document.spans] == [veracity, "unknown"]
+    assert [span.veracity for span in document.spans] == ["unknown", veracity, "unknown"]
+
+
+def test_a_doubtful_match_moves_the_verdict_less():
+    document = matched(CLAIM, "false")
+    doubtful = replace(document, matches=(replace(document.matches[0], score=0.5),))
+    assert weighed(0.21, doubtful).verdict.p_fake == 0.6
+
+
+def test_a_conflict_cites_the_side_that_is_outnumbered():
+    (reason,) = weighed(0.5, matched(CLAIM, *["true"] * 30, "false")).verdict.reasons
+    assert reason.message.values["source"] == "u30; u0; u1; +28"
+
+
+def test_a_text_that_style_cannot_assess_takes_the_verdict_of_its_evidence(checker):
+    report = checker.check("The town hall will fine anyone who hangs out the washing")
+    match = Match(0, 10, Relation.REPEATS, 0.9, FactCheck(CLAIM, "u", veracity=Ruling.FALSE))
+    assert with_matches(report, [match]).verdict.label == "likely_fake"
+    assert with_matches(with_matches(report, [match]), []) == report
+    assert report.verdict.label == "not_assessed"

@@ -20,6 +20,7 @@ def test_a_report_follows_the_contract(report):
     assert data["verdict"] == {
         "label": "likely_fake",
         "p_fake": 0.91,
+        "p_style": None,
         "reasons": [
             {
                 "code": "corrected",
@@ -27,6 +28,7 @@ def test_a_report_follows_the_contract(report):
                 "text": "Corrected by a person",
                 "weight": 1.5,
                 "passages": [{"start": 29, "end": 43}],
+                "from_evidence": False,
             }
         ],
     }

@@ -19,7 +19,7 @@ from contrasta.veracity.cues import opens_with_denial
 from contrasta.veracity.phrasing import FEATURE_COUNT, Phraser
 from contrasta.veracity.reasons import Passages, passages_of, reasons_for
 from contrasta.veracity.scale import probability, verdict_of
-from contrasta.veracity.signals import SIGNALS, count_signals, findings_of
+from contrasta.veracity.signals import SIGNALS, count_signals, sightings_of
 from contrasta.veracity.tone import tone_pulls
 
 Doubles = NDArray[np.float64]
@@ -89,18 +89,18 @@ class StyleJudge:
         entries = phrasing.weighted(self.idf)
         pulls = self.weights[entries.features] * entries.values
         scores = np.bincount(entries.owners, pulls, minlength=len(documents)).astype(np.float64)
-        findings = [findings_of(document) for document in documents]
-        analysed = np.array([bool(finding) for finding in findings], np.bool_)
+        sightings = [sightings_of(document) for document in documents]
+        analysed = np.array([bool(sighting) for sighting in sightings], np.bool_)
         tones = [tone_pulls(d, self.tone) if d.vectors else np.zeros(0) for d in documents]
-        excess = count_signals(phrasing, findings).excess(self.usual)
+        excess = count_signals(phrasing, sightings).excess(self.usual)
         shares = terms(scores, np.array([sum(tone) for tone in tones]), phrasing.sizes, excess)
         shares *= np.where(analysed[:, None], self.full, self.quick)
 
         passages: list[Passages] = [{}] * len(documents)
         if analysed.any():
             for i, tokens in enumerate(phrasing.by_text(pulls)):
-                if findings[i]:
-                    passages[i] = passages_of(documents[i], findings[i], tokens, tones[i])
+                if sightings[i]:
+                    passages[i] = passages_of(documents[i], sightings[i], tokens, tones[i])
         denials = [opens_with_denial(document.text) for document in documents]
         shown = _bounded(shares, phrasing.sizes, denials).tolist()
         return [

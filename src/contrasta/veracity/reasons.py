@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from contrasta.document import Document, Message, Passage, Reason
 from contrasta.veracity.cues import CUES
 from contrasta.veracity.phrasing import Tokens
-from contrasta.veracity.signals import SIGNALS, Finding
+from contrasta.veracity.signals import SIGNALS, Sighting
 from contrasta.veracity.tokens import TOKEN
 
 _MAX_REASONS = 5
@@ -51,13 +51,13 @@ def reasons_for(
 
 
 def passages_of(
-    document: Document, findings: Mapping[str, Finding], tokens: Tokens, tone: NDArray[np.float64]
+    document: Document, sightings: Mapping[str, Sighting], tokens: Tokens, tone: NDArray[np.float64]
 ) -> Passages:
     """Where each signal was seen, and the sentences that drive the phrasing and the tone."""
     bounds = np.array([match.span() for match in TOKEN.finditer(document.text)])[tokens.positions]
     sentences = document.sentences
     owner = np.searchsorted([sentence.end for sentence in sentences], bounds[:, 0], side="right")
-    seen = {name: finding.passages for name, finding in findings.items()}
+    seen = {name: sighting.passages for name, sighting in sightings.items()}
     for name, pulls in zip(_SCORES, (np.bincount(owner, tokens.pulls), tone), strict=True):
         along = pulls * np.sign(pulls.sum())
         seen[name] = [sentences[i] for i in np.argsort(-along)[:_TELLING_SENTENCES] if along[i] > 0]

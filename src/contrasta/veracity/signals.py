@@ -28,7 +28,7 @@ SIGNALS = {name: cue.direction for name, cue in CUES.items()} | dict.fromkeys(_S
 _PRIORS = np.array([40 if name in CUES else 3 for name in SIGNALS])
 
 
-class Finding(NamedTuple):
+class Sighting(NamedTuple):
     found: int = 0
     out_of: int = 0
     passages: Sequence[Passage] = ()
@@ -46,40 +46,40 @@ class Counts(NamedTuple):
         return np.asarray(np.sqrt(rates) - np.sqrt(usual))
 
 
-def count_signals(phrasing: Phrasing, findings: Sequence[dict[str, Finding]]) -> Counts:
-    found, out_of = np.zeros((2, len(findings), len(SIGNALS)))
+def count_signals(phrasing: Phrasing, sightings: Sequence[dict[str, Sighting]]) -> Counts:
+    found, out_of = np.zeros((2, len(sightings), len(SIGNALS)))
     width = len(CUES) + 1
-    cues = np.bincount(phrasing.owners * width + phrasing.cues, minlength=len(findings) * width)
+    cues = np.bincount(phrasing.owners * width + phrasing.cues, minlength=len(sightings) * width)
     found[:, : len(CUES)] = cues.reshape(-1, width)[:, :-1]
     out_of[:, : len(CUES)] = phrasing.sizes[:, None]
-    for row, finding in enumerate(findings):
-        for column, name in enumerate(_STRUCTURE if finding else (), len(CUES)):
-            found[row, column], out_of[row, column], _ = finding.get(name, Finding())
+    for row, sighting in enumerate(sightings):
+        for column, name in enumerate(_STRUCTURE if sighting else (), len(CUES)):
+            found[row, column], out_of[row, column], _ = sighting.get(name, Sighting())
     return Counts(found, out_of)
 
 
-def findings_of(document: Document) -> dict[str, Finding]:
+def sightings_of(document: Document) -> dict[str, Sighting]:
     """What phases 1 and 2 show, or nothing if the document has not been through them."""
     if not document.parts:
         return {}
-    findings = {
+    sightings = {
         name: _doubtful([span for span in document.spans if span.part in parts])
         for name, parts in ZONES.items()
     }
-    findings["vague_who"] = _doubtful([s for s in document.spans if s.label is Question.WHO])
+    sightings["vague_who"] = _doubtful([s for s in document.spans if s.label is Question.WHO])
     # A message has no headline or lead to speak of, and loses nothing by that.
     parts = {part.label: part for part in document.parts}
     if PartLabel.BODY in parts and PartLabel.HEADLINE in parts:
         headline = parts[PartLabel.HEADLINE]
         lead = parts.get(PartLabel.LEAD, headline)
-        findings["unanswered"] = Finding(len(unanswered(document)), len(Question), [lead])
+        sightings["unanswered"] = Sighting(len(unanswered(document)), len(Question), [lead])
         stems = set(_STEM.findall(fold(headline.of(document.text))))
         dropped = stems.difference(_STEM.findall(fold(document.text[headline.end :])))
-        findings["headline_gap"] = Finding(len(dropped), len(stems), [headline])
-    return findings
+        sightings["headline_gap"] = Sighting(len(dropped), len(stems), [headline])
+    return sightings
 
 
-def _doubtful(spans: Sequence[Span]) -> Finding:
+def _doubtful(spans: Sequence[Span]) -> Sighting:
     found = [span for span in spans if span.wording is not Wording.RELIABLE]
     found.sort(key=lambda span: span.wording is Wording.PARTIAL)
-    return Finding(len(found), len(spans), found)
+    return Sighting(len(found), len(spans), found)

@@ -4,7 +4,6 @@ from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from functools import lru_cache
 from typing import TypeVar
 
 from contrasta.document import (
@@ -12,38 +11,43 @@ from contrasta.document import (
     FactCheck,
     Match,
     Message,
-    Passage,
+    Question,
     Reason,
     Relation,
     Report,
     Ruling,
     Veracity,
     Verdict,
+    VerdictLabel,
 )
+from contrasta.text.disguises import unmask
 from contrasta.text.terms import words_of
 from contrasta.veracity.advice import worth_checking
-from contrasta.veracity.scale import log_odds, probability, verdict_of
+from contrasta.veracity.findings import Finding, by_claim, keys_in
+from contrasta.veracity.scale import log_odds, verdict_of
 
 _D = TypeVar("_D", bound=Document)
 
-# The bounds that each finding puts on the probability of fake. The first that applies decides.
-_BOUNDS = {
-    "false": (0.9, 1.0),
-    "conflict": (0.4, 0.6),
-    "mixed": (0.5, 1.0),
-    "true": (0.0, 0.15),
-    "unrated": (0.3, 1.0),
+# For each kind of finding, the range in which the probability of fake lies if the match is right.
+# The first kind that a text has decides.
+_IF_RIGHT = {
+    "false": (0.99, 1.0),
+    "conflict": (0.5, 0.5),
+    "mixed": (0.65, 1.0),
+    "true": (0.02, 0.02),
+    "unrated": (0.5, 1.0),
     "true_in_part": (0.0, 1.0),
 }
-_FALSE_CLAIM_LOG_ODDS = 2.0
 _WHOLE_TEXT = 0.8
-_SAME_CLAIM = 0.6
+_MOST_CITED = 3
+_STATEMENTS = (Question.WHAT, Question.WHY, Question.HOW)
+"""The spans that can be true or false. A name, a place or a date is neither."""
 
 
 def with_matches(report: Report, matches: Iterable[Match]) -> Report:
     """The report that these matches give, whichever it had before."""
     report = replace(report, matches=tuple(matches))
-    if report.verdict.p_style is not None:
+    if _is_weighed(report.verdict):
         spans = tuple(replace(span, veracity=Veracity.UNKNOWN) for span in report.spans)
         report = replace(report, spans=spans, verdict=_weighed(report))
     report = rule_on_spans(report)
@@ -51,91 +55,95 @@ def with_matches(report: Report, matches: Iterable[Match]) -> Report:
 
 
 def rule_on_spans(document: _D) -> _D:
-    """Give the spans of each repeated claim its veracity, unless fact-checks disagree on them."""
+    """Give the spans that state a repeated claim its veracity, unless fact-checks disagree."""
+    rulings: dict[int, set[Ruling | None]] = defaultdict(set)
+    for finding in _repeated(document):
+        for match in finding.matches:
+            for place in _stating(match, document):
+                rulings[place].add(None if finding.is_conflict else finding.ruling)
     spans = list(document.spans)
-    rulings: dict[int, set[Ruling]] = defaultdict(set)
-    for match in _repeats(document):
-        first = bisect_right(spans, match.start, key=lambda span: span.end)
-        for place in range(first, bisect_left(spans, match.end, key=lambda span: span.start)):
-            if _keys(spans[place].of(document.text)) & _claim_keys(match.fact_check):
-                rulings[place].add(match.fact_check.veracity)
     for place, found in rulings.items():
-        if Ruling.TRUE in found:
-            disputed = found & {Ruling.FALSE, Ruling.MIXED}
-            veracity = Veracity.UNKNOWN if disputed else Veracity.TRUE
-            spans[place] = replace(spans[place], veracity=veracity)
+        if found - {Ruling.UNRATED} == {Ruling.TRUE}:
+            spans[place] = replace(spans[place], veracity=Veracity.TRUE)
         elif Ruling.FALSE in found:
             spans[place] = replace(spans[place], veracity=Veracity.FALSE)
+        elif found & {Ruling.TRUE, None}:
+            spans[place] = replace(spans[place], veracity=Veracity.UNKNOWN)
     return replace(document, spans=tuple(spans)) if rulings else document
 
 
+def _stating(match: Match, document: Document) -> Iterator[int]:
+    spans, claim = document.spans, keys_in(match.fact_check.under_review)
+    first = bisect_right(spans, match.start, key=lambda span: span.end)
+    for place in range(first, bisect_left(spans, match.end, key=lambda span: span.start)):
+        span = spans[place]
+        if span.label in _STATEMENTS and keys_in(unmask(span.of(document.text))) & claim:
+            yield place
+
+
+def _is_weighed(verdict: Verdict) -> bool:
+    """All are, but those of a model that was trained on matches and has heard them already."""
+    cites = any(reason.from_evidence for reason in verdict.reasons)
+    return verdict.p_style is not None or verdict.p_fake is None or cites
+
+
 def _weighed(report: Report) -> Verdict:
-    """The verdict of style, moved by each repeated claim, which becomes a reason."""
-    p_style = report.verdict.p_style or 0.0
-    style = [reason for reason in report.verdict.reasons if not reason.from_evidence]
-    findings = sorted(_findings(report), key=lambda finding: list(_BOUNDS).index(finding[0]))
+    """Style's probability if the deciding matches are all wrong, and evidence's if one is right."""
+    p_style = report.verdict.p_style
+    style = tuple(reason for reason in report.verdict.reasons if not reason.from_evidence)
+    findings = _repeated(report)
     if not findings:
-        unmoved = len(style) == len(report.verdict.reasons)
-        return report.verdict if unmoved else replace(verdict_of(p_style, style), p_style=p_style)
-    before = after = log_odds(p_style)
-    deciding = [kind for kind, _, _ in findings if kind == findings[0][0]]
-    if deciding:
-        least, most = map(log_odds, _BOUNDS[deciding[0]])
-        after += _FALSE_CLAIM_LOG_ODDS if deciding[0] == "false" else 0
-        after = min(max(after, least), most)
-    share = (after - before) / max(1, len(deciding))
+        if len(style) == len(report.verdict.reasons):
+            return report.verdict
+        unassessed = Verdict(VerdictLabel.NOT_ASSESSED, None, style)
+        return (
+            unassessed if p_style is None else replace(verdict_of(p_style, style), p_style=p_style)
+        )
+    kinds = _kinds(findings, report.text)
+    first = min(kinds, key=list(_IF_RIGHT).index)
+    deciding = [finding for finding, kind in zip(findings, kinds, strict=True) if kind == first]
+    before, (least, most) = 0.5 if p_style is None else p_style, _IF_RIGHT[first]
+    # Matches of one text fail together, so the surest speaks for them all.
+    right = max(finding.matches[0].score for finding in deciding)
+    after = right * min(max(before, least), most) + (1 - right) * before
+    share = (log_odds(after) - log_odds(before)) / len(deciding)
     reasons = [
-        Reason(_citation(kind, check), share if kind in deciding else 0.0, places, True)
-        for kind, check, places in findings
+        Reason(_citation(kind, finding), share * (kind == first), finding.passages, True)
+        for kind, finding in sorted(zip(kinds, findings, strict=True), key=lambda k: k[0] != first)
     ]
-    return replace(verdict_of(probability(after), (*reasons, *style)), p_style=p_style)
+    return replace(verdict_of(after, (*reasons, *style)), p_style=p_style)
 
 
-def _repeats(document: Document) -> list[Match]:
-    return [match for match in document.matches if match.relation is Relation.REPEATS]
+def _repeated(document: Document) -> list[Finding]:
+    return by_claim(m for m in document.matches if m.relation is Relation.REPEATS)
 
 
-def _findings(document: Document) -> Iterator[tuple[str, FactCheck, tuple[Passage, ...]]]:
-    """Each fact-check whose claim is repeated: what it shows, and in which passages."""
-    passages: dict[FactCheck, list[Passage]] = defaultdict(list)
-    for match in _repeats(document):
-        passages[match.fact_check].append(Passage(match.start, match.end))
-    true = [fact_check for fact_check in passages if fact_check.veracity is Ruling.TRUE]
-    untrue = [check for check in passages if check.veracity in (Ruling.FALSE, Ruling.MIXED)]
+def _kinds(findings: Sequence[Finding], text: str) -> list[str]:
+    kinds = ["conflict" if finding.is_conflict else finding.ruling.value for finding in findings]
+    true = [
+        c for f, kind in zip(findings, kinds, strict=True) if kind == "true" for c in f.fact_checks
+    ]
     # One true claim says nothing of the rest, so it counts only where there is no rest.
-    all_true = bool(true) and _are_the_whole_text(true, document.text)
-    for fact_check, places in passages.items():
-        kind = fact_check.veracity.value
-        opposed = untrue if fact_check in true else true if fact_check in untrue else []
-        if any(same_claim(fact_check, other) for other in opposed):
-            kind = "conflict"
-        elif fact_check in true and not all_true:
-            kind = "true_in_part"
-        yield kind, fact_check, tuple(places)
+    in_part = bool(true) and not _are_the_whole_text(true, text)
+    return ["true_in_part" if kind == "true" and in_part else kind for kind in kinds]
 
 
 def _are_the_whole_text(fact_checks: Sequence[FactCheck], text: str) -> bool:
-    words = _keys(text)
-    return len(words.difference(*map(_claim_keys, fact_checks))) <= (1 - _WHOLE_TEXT) * len(words)
+    """A hoax stays one however it is adorned, but one more figure can make a truth false."""
+    claims = frozenset().union(*(keys_in(check.under_review) for check in fact_checks))
+    words = words_of(unmask(text))
+    others = [word for word in words if word.key not in claims]
+    return len(others) < (1 - _WHOLE_TEXT) * len(words) and not any(w.is_number for w in others)
 
 
-def same_claim(one: FactCheck, other: FactCheck) -> bool:
-    """Whether two fact-checks that match one passage review the same claim."""
-    first, second = _claim_keys(one), _claim_keys(other)
-    return len(first & second) >= _SAME_CLAIM * min(len(first), len(second))
-
-
-@lru_cache(maxsize=256)
-def _claim_keys(fact_check: FactCheck) -> frozenset[str]:
-    return _keys(fact_check.under_review)
-
-
-def _keys(text: str) -> frozenset[str]:
-    return frozenset(word.key for word in words_of(text))
-
-
-def _citation(kind: str, fact_check: FactCheck) -> Message:
-    cited = {name: getattr(fact_check, name) for name in ("publisher", "rating", "date", "url")}
-    source = ", ".join(filter(None, cited.values()))
-    values = {"claim": fact_check.under_review, **cited, "source": source}
-    return Message(f"fact_check_{kind}", values)
+def _citation(kind: str, finding: Finding) -> Message:
+    """It names one fact-check of each ruling before a second of any."""
+    by_ruling = {check.veracity: check for check in reversed(finding.fact_checks)}
+    lead = by_ruling[finding.ruling]
+    cited = list(dict.fromkeys((lead, *by_ruling.values(), *finding.fact_checks)))
+    fields = ("publisher", "rating", "date", "url")
+    sources = [", ".join(filter(None, (getattr(c, name) for name in fields))) for c in cited]
+    more = [f"+{len(cited) - _MOST_CITED}"] if len(cited) > _MOST_CITED else []
+    values = {name: getattr(lead, name) for name in fields}
+    source = "; ".join([*sources[:_MOST_CITED], *more])
+    return Message(f"fact_check_{kind}", {"claim": lead.under_review, **values, "source": source})

@@ -5,12 +5,12 @@ from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import groupby, pairwise, product
+from itertools import groupby, pairwise
 from operator import attrgetter
 from typing import TypeVar
 
-from contrasta.document import Match, Part, Passage, Quote, Relation, Report, Ruling, Span
-from contrasta.veracity.weighing import same_claim
+from contrasta.document import Match, Part, Passage, Quote, Report, Span
+from contrasta.veracity.findings import Finding, by_claim
 
 _P = TypeVar("_P", bound=Passage)
 _START = attrgetter("start")
@@ -26,27 +26,20 @@ class Run(Passage):
 
 
 @dataclass(frozen=True, slots=True)
-class Evidence(Passage):
-    """A passage and the fact-checks that it matched, best first."""
+class Matched(Passage):
+    """A passage and what was found on it, best first."""
 
-    matches: tuple[Match, ...]
-
-    @property
-    def conflicting(self) -> bool:
-        checks = {m.fact_check for m in self.matches if m.relation is not Relation.RELATED}
-        true = (check for check in checks if check.veracity is Ruling.TRUE)
-        untrue = (check for check in checks if check.veracity in (Ruling.FALSE, Ruling.MIXED))
-        return any(same_claim(*pair) for pair in product(true, untrue))
+    findings: list[Finding]
 
 
 @dataclass(frozen=True, slots=True)
 class Paragraph:
     part: Part | None
     runs: list[Run]
-    evidence: list[Evidence]
+    evidence: list[Matched]
 
 
-def evidence(report: Report) -> list[Evidence]:
+def evidence(report: Report) -> list[Matched]:
     """The matches in the order of the text, with those on overlapping passages together."""
     groups: list[list[Match]] = []
     end = 0
@@ -55,14 +48,7 @@ def evidence(report: Report) -> list[Evidence]:
             groups.append([])
         groups[-1].append(match)
         end = max(end, match.end)
-    return [
-        Evidence(group[0].start, max(m.end for m in group), tuple(sorted(group, key=_rank)))
-        for group in groups
-    ]
-
-
-def _rank(match: Match) -> tuple[int, float]:
-    return list(Relation).index(match.relation), -match.score
+    return [Matched(group[0].start, max(m.end for m in group), by_claim(group)) for group in groups]
 
 
 def paragraphs(report: Report) -> Iterator[Paragraph]:

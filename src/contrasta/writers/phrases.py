@@ -2,12 +2,24 @@
 
 import re
 from collections.abc import Iterable
+from datetime import date
 
-from contrasta.document import FactCheck, Match, Passage, Question, Reason, Report, Verdict
+from contrasta.document import (
+    FactCheck,
+    Framing,
+    Match,
+    Passage,
+    Question,
+    Reason,
+    Relation,
+    Report,
+    Verdict,
+)
 from contrasta.messages import Language, say, translate
 
 # Control characters, and the overrides that reverse the direction of what follows.
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+_DAYS_IN_A_MONTH = 30.44
 _SEARCHES = ("notice_store_searched", "notice_google", "notice_google_partly")
 
 
@@ -64,10 +76,28 @@ def rating(fact_check: FactCheck, language: Language) -> str:
     return f"{fact_check.rating} [{ruling.lower()}]"
 
 
+def dated(fact_check: FactCheck, language: Language) -> str:
+    """Its date and, once that is long past, its age: events change, and a ruling may not hold."""
+    try:
+        months = int((date.today() - date.fromisoformat(fact_check.date)).days / _DAYS_IN_A_MONTH)
+    except ValueError:
+        return fact_check.date
+    if months < 2:
+        return fact_check.date
+    unit, count = ("months", months) if months < 24 else ("years", months // 12)
+    return f"{fact_check.date} ({translate(f'age_{unit}', language, count=count)})"
+
+
 def relation(match: Match, language: Language) -> str:
     """What the text does with the claim. Of a stored denial, the claim is the hoax it denies."""
-    label = translate(f"relation_{match.relation}", language)
-    return f"{label}: «{match.fact_check.under_review}»"
+    return f"{relation_label(match, language)}: «{match.fact_check.under_review}»"
+
+
+def relation_label(match: Match, language: Language) -> str:
+    """Where the fact-check's words name no sure claim, the text has no side to be on."""
+    unsure = match.fact_check.framing in (Framing.AMBIGUOUS, Framing.COMMENTARY)
+    name = "unsure" if unsure and match.relation is Relation.ABOUT else match.relation
+    return translate(f"relation_{name}", language)
 
 
 def citation(match: Match, language: Language) -> str:

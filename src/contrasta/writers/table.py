@@ -9,6 +9,7 @@ from typing import Any
 
 from contrasta.document import Failure, Relation, Report, Veracity, Wording
 from contrasta.messages import Language, say
+from contrasta.veracity.findings import by_claim
 from contrasta.writers.phrases import citation
 
 Row = dict[str, Any]
@@ -62,16 +63,19 @@ def own_cells(result: Report | Failure, language: Language) -> Row:
         "url": article.url,
     }
     # Where the text was not analysed, a count of 0 would read as "nothing found".
-    return row | _findings(result, language) if result.sentences else row
+    row |= _matches(result, language) if result.sentences or result.matches else {}
+    return row | _spans(result) if result.sentences else row
 
 
-def _findings(report: Report, language: Language) -> Row:
-    wordings = Counter(span.wording for span in report.spans)
-    repeated = {m.fact_check for m in report.matches if m.relation is Relation.REPEATS}
+def _matches(report: Report, language: Language) -> Row:
+    repeated = by_claim(m for m in report.matches if m.relation is Relation.REPEATS)
     citations = dict.fromkeys(citation(match, language) for match in report.matches)
+    return {"repeated_claims": len(repeated), "fact_checks": " | ".join(citations)}
+
+
+def _spans(report: Report) -> Row:
+    wordings = Counter(span.wording for span in report.spans)
     return {
-        "repeated_claims": len(repeated),
-        "fact_checks": " | ".join(citations),
         "false_spans": sum(span.veracity is Veracity.FALSE for span in report.spans),
         "unreliable_wording_spans": wordings[Wording.UNRELIABLE],
         "partial_wording_spans": wordings[Wording.PARTIAL],

@@ -11,6 +11,7 @@ from rich.text import Text
 
 from contrasta.document import Failure, Report, Span, Stance, Veracity, VerdictLabel, Wording
 from contrasta.messages import Language, say, translate
+from contrasta.veracity.findings import Finding
 from contrasta.writers import layout, phrases
 
 _MIN_WIDTH, _MAX_WIDTH = 20, 100
@@ -118,16 +119,25 @@ class _Page:
             self.heading(self.t("fact_checks"))
         for evidence in layout.evidence(report):
             self.add(f"«{phrases.excerpt(evidence, report.text)}»", "italic")
-            if evidence.conflicting:
-                self.add(self.t("conflict"), "bold yellow")
-            for match in evidence.matches:
-                check = match.fact_check
-                source = (phrases.rating(check, self.language), check.publisher, check.date)
-                self.add(phrases.relation(match, self.language), margin="  → ")
-                self.add(" · ".join(filter(None, source)), "bold", margin="    ")
-                self.add(check.url, "underline", margin="    ")
+            for finding in evidence.findings:
+                self.finding(finding)
         for note in phrases.search_notes(report, self.language):
             self.add(note)
+
+    def finding(self, finding: Finding) -> None:
+        first = finding.matches[0]
+        self.add(phrases.relation(first, self.language), margin="  → ")
+        self.add(self.t("match_score", percent=phrases.percent(first.score)), "dim", margin="    ")
+        if finding.is_conflict:
+            self.add(self.t("conflict"), "bold yellow", margin="    ")
+        for check in finding.fact_checks:
+            dated = phrases.dated(check, self.language)
+            source = (phrases.rating(check, self.language), check.publisher, dated)
+            self.add(" · ".join(filter(None, source)), "bold", margin="    ")
+            if check.claim != first.fact_check.under_review:
+                self.add(check.claim, margin="    ")
+            if check.url:
+                self.add(check.url, "underline", margin="    ")
 
     def advice(self, report: Report) -> None:
         if report.worth_checking:

@@ -17,7 +17,7 @@ from contrasta.model.tagging import Floats
 from contrasta.veracity.cues import CUES
 from contrasta.veracity.judge import TERMS, StyleJudge, terms
 from contrasta.veracity.phrasing import FEATURE_COUNT, Phraser, Phrasing
-from contrasta.veracity.signals import SIGNALS, Counts, count_signals, findings_of
+from contrasta.veracity.signals import SIGNALS, Counts, count_signals, sightings_of
 from contrasta.veracity.tokens import TOKEN
 from contrasta.veracity.tone import tone_vector
 
@@ -75,7 +75,7 @@ def train_judge(
         slopes, tone = fit(held_out)
         scores[rows], tones[rows] = scored[rows] @ slopes, heard[rows] @ tone
 
-    counts = count_signals(phrasing, [findings_of(document) for document in documents])
+    counts = count_signals(phrasing, [sightings_of(document) for document in documents])
     usual = _usual_rates(counts)
     table = terms(scores, tones, phrasing.sizes, counts.excess(usual))
     shares = weights[origins]
