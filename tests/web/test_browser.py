@@ -1,6 +1,7 @@
 """A newsroom's day, in headless Chromium."""
 
 import json
+import re
 import shutil
 from dataclasses import replace
 
@@ -8,6 +9,7 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from contrasta.desk.accounts import Accounts
+from contrasta.document import Article
 from contrasta.web.guard import Access
 
 CHAIN = "Mañana cortan la luz en todo Torrelumbre durante tres días por una avería en la central"
@@ -195,15 +197,153 @@ def test_spans_are_edited_by_keyboard_alone(visit, client, add, story):
     expect(page.locator(".prose .WHEN")).to_be_focused()
 
 
-def test_the_slower_of_two_reviewers_is_told_and_keeps_their_note(visit, client, add, story):
+def back(page):
+    page.get_by_role("link", name="Sources").click()
+    page.wait_for_url("/sources")
+    return page.go_back
+
+
+def retry(page):
+    def refused_and_dismissed():
+        press(page, "Save the rating")
+        expect(page.locator("#rating .error")).to_contain_text("your change was not saved")
+        press(page, "Keep editing")
+
+    return refused_and_dismissed
+
+
+def reload(page):
+    return page.reload
+
+
+def another_edit(page):
+    def refused_and_redrawn():
+        press(page, "Dismiss")
+        expect(page.locator(".review")).to_be_visible()
+
+    return refused_and_redrawn
+
+
+@pytest.mark.parametrize("detour", [retry, back, reload, another_edit])
+def test_the_slower_of_two_reviewers_sees_both_ratings_and_chooses(
+    visit, client, add, edit, story, detour
+):
+    item = add(**story)
+    page = visit(client, "/items/1")
+    page.locator("#rating").get_by_label("True", exact=True).check()
+    page.get_by_label("Note").fill("La segunda nota")
+    resume = detour(page)
+    edit(item, "PUT", "/review", rating="False", note="La primera", url="https://faro.example/a")
+    resume()
+    press(page, "Save the rating")
+    expect(page.locator("#theirs")).to_contain_text(re.compile("False.*La primera.*/a", re.S))
+    expect(page.locator("#mine")).to_contain_text(re.compile("True.*La segunda nota", re.S))
+    assert client.get("/api/items/1").json()["review"] == item["review"]
+    press(page, "Save mine in its place")
+    expect(page.locator(".review")).to_contain_text("La segunda nota")
+    page.get_by_text("Earlier ratings (1)").click()
+    press(page, "Restore")
+    expect(page.get_by_label("Note")).to_have_value("La primera")
+    assert client.get("/api/items/1").json()["review"] == item["review"]
+
+
+def test_the_choice_is_asked_again_if_the_rating_changes_again(visit, client, add, edit, story):
+    item = add(**story)
+    page = visit(client, "/items/1")
+    edit(item, "PUT", "/review", rating="False", note="La primera")
+    rate(page, "True", "La mía")
+    expect(page.locator("#mine")).to_be_visible()
+    edit(item, "PUT", "/review", rating="False", note="La tercera")
+    press(page, "Save mine in its place")
+    expect(page.locator("#theirs")).to_contain_text("La tercera")
+    press(page, "Keep it, and discard mine")
+    expect(page.get_by_label("Note")).to_have_value("La tercera")
+    page.reload()
+    expect(page.get_by_label("Note")).to_have_value("La tercera")
+    assert client.get("/api/items/1").json()["review"] == item["review"]
+
+
+def test_the_parts_dialog_keeps_its_choices_on_a_conflict(visit, client, add, edit, story):
+    item = add(**story)
+    page = visit(client, "/items/1")
+    press(page, "Move the parts")
+    editor = page.get_by_role("dialog")
+    editor.get_by_label("Conclusion").select_option(index=4)
+    edit(item, "PUT", "/parts", HEADLINE=0, LEAD=22)
+    press(editor, "Save")
+    expect(editor.get_by_role("alert")).to_contain_text("your change was not saved")
+    press(editor, "Save")
+    expect(page.locator(".CONCLUSION .prose")).to_have_text("Los vecinos esperan una respuesta.")
+    press(page, "Move the parts")
+    expect(editor.get_by_label("Conclusion")).not_to_have_value("")
+    expect(editor.get_by_label("Lead")).to_have_value("")
+
+
+def test_a_span_whose_question_was_edited_follows_its_match(visit, client, desk, add, story, hoax):
+    desk.store.add([hoax])
     add(**story)
-    first, second = visit(client, "/items/1"), visit(client, "/items/1")
-    rate(first, "False", "La primera nota")
-    expect(first.locator(".review")).to_be_visible()
-    rate(second, "True", "La segunda nota")
-    expect(second.locator("#rating .error")).to_contain_text("your change was not saved")
-    expect(second.locator(".review")).to_contain_text("La primera nota")
-    expect(second.get_by_label("Note")).to_have_value("La segunda nota")
+    page = visit(client, "/items/1")
+    page.locator(".prose .WHAT.is-false").click()
+    page.get_by_role("dialog").get_by_label("Why", exact=True).check()
+    press(page.get_by_role("dialog"), "Save")
+    expect(page.locator(".prose .WHY.is-false")).to_be_visible()
+    press(page, "Reject")
+    expect(page.locator(".prose .WHY.is-unknown")).to_be_visible()
+
+
+def test_a_rating_says_how_many_copies_it_dismissed(visit, client, add):
+    for text in (CHAIN, f"{CHAIN} ya", CHAIN.replace("Torrelumbre", "Valdecierzo")):
+        add(text=text)
+    page = visit(client, "/items/1")
+    expect(page.get_by_label("Dismiss the copies that repeat this claim (open: 2)")).to_be_checked()
+    rate(page, "False", "")
+    expect(page.locator("#copies")).to_contain_text(re.compile("this text: 1.*still open: 1"))
+    rate(page, "True", "")
+    expect(page.locator("#copies span")).to_have_text("Copies that are still open: 2.")
+
+
+def test_links_are_asked_for_at_export(visit, client, add, edit):
+    for text in (CHAIN, "La librería de la plaza cerrará en junio.", "Habrá fiestas en el valle."):
+        edit(add(text=text), "PUT", "/review", rating="Falso")
+    page = visit(client, "/items/1")
+    page.get_by_role("link", name="ClaimReview").click()
+    page.get_by_label("Link").fill("https://faro.example/1")
+    page.get_by_label("Your outlet").fill("El Faro")
+    press(page, "Save")
+    assert json.loads(download(page, "Download ClaimReview"))["author"]["name"] == "El Faro"
+
+    page.goto("/")
+    page.get_by_text("Export", exact=True).click()
+    page.get_by_role("link", name="ClaimReview").click()
+    assert len(json.loads(download(page, "Download only those with a link"))) == 1
+    forms = {item: page.locator(f"#link-{item}") for item in (2, 3)}
+    for item, form in forms.items():
+        form.get_by_label("Link").fill(f"https://faro.example/{item}")
+    for form in forms.values():
+        press(form, "Save")
+        expect(form).to_have_count(0)
+    reviews = json.loads(download(page, "Download ClaimReview"))
+    assert [review["url"][-2:] for review in reviews] == ["/1", "/2", "/3"]
+
+
+def test_a_tab_saves_only_under_the_name_that_it_shows(visit, start, desk):
+    for name in ("Íñigo Gil", "Luis Paz"):
+        Accounts(desk.database).add(name, "una frase larga")
+    desk.add(Article(CHAIN))
+    page = visit(start(desk, Access("0.0.0.0")))
+
+    def sign_in(name):
+        page.request.post("/api/session", data={"name": name, "password": "una frase larga"})
+
+    sign_in("Íñigo Gil")
+    page.goto("/items/1")
+    sign_in("Luis Paz")
+    rate(page, "False", "La nota de Íñigo")
+    expect(page.locator("#rating .error")).to_contain_text("Luis Paz has since signed in")
+    assert len(desk.store) == 0
+    sign_in("Íñigo Gil")
+    press(page, "Save the rating")
+    expect(page.locator(".review .byline")).to_contain_text("Íñigo Gil")
 
 
 def test_on_a_phone_markup_stays_text_and_nothing_overflows(visit, client, desk, add, edit, hoax):
@@ -211,9 +351,10 @@ def test_on_a_phone_markup_stays_text_and_nothing_overflows(visit, client, desk,
     desk.store.add([replace(hoax, url="javascript:alert(1)", publisher=markup, title=markup)])
     item = add(headline=f"Alerta en el pueblo {markup}", text=f"{hoax.claim}.")
     edit(item, "PUT", "/review", rating=markup[:90], note=markup)
+    edit(item, "PUT", "/review", rating=markup[:80], note=markup)
     client.post("/api/uploads", files={"file": (markup, b"")})
     page = visit(client, viewport={"width": 360, "height": 720})
-    for path in ("/?status=all", "/sources", "/docs", "/items/1"):
+    for path in ("/?status=all", "/sources", "/docs", "/claim-review", "/items/1"):
         page.goto(path)
         assert page.locator("img, a[href^=javascript]").count() == 0
         assert page.evaluate("document.documentElement.scrollWidth") == 360

@@ -90,15 +90,15 @@ def test_a_group_outlives_its_first_item(add, edit):
     assert add(text=f"Ojo: {CHAIN}")["group"] == second["group"]
 
 
-def test_open_items_are_matched_again_when_fact_checks_arrive(
+def test_every_item_is_matched_again_when_fact_checks_arrive(
     desk, client, add, edit, story, hoax, eventually
 ):
     closed, item = add(**story), add(**story)
     edit(closed, "PUT", "/status", status="dismissed")
     edit(item, "PUT", "/spans", start=0, end=6, label="HOW")
     desk.store.add([hoax])
-    eventually(lambda: client.get("/api/items").json()["kinds"]["hoax"])
+    for status in ("open", "dismissed"):
+        eventually(lambda s=status: client.get(f"/api/items?status={s}").json()["kinds"]["hoax"])
     fresh = client.get("/api/items/2").json()
     assert fresh["report"]["verdict"]["label"] == "likely_fake"
     assert (fresh["revision"], fresh["corrections"]) == (item["revision"], item["corrections"])
-    assert client.get("/api/items/1").json()["report"]["matches"] == []

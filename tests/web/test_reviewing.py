@@ -1,6 +1,10 @@
 import csv
 import io
 import json
+import re
+import sqlite3
+import zipfile
+from contextlib import closing
 
 import openpyxl
 import pytest
@@ -60,6 +64,7 @@ def test_moving_a_boundary_moves_the_spans_with_it(item, edit):
         ("/parts", {"HEADLINE": 0, "BODY": 0}),
         ("/parts", {"BODY": 5}),
         ("/review", {"rating": "Falso", "url": "javascript:alert(1)"}),
+        ("/review", {"rating": "Falso", "url": "http://127.0.0.1:8000/items/1"}),
         ("/review", {"rating": " "}),
     ],
 )
@@ -78,6 +83,15 @@ def test_a_rejected_match_stops_counting_until_that_is_undone(client, item, edit
     assert client.get("/api/items").json()["items"][0]["kind"] == "uncertain"
     edit(item, "PUT", path, decision=None)
     assert item["kind"] == "hoax"
+
+
+def test_a_spans_veracity_follows_the_evidence_unless_a_person_set_it(item, edit):
+    edit(item, "PUT", "/spans", **at(item, "pérdida de memoria"), label="WHY")
+    edit(item, "PUT", "/spans", **at(item, "agua"), label="WHAT", veracity="false")
+    edit(item, "PUT", "/spans", **at(item, "grifo"), label="WHERE", veracity="unknown")
+    assert [span[2] for span in spans(item["corrected"])[:3]] == ["false", "unknown", "false"]
+    edit(item, "PUT", f"/matches/{item['report']['matches'][0]['key']}", decision="rejected")
+    assert [span[2] for span in spans(item["corrected"])[:3]] == ["false", "unknown", "unknown"]
 
 
 def test_the_second_of_two_editors_is_refused(client, item, edit):
@@ -134,6 +148,25 @@ def test_a_review_exports_as_claim_review(client, item, edit):
     assert json.loads(client.get("/api/export?format=claimreview").text) == [review]
 
 
+def test_a_claim_review_waits_for_a_link(desk, client, add, item, edit):
+    linked = add(text="La librería de la plaza cerrará en junio.")
+    edit(item, "PUT", "/review", rating="Falso", note="Mi nota")
+    assert (item["review"]["url"], item["review"]["publisher"]) == ("", "")
+    edit(linked, "PUT", "/review", rating="Falso", url="https://faro.example/b")
+    assert "127.0.0.1" not in repr(list(desk.store)) + client.get("/api/items/1/report").text
+    for path in ("/api/items/1/claim-review", "/api/export?format=claimreview"):
+        refused = client.get(path)
+        assert refused.status_code == 422
+        assert "/review/link" in refused.json()["error"]
+    assert "(items 1)" in refused.json()["error"]
+    some = client.get("/api/export?format=claimreview&linked_only=true").json()
+    assert [review["url"] for review in some] == ["https://faro.example/b"]
+    edit(item, "PUT", "/review/link", url="https://faro.example/a", publisher="El Faro")
+    first, _ = client.get("/api/export?format=claimreview").json()
+    assert (first["url"], first["author"]["name"]) == ("https://faro.example/a", "El Faro")
+    assert first["reviewBody"] == "Mi nota"
+
+
 def test_exports_hold_the_reviewed_items_as_people_left_them(client, add, item, edit, tmp_path):
     add(text="Este texto sigue pendiente y no se exporta todavía.")
     true = add(text="=1+1 es el milagro que enseñan en el colegio de la plaza.")
@@ -157,16 +190,49 @@ def test_exports_hold_the_reviewed_items_as_people_left_them(client, add, item, 
     assert (notes[1].value, notes[1].data_type) == ("=HYPERLINK(1)", "s")
 
 
-def test_deleting_leaves_no_trace_in_the_file(desk, client, add, item, edit):
-    secret = add(text="El borrador dice que el concejal zarzaparrilla cobró por las obras.")
-    edit(secret, "PUT", "/review", rating="Falso", note="zarzaparrilla")
+@pytest.mark.parametrize("withdrawn", [False, True])
+def test_deleting_leaves_no_trace(desk, client, add, item, edit, withdrawn):
+    claim = "El concejal de Torrelumbre cobró miles de euros por las obras del tranvía"
+    secret = add(text=f"{claim}, dice zarzaparrilla. Llamad al 600555019.")
+    edit(secret, "PUT", "/review", rating="Engañoso", claim=claim, note="zarzaparrilla")
+    edit(secret, "PUT", "/review", rating="Falso", claim=f"{claim} zarzaparrilla 600555019")
+    dismissed, rated = add(text=claim), add(text=f"{claim}.")
+    edit(dismissed, "PUT", f"/matches/{secret['review']['id']}", decision="confirmed")
+    edit(dismissed, "PUT", "/status", status="dismissed")
+    edit(rated, "PUT", "/review", rating="Falso", url="https://faro.example/a")
 
     def traces():
-        return any(b"aparrilla" in file.read_bytes() for file in desk.store.path.parent.iterdir())
+        paths = [f"/api/export?format={format}" for format in ("csv", "fndeepml", "xlsx")]
+        paths += [f"{page}/items/{n}" for page in ("", "/api") for n in (3, 4)]
+        found = {path: client.get(path).raise_for_status().content for path in paths}
+        with zipfile.ZipFile(io.BytesIO(found[paths[2]])) as workbook:
+            found[paths[2]] = b"".join(map(workbook.read, workbook.namelist()))
+        found |= {file.name: file.read_bytes() for file in desk.store.path.parent.iterdir()}
+        return {name for name, data in found.items() if re.search(b"aparrilla|00555019", data)}
 
-    assert traces()
-    assert edit(secret, "DELETE", "").status_code == 204
-    assert not traces()
+    # An open connection keeps the log from being removed.
+    with closing(sqlite3.connect(desk.store.path)) as other:
+        other.execute("SELECT 1 FROM desk_items").fetchall()
+        edit(rated, "PUT", "/spans", start=0, end=2, label="WHO")
+        edit(secret, "PUT", "/spans", start=0, end=2, label="WHO")
+        assert traces() >= {"desk.db-wal", "/items/3", "/api/items/4", "/api/export?format=xlsx"}
+        if withdrawn:
+            edit(secret, "DELETE", "/review")
+        assert edit(secret, "DELETE", "").status_code == 204
+        assert traces() == set()
     assert client.get("/api/items/2").status_code == 404
-    assert client.get("/api/items?q=plaza").json()["total"] == len(desk.store) == 1
-    assert add(text="Otro texto no hereda su número en la cola.")["id"] == 3
+    assert client.get("/api/items?q=zarzaparrilla&status=all").json()["total"] == 0
+    assert client.get("/api/items?q=plaza").json()["total"] == 1
+    assert len(desk.store) == 2
+    assert add(text="Otro texto no hereda su número en la cola.")["id"] == 5
+
+
+def test_the_log_is_cleared_once_a_long_read_is_over(desk, add, edit, eventually):
+    log = desk.store.path.with_name("desk.db-wal")
+    with closing(sqlite3.connect(desk.store.path, isolation_level=None)) as reader:
+        reader.execute("BEGIN")
+        reader.execute("SELECT 1 FROM desk_items").fetchall()
+        edit(add(text="El borrador dice que zarzaparrilla cobró por las obras."), "DELETE", "")
+        assert b"aparrilla" in log.read_bytes()
+        reader.execute("COMMIT")
+        eventually(lambda: b"aparrilla" not in log.read_bytes())

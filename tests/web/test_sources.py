@@ -133,6 +133,23 @@ def test_a_page_is_not_followed_as_a_feed(site, client):
     assert client.get("/api/feeds").json() == []
 
 
+def test_fact_checks_come_in_pages_and_are_filtered(desk, client, hoax):
+    desk.store.add(
+        replace(hoax, url=f"{hoax.url}/{day}", date=f"2024-03-0{day}", publisher=publisher)
+        for day, publisher in enumerate(["La Lupa", "El Faro", "La Lupa"], 1)
+    )
+
+    def days(**search):
+        found = client.get("/api/facts", params=search).json()
+        assert found["count"] == 3
+        return found["total"], [int(check["date"][-1]) for check in found["fact_checks"]]
+
+    assert [days(size=2, page=page) for page in (1, 2)] == [(3, [3, 2]), (3, [1])]
+    assert days(publisher="lupa", since="2024-03-02") == (1, [3])
+    assert days(veracity="true") == days(written_in="pt") == days(source="desk") == (0, [])
+    assert client.get("/api/facts?until=ayer").status_code == 422
+
+
 def test_the_store_is_filled_from_the_feed(site, desk, client, hoax, ended):
     desk.fact_feed = f"{site.url}/data.json"
     assert "404" in ended(client, client.post("/api/facts/sync").json())["errors"][0]
@@ -140,4 +157,4 @@ def test_the_store_is_filled_from_the_feed(site, desk, client, hoax, ended):
     site["/data.json"] = json.dumps({"dataFeedElement": [{"item": [review]}]})
     job = ended(client, client.post("/api/facts/sync").json())
     assert (job["state"], job["added"]) == ("done", 1)
-    assert client.get("/api/facts").json() == {"count": 1}
+    assert client.get("/api/facts").json()["count"] == 1

@@ -25,6 +25,7 @@ def working(desk: Desk) -> Iterator[None]:
         partial(jobs.run_next, desk, "sync"),
         partial(feeds.visit_next, desk),
         desk.rematch,
+        desk.database.finish_forgetting,
     )
     desk.stopping.clear()
     threads = [

@@ -2,12 +2,12 @@
 
 import hashlib
 import re
-import sqlite3
 import zlib
 from itertools import combinations, pairwise
 
 import numpy as np
 
+from contrasta.desk.database import Transaction
 from contrasta.matching.negation import NEGATOR, without_idioms
 from contrasta.structure.lexicon import DEBUNKING
 from contrasta.text.folding import LINK, fold
@@ -27,7 +27,7 @@ def words(text: str) -> list[str]:
     return _WORD.findall(fold(text).lower())
 
 
-def join_group(db: sqlite3.Connection, text: str) -> int:
+def join_group(db: Transaction, text: str) -> int:
     """The group whose first item `text` nearly copies and does not deny, or else a new group."""
     pairs = _pairs(text)
     bands = _bands(pairs)
@@ -51,7 +51,7 @@ def join_group(db: sqlite3.Connection, text: str) -> int:
     return int(group)
 
 
-def leave_group(db: sqlite3.Connection, group: int) -> None:
+def leave_group(db: Transaction, group: int) -> None:
     """Call once an item is deleted. A group with no item left goes too."""
     if not db.execute("SELECT 1 FROM desk_items WHERE group_id = ?", (group,)).fetchone():
         db.execute("DELETE FROM desk_bands WHERE group_id = ?", (group,))

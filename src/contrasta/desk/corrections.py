@@ -1,45 +1,49 @@
 """What a person changed in a report. It is stored apart, and laid over the model's output."""
 
-import hashlib
-from collections.abc import Iterator, Mapping
-from dataclasses import replace
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, replace
 from itertools import pairwise
-from typing import Literal
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
+from contrasta.desk.matches import Decision
 from contrasta.desk.refusal import Refusal
 from contrasta.document import (
     Match,
     Part,
     PartLabel,
     Passage,
+    Question,
     Relation,
     Report,
     Span,
+    Veracity,
+    Wording,
 )
 from contrasta.veracity.advice import unanswered
 from contrasta.veracity.weighing import with_matches
 from contrasta.writers.layout import covering
 
-Decision = Literal["confirmed", "rejected"]
 
+@dataclass(frozen=True, slots=True)
+class OwnSpan(Passage):
+    """A span that a person marked. Its veracity follows the evidence, unless they gave one."""
 
-def match_key(match: Match) -> str:
-    """A name for a match that still holds when the item is matched again."""
-    identity = (match.start, match.fact_check.url, match.fact_check.claim)
-    return hashlib.sha256(repr(identity).encode()).hexdigest()[:12]
+    label: Question
+    part: PartLabel = PartLabel.BODY
+    wording: Wording = Wording.RELIABLE
+    veracity: Veracity | None = None
 
 
 class Corrections(BaseModel):
     """A person's changes. Their spans take the place of any of the model's that they overlap."""
 
-    spans: list[Span] = []
+    spans: list[OwnSpan] = []
     cleared: list[Passage] = []
     parts: list[Part] | None = None
-    matches: dict[str, Decision] = {}
+    matches: dict[str, Decision] = Field(default={}, description="By the id of the fact-check.")
 
-    def put_span(self, report: Report, span: Span) -> None:
+    def put_span(self, report: Report, span: OwnSpan) -> None:
         words = span.of(report.text)
         if span.end > len(report.text) or not words.strip():
             raise Refusal("refused_span_outside")
@@ -74,38 +78,35 @@ class Corrections(BaseModel):
             for label, start, text in zip(labels, bounds, texts, strict=False)
         ]
 
-    def decide(self, report: Report, key: str, decision: Decision | None) -> None:
-        if key not in map(match_key, report.matches):
-            raise Refusal("refused_not_found")
-        self.matches.pop(key, None)
-        if decision:
-            self.matches[key] = decision
-
     def apply(self, report: Report) -> Report:
         """The report as the person left it."""
-        if self.matches:
-            report = self._with_decisions(report)
-        if not (self.spans or self.cleared or self.parts):
+        if self.spans or self.cleared or self.parts:
+            report = replace(report, parts=tuple(self.parts or report.parts))
+            report = replace(report, spans=tuple(self._spans(report)))
+            report = replace(report, unanswered=unanswered(report))
+        elif not self.matches:
             return report
-        report = replace(report, parts=tuple(self.parts or report.parts))
-        report = replace(report, spans=tuple(self._spans(report)))
-        return replace(report, unanswered=unanswered(report))
+        report = with_matches(report, self._standing(report.matches))
+        given = {span.start: span.veracity for span in self.spans}
+        spans = (replace(s, veracity=given.get(s.start) or s.veracity) for s in report.spans)
+        return replace(report, spans=tuple(spans))
 
-    def _with_decisions(self, report: Report) -> Report:
+    def _standing(self, matches: Iterable[Match]) -> Iterator[Match]:
         """A rejected match stops counting, and a confirmed one is no longer in doubt."""
-        matches = []
-        for match in report.matches:
-            decision = self.matches.get(match_key(match))
+        for match in matches:
+            decision = self.matches.get(match.fact_check.id)
             if decision == "confirmed" and match.relation is Relation.RELATED:
-                matches.append(replace(match, relation=Relation.REPEATS))
+                yield replace(match, relation=Relation.REPEATS)
             elif decision != "rejected":
-                matches.append(match)
-        return with_matches(report, matches)
+                yield match
 
     def _spans(self, report: Report) -> Iterator[Span]:
         """The spans in order, each kept within the part that it starts in."""
         gone = [*self.cleared, *self.spans]
         kept = (span for span in report.spans if not any(map(span.overlaps, gone)))
-        for span in sorted([*kept, *self.spans], key=lambda span: span.start):
+        own = (
+            Span(span.start, span.end, span.label, span.part, span.wording) for span in self.spans
+        )
+        for span in sorted([*kept, *own], key=lambda span: span.start):
             part = covering(report.parts, span.start)
             yield replace(span, part=part.label, end=min(span.end, part.end)) if part else span

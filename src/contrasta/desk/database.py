@@ -16,6 +16,7 @@ class Database:
 
     def __init__(self, path: Path) -> None:
         self.path = path
+        self._holds_deleted = True  # The last server may have been stopped before it forgot.
         with self.writing():
             pass
 
@@ -32,7 +33,16 @@ class Database:
             yield db
 
     def forget(self) -> None:
-        forget(self.path)
+        """Clear deleted rows from the log. If a long read prevents it, `finish_forgetting` does."""
+        if not forget(self.path):
+            self._holds_deleted = True
+
+    def finish_forgetting(self) -> bool:
+        """A chore that never has more to do at once."""
+        if self._holds_deleted:
+            self._holds_deleted = False
+            self.forget()
+        return False
 
 
 def now(offset_seconds: float = 0) -> str:

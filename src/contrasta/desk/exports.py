@@ -1,14 +1,15 @@
 """Reviewed items on their way out: for training, for a spreadsheet, or for search engines."""
 
 from collections.abc import Iterator
-from dataclasses import asdict, replace
+from dataclasses import asdict, dataclass, replace
 from itertools import starmap
 from typing import Any, BinaryIO, Literal
 
 from contrasta.annotation import Annotation
 from contrasta.desk import items
-from contrasta.desk.database import Database
+from contrasta.desk.database import Transaction
 from contrasta.desk.items import Item
+from contrasta.desk.refusal import Refusal
 from contrasta.desk.reviews import Review
 from contrasta.document import Report, Ruling, Veracity
 from contrasta.evidence.claim_review import to_claim_review
@@ -17,21 +18,52 @@ from contrasta.writers import csv, fndeepml, json, table, xlsx
 
 Format = Literal["fndeepml", "csv", "xlsx", "claimreview"]
 
+_ITEMS_NAMED = 50
 _LABELS = {Ruling.TRUE: Veracity.TRUE, Ruling.FALSE: Veracity.FALSE}
 
 
-def write(database: Database, format: Format, stream: BinaryIO, language: Language) -> None:
-    reviewed = _reviewed(database)
+@dataclass(frozen=True, slots=True)
+class Unlinked:
+    """A rating that cannot be a ClaimReview until it has a link and a publisher."""
+
+    item: int
+    revision: int
+    claim: str
+    rating: str
+    publisher: str
+
+
+def write(
+    db: Transaction, format: Format, stream: BinaryIO, language: Language, linked_only: bool = False
+) -> None:
+    reviewed = (pair for pair in _reviewed(db) if pair[1].url or not linked_only)
     if format == "fndeepml":
         fndeepml.write(starmap(_annotation, reviewed), stream, language)
     elif format == "claimreview":
+        if not linked_only and (waiting := unlinked(db)):
+            named = ", ".join(str(rating.item) for rating in waiting[:_ITEMS_NAMED])
+            raise Refusal("refused_no_links", count=len(waiting), items=named)
         json.write_array(starmap(claim_review, reviewed), stream)
     else:
         rows = (_row(item, review, language) for item, review in reviewed)
         (csv if format == "csv" else xlsx).write_rows(rows, stream)
 
 
+def lacks_links(db: Transaction) -> bool:
+    return db.execute("SELECT 1 FROM desk_reviews WHERE url = ''").fetchone() is not None
+
+
+def unlinked(db: Transaction) -> list[Unlinked]:
+    rows = db.execute(
+        """SELECT item, revision, claim, rating, publisher
+           FROM desk_reviews JOIN desk_items ON item = desk_items.id WHERE url = '' ORDER BY item"""
+    )
+    return list(starmap(Unlinked, rows))
+
+
 def claim_review(item: Item, review: Review) -> dict[str, Any]:
+    if not review.url:
+        raise Refusal("refused_no_link", item=item.id)
     data = to_claim_review(review.fact_check)
     if review.note:
         data["reviewBody"] = review.note
@@ -41,12 +73,11 @@ def claim_review(item: Item, review: Review) -> dict[str, Any]:
     return data
 
 
-def _reviewed(database: Database) -> Iterator[tuple[Item, Review]]:
-    with database.reading() as db:
-        for (item_id,) in db.execute("SELECT item FROM desk_reviews ORDER BY item"):
-            item = items.load(db, item_id)
-            if item.review:
-                yield item, item.review
+def _reviewed(db: Transaction) -> Iterator[tuple[Item, Review]]:
+    for (item_id,) in db.execute("SELECT item FROM desk_reviews ORDER BY item"):
+        item = items.load(db, item_id)
+        if item.review:
+            yield item, item.review
 
 
 def _annotation(item: Item, review: Review) -> Annotation:

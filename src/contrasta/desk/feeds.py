@@ -3,14 +3,13 @@
 import hashlib
 import io
 import logging
-import sqlite3
 from contextlib import suppress
 from dataclasses import replace
 
 from pydantic import BaseModel, Field
 
 from contrasta.desk import items
-from contrasta.desk.database import now
+from contrasta.desk.database import Transaction, now
 from contrasta.desk.refusal import Refusal
 from contrasta.desk.service import Desk
 from contrasta.document import Article
@@ -33,7 +32,7 @@ class Feed(BaseModel):
     error: str = Field(description="Why the last visit failed, if it did.")
 
 
-def followed(db: sqlite3.Connection) -> list[Feed]:
+def followed(db: Transaction) -> list[Feed]:
     return [Feed(**row) for row in db.execute("SELECT * FROM desk_feeds ORDER BY id")]
 
 
@@ -50,12 +49,12 @@ def follow(desk: Desk, url: str) -> Feed:
     return Feed(**row)
 
 
-def unfollow(db: sqlite3.Connection, feed: int) -> None:
+def unfollow(db: Transaction, feed: int) -> None:
     if not db.execute("DELETE FROM desk_feeds WHERE id = ?", (feed,)).rowcount:
         raise Refusal("refused_not_found")
 
 
-def visit_soon(db: sqlite3.Connection) -> None:
+def visit_soon(db: Transaction) -> None:
     db.execute("UPDATE desk_feeds SET visited = ''")
 
 
@@ -126,7 +125,7 @@ def _digests(feed: Feed, entry: Article) -> tuple[bytes, bytes]:
     return hashlib.sha256(in_feed.encode()).digest(), hashlib.sha256(anywhere.encode()).digest()
 
 
-def _seen(db: sqlite3.Connection, digests: tuple[bytes, bytes]) -> bool:
+def _seen(db: Transaction, digests: tuple[bytes, bytes]) -> bool:
     found = db.execute("SELECT 1 FROM desk_entries_seen WHERE digest IN (?, ?)", digests)
     return found.fetchone() is not None
 

@@ -2,6 +2,7 @@
 
 import socket
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
 
 import httpx
@@ -22,6 +23,12 @@ def is_public(address: Address) -> bool:
         and (address.version == 4 or address in _IPV6_UNICAST)
         and not any(address in network for network in _NOT_PUBLIC)
     )
+
+
+def is_loopback(host: str) -> bool:
+    with suppress(ValueError):
+        return ip_address(host).is_loopback
+    return host == "localhost"
 
 
 def resolve(host: str) -> list[str]:

@@ -1,17 +1,21 @@
-"""An item of the desk: the model's report, a person's corrections and review, and their storage."""
+"""An item of the desk: the model's report, a person's corrections and review, and their storage.
+
+A report is stored with no evidence in it, and weighed under its matches each time that it is read.
+"""
 
 import json
-import sqlite3
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import asdict, dataclass, replace
 from enum import StrEnum
 
-from contrasta.desk import copies, reviews
+from contrasta.desk import copies, matches, reviews
 from contrasta.desk.corrections import Corrections
-from contrasta.desk.database import now
+from contrasta.desk.database import Transaction, now
 from contrasta.desk.refusal import Refusal
 from contrasta.desk.reviews import Review
-from contrasta.document import Relation, Report, Ruling, VerdictLabel
+from contrasta.document import Document, Message, Relation, Report, Ruling, VerdictLabel
 from contrasta.evidence import store
+from contrasta.veracity.weighing import with_matches
 from contrasta.writers.json import encode, report_from_dict, to_dict
 from contrasta.writers.phrases import opening
 
@@ -43,9 +47,13 @@ class Item:
     """Counts people's edits. An edit names the revision that it was made on."""
     edited_by: str
     report: Report
-    """The model's output, which no edit touches."""
+    """The model's output under today's fact-checks, which no correction touches."""
     corrections: Corrections
     review: Review | None
+    review_revision: int
+    """The revision at which its rating last changed, or 0."""
+    dismissed_with: int | None
+    """The item whose rating or dismissal took this one out of the queue."""
 
     @property
     def corrected(self) -> Report:
@@ -57,34 +65,48 @@ def kind_of(report: Report) -> Kind:
     return Kind.HOAX if rulings & {Ruling.FALSE, Ruling.MIXED} else Kind(report.verdict.label)
 
 
-def add(db: sqlite3.Connection, report: Report, source: str, store_revision: int) -> int:
+def add(db: Transaction, report: Report, source: str, store_revision: int) -> int:
     """Store a report that was matched against the fact-checks as of `store_revision`."""
-    (item,) = db.execute(
-        """INSERT INTO desk_items
-               (group_id, title, source, added, store_revision, kind, urgency, verdict, p_fake)
-           VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id""",
+    item: int = db.execute(
+        """INSERT INTO desk_items (
+               group_id, title, source, added, store_revision, notices,
+               kind, urgency, verdict, p_fake
+           ) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id""",
         (
             copies.join_group(db, report.text),
             opening(report),
             source,
             now(),
             store_revision,
+            _notices(report),
             *_standing(report),
         ),
-    ).fetchone()
+    ).fetchone()["id"]
     db.execute("INSERT INTO desk_reports (item, report) VALUES (?, ?)", (item, _json(report)))
     db.execute(
         "INSERT INTO desk_words (rowid, words) VALUES (?, ?)", (item, _words(report, source))
     )
-    return int(item)
+    if report.matches:
+        matches.put(db, item, report.matches)
+        refresh(db, [item])  # A fact-check may have changed during the check.
+    return item
 
 
-def load(db: sqlite3.Connection, item: int) -> Item:
+def exists(db: Transaction, item: int) -> bool:
+    return db.execute("SELECT 1 FROM desk_items WHERE id = ?", (item,)).fetchone() is not None
+
+
+def load(db: Transaction, item: int) -> Item:
     row = db.execute(
         "SELECT * FROM desk_items JOIN desk_reports ON item = id WHERE id = ?", (item,)
     ).fetchone()
     if row is None:
         raise Refusal("refused_not_found")
+    notices = tuple(Message(**notice) for notice in json.loads(row["notices"]))
+    report = replace(report_from_dict(json.loads(row["report"])), notices=notices)
+    report = with_matches(report, matches.of_item(db, item))
+    corrections = Corrections.model_validate_json(row["corrections"])
+    corrections.matches = matches.decisions(db, item, report.matches)
     return Item(
         id=item,
         group=row["group_id"],
@@ -93,51 +115,72 @@ def load(db: sqlite3.Connection, item: int) -> Item:
         added=row["added"],
         revision=row["revision"],
         edited_by=row["edited_by"],
-        report=report_from_dict(json.loads(row["report"])),
-        corrections=Corrections.model_validate_json(row["corrections"]),
+        report=report,
+        corrections=corrections,
         review=reviews.of_item(db, item),
+        review_revision=row["review_revision"],
+        dismissed_with=row["dismissed_with"],
     )
 
 
-def load_to_edit(db: sqlite3.Connection, item_id: int, revision: int, editor: str) -> Item:
-    """The item at its next revision, unless somebody has changed it since `revision`."""
-    item = load(db, item_id)
-    if item.revision != revision:
-        code = "refused_conflict_named" if item.edited_by else "refused_conflict"
-        raise Refusal(code, name=item.edited_by)
-    item.revision += 1
-    item.edited_by = editor
-    return item
-
-
-def save(db: sqlite3.Connection, item: Item) -> None:
+def save(db: Transaction, item: Item) -> None:
+    """Store what a person changed. Decisions on matches and ratings have tables of their own."""
+    edit = (item.status, item.revision, item.edited_by, item.review_revision, item.dismissed_with)
     db.execute(
-        """UPDATE desk_items SET (status, revision, edited_by, kind, urgency, verdict, p_fake)
-           = (?, ?, ?, ?, ?, ?, ?) WHERE id = ?""",
-        (item.status, item.revision, item.edited_by, *_standing(item.corrected), item.id),
+        """UPDATE desk_items SET (status, revision, edited_by, review_revision, dismissed_with)
+           = (?, ?, ?, ?, ?) WHERE id = ?""",
+        (*edit, item.id),
     )
-    db.execute(
-        "UPDATE desk_reports SET report = ?, corrections = ? WHERE item = ?",
-        (_json(item.report), item.corrections.model_dump_json(), item.id),
-    )
+    corrections = item.corrections.model_dump_json(exclude={"matches"})
+    db.execute("UPDATE desk_reports SET corrections = ? WHERE item = ?", (corrections, item.id))
+    refresh(db, [item.id])
 
 
-def awaits_matching(db: sqlite3.Connection, item: int) -> bool:
-    """Whether it is open, and fact-checks have arrived since it was matched."""
-    stale = "SELECT 1 FROM desk_items WHERE id = ? AND status = 'open' AND store_revision != ?"
+def refresh(db: Transaction, ids: Iterable[int]) -> None:
+    """Bring these items' places in the queue into line with their evidence."""
+    for item in ids:
+        db.execute(
+            "UPDATE desk_items SET (kind, urgency, verdict, p_fake) = (?, ?, ?, ?) WHERE id = ?",
+            (*_standing(load(db, item).corrected), item),
+        )
+
+
+def awaiting_matches(db: Transaction, limit: int) -> list[int]:
+    """Items that were matched before the fact-checks last changed: open ones, then the newest."""
+    rows = db.execute(
+        "SELECT id FROM desk_items WHERE store_revision != ? ORDER BY status != 'open', id DESC"
+        " LIMIT ?",
+        (store.revision(db), limit),
+    )
+    return [item for (item,) in rows]
+
+
+def awaits_matches(db: Transaction, item: int) -> bool:
+    stale = "SELECT 1 FROM desk_items WHERE id = ? AND store_revision != ?"
     return db.execute(stale, (item, store.revision(db))).fetchone() is not None
 
 
-def dismiss_copies(db: sqlite3.Connection, item: Item) -> None:
+def put_matches(db: Transaction, item: int, found: Document, store_revision: int) -> None:
+    """Store what a new search found. An item's own rating is no evidence about it."""
+    own = reviews.id_of(db, item)
+    matches.put(db, item, [match for match in found.matches if match.fact_check.id != own])
     db.execute(
-        """UPDATE desk_items SET status = 'dismissed', revision = revision + 1, edited_by = ?
-           WHERE group_id = ? AND id != ? AND status = 'open'""",
-        (item.edited_by, item.group, item.id),
+        "UPDATE desk_items SET (store_revision, notices) = (?, ?) WHERE id = ?",
+        (store_revision, _notices(found), item),
     )
+    refresh(db, [item])
 
 
-def delete(db: sqlite3.Connection, item: Item) -> None:
-    reviews.withdraw(db, item.id)
+def put_report(db: Transaction, item: int, report: Report) -> None:
+    db.execute("UPDATE desk_reports SET report = ? WHERE item = ?", (_json(report), item))
+
+
+def delete(db: Transaction, item: Item) -> None:
+    rating = reviews.id_of(db, item.id)
+    referring = matches.referring_to(db, rating)
+    reviews.erase(db, item.id)
+    matches.erase(db, item.id, rating)
+    refresh(db, referring)
     db.execute("DELETE FROM desk_items WHERE id = ?", (item.id,))
     db.execute("DELETE FROM desk_reports WHERE item = ?", (item.id,))
     copies.leave_group(db, item.group)
@@ -156,7 +199,11 @@ def _standing(report: Report) -> tuple[Kind, float, VerdictLabel, float | None]:
 
 
 def _json(report: Report) -> str:
-    return encode(to_dict(report)).decode()
+    return encode(to_dict(with_matches(replace(report, notices=()), ()))).decode()
+
+
+def _notices(document: Document) -> str:
+    return json.dumps([asdict(notice) for notice in document.notices])
 
 
 def _words(report: Report, source: str) -> str:

@@ -3,7 +3,6 @@
 import json
 import logging
 import shutil
-import sqlite3
 import tempfile
 import time
 from collections.abc import Sequence
@@ -14,7 +13,7 @@ from typing import IO, BinaryIO, Literal, cast
 from pydantic import BaseModel, Field, Json
 
 from contrasta.desk import items
-from contrasta.desk.database import now
+from contrasta.desk.database import Transaction, now
 from contrasta.desk.refusal import Refusal
 from contrasta.desk.service import Desk
 from contrasta.document import Article, Failure
@@ -50,14 +49,14 @@ class _Interrupted(Exception):
     """The job was cancelled, or the server is stopping."""
 
 
-def load(db: sqlite3.Connection, job: int) -> Job:
+def load(db: Transaction, job: int) -> Job:
     row = db.execute("SELECT * FROM desk_jobs WHERE id = ?", (job,)).fetchone()
     if row is None:
         raise Refusal("refused_not_found")
     return Job(**row)
 
 
-def recent(db: sqlite3.Connection, size: int, page: int = 1) -> list[Job]:
+def recent(db: Transaction, size: int, page: int = 1) -> list[Job]:
     """Running jobs in the order that they are done, and then the others, newest first."""
     rows = db.execute(
         """SELECT * FROM desk_jobs ORDER BY state != 'running', iif(state = 'running', id, -id)
@@ -67,13 +66,13 @@ def recent(db: sqlite3.Connection, size: int, page: int = 1) -> list[Job]:
     return [Job(**row) for row in rows]
 
 
-def current(db: sqlite3.Connection) -> list[Job]:
+def current(db: Transaction) -> list[Job]:
     """The few jobs that the queue shows: those that are running, or have just ended."""
     return [job for job in recent(db, 3) if job.state == "running" or job.ended > now(-300)]
 
 
 def start_upload(
-    db: sqlite3.Connection, name: str, file: IO[bytes], size: int, text_column: str | None
+    db: Transaction, name: str, file: IO[bytes], size: int, text_column: str | None
 ) -> Job:
     """Keep the file in the database until its last row is checked."""
     if db.execute("SELECT count(*) FROM desk_files").fetchone()[0] >= MAX_WAITING:
@@ -85,11 +84,11 @@ def start_upload(
     return job
 
 
-def start_sync(db: sqlite3.Connection) -> Job:
+def start_sync(db: Transaction) -> Job:
     return running(db, "sync") or _start(db, "sync", "Data Commons", None)
 
 
-def finish(db: sqlite3.Connection, job: int, state: str) -> None:
+def finish(db: Transaction, job: int, state: str) -> None:
     db.execute(
         "UPDATE desk_jobs SET state = ?, ended = ? WHERE id = ? AND state = 'running'",
         (state, now(), job),
@@ -168,7 +167,7 @@ def _run_sync(desk: Desk, job: Job) -> None:
         finish(db, job.id, "done")
 
 
-def _advance(desk: Desk, db: sqlite3.Connection, job: Job, done: int) -> None:
+def _advance(desk: Desk, db: Transaction, job: Job, done: int) -> None:
     saved = db.execute(
         """UPDATE desk_jobs SET (done, total, added, failed, errors) = (?, ?, ?, ?, ?)
            WHERE id = ? AND state = 'running' AND done = ?""",
@@ -179,7 +178,7 @@ def _advance(desk: Desk, db: sqlite3.Connection, job: Job, done: int) -> None:
     job.done = done
 
 
-def _start(db: sqlite3.Connection, kind: JobKind, name: str, text_column: str | None) -> Job:
+def _start(db: Transaction, kind: JobKind, name: str, text_column: str | None) -> Job:
     row = db.execute(
         "INSERT INTO desk_jobs (kind, name, text_column, started) VALUES (?, ?, ?, ?) RETURNING *",
         (kind, name, text_column, now()),
@@ -187,7 +186,7 @@ def _start(db: sqlite3.Connection, kind: JobKind, name: str, text_column: str | 
     return Job(**row)
 
 
-def running(db: sqlite3.Connection, kind: JobKind) -> Job | None:
+def running(db: Transaction, kind: JobKind) -> Job | None:
     row = db.execute(
         "SELECT * FROM desk_jobs WHERE kind = ? AND state = 'running' ORDER BY id", (kind,)
     ).fetchone()

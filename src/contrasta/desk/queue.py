@@ -1,23 +1,26 @@
 """The queue: one row for each group of near-copies, most urgent first."""
 
 import json
-import sqlite3
 from typing import Literal
 
 from pydantic import BaseModel, Field
 
 from contrasta.desk.copies import words
+from contrasta.desk.database import Transaction
 from contrasta.desk.items import Kind, Status
 from contrasta.document import VerdictLabel
 
 
-class Search(BaseModel):
+class Paging(BaseModel):
+    page: int = Field(1, ge=1, le=10**9)
+    size: int = Field(25, ge=1, le=200, description="Rows in a page.")
+
+
+class Search(Paging):
     q: str = Field("", max_length=500, description="Words, or their beginnings, that must occur.")
     status: Status | Literal["all"] = Status.OPEN
     kind: Kind | Literal["all"] = "all"
     group: int | None = Field(None, ge=1, lt=2**63, description="List this group's items singly.")
-    page: int = Field(1, ge=1, le=10**9)
-    size: int = Field(25, ge=1, le=200, description="Rows in a page.")
 
 
 class Row(BaseModel):
@@ -42,7 +45,7 @@ class Page(BaseModel):
     size: int
 
 
-def find(db: sqlite3.Connection, search: Search) -> Page:
+def find(db: Transaction, search: Search) -> Page:
     # A letter or two would begin most of the index.
     terms = " ".join(f'"{word}"' + "*" * (len(word) > 2) for word in words(search.q))
     conditions = {
@@ -66,8 +69,9 @@ def find(db: sqlite3.Connection, search: Search) -> Page:
     rows = db.execute(
         """SELECT shown.*, group_id AS "group", rating,
                   (SELECT count(*) FROM desk_items WHERE group_id = shown.group_id) AS copies
-           FROM desk_items AS shown LEFT JOIN desk_reviews ON item = id
-           WHERE id IN (SELECT value FROM json_each(?)) ORDER BY urgency DESC, id DESC""",
+           FROM desk_items AS shown LEFT JOIN desk_reviews ON item = shown.id
+           WHERE shown.id IN (SELECT value FROM json_each(?))
+           ORDER BY urgency DESC, shown.id DESC""",
         (ids,),
     )
     kinds = json.loads(counts)
@@ -80,16 +84,5 @@ def find(db: sqlite3.Connection, search: Search) -> Page:
     )
 
 
-def is_empty(db: sqlite3.Connection) -> bool:
+def is_empty(db: Transaction) -> bool:
     return db.execute("SELECT 1 FROM desk_items").fetchone() is None
-
-
-def group_of(db: sqlite3.Connection, group: int) -> sqlite3.Row:
-    """A group's `size`, how many of its items are `open`, and the last one `reviewed`."""
-    row: sqlite3.Row = db.execute(
-        """SELECT count(*) AS size, count(*) FILTER (WHERE status = 'open') AS open,
-                  max(id) FILTER (WHERE status = 'reviewed') AS reviewed
-           FROM desk_items WHERE group_id = ?""",
-        (group,),
-    ).fetchone()
-    return row

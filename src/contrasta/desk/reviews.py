@@ -1,17 +1,20 @@
 """A newsroom's rating of an item. It joins the fact-check store, so the next copy is caught."""
 
-import sqlite3
 from dataclasses import asdict, dataclass, fields, replace
 from itertools import chain
 
+from contrasta.desk.database import Transaction, now
+from contrasta.desk.fetching import is_loopback
+from contrasta.desk.refusal import Refusal
 from contrasta.document import FactCheck, Framing, PartLabel, Passage, Report
 from contrasta.evidence import store
 from contrasta.evidence.ratings import ruling_of
-from contrasta.storage.fact_check_rows import usual_id
+from contrasta.readers.links import domain_of
+from contrasta.storage.fact_check_rows import DESK, digest_of, language_of
+from contrasta.writers.html import is_web_address
 from contrasta.writers.phrases import excerpt
 
 _CLAIM_LENGTH = 400
-_SOURCE = "desk"
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,25 +26,73 @@ class Review:
     publisher: str
     reviewer: str
     date: str
+    id: str
+    """Its fact-check's, which every rating of one item shares."""
 
     @property
     def fact_check(self) -> FactCheck:
-        veracity = ruling_of(self.rating)
+        """The claim is taken as written, even if it reads like a denial."""
         return FactCheck(
-            self.claim, self.url, self.publisher, self.rating, veracity, date=self.date
+            self.claim,
+            self.url,
+            self.publisher,
+            self.rating,
+            ruling_of(self.rating),
+            date=self.date,
+            id=self.id,
+            framing=Framing.CLAIM,
         )
 
-
-_COLUMNS = [field.name for field in fields(Review)]
-
-
-def of_item(db: sqlite3.Connection, item: int) -> Review | None:
-    return _latest(db, "item = ?", item)
+    def rules_as(self, other: "Review") -> bool:
+        """Whether both give one claim the same rating, whatever their notes and links."""
+        return (self.rating, digest_of(self.claim)) == (other.rating, digest_of(other.claim))
 
 
-def last_publisher(db: sqlite3.Connection) -> str:
-    review = _latest(db, "TRUE")
-    return review.publisher if review else ""
+@dataclass(frozen=True, slots=True)
+class PastReview:
+    """A rating that was replaced or withdrawn, at `ended`."""
+
+    number: int
+    review: Review
+    ended: str
+    ended_by: str
+
+
+_NAMES = [field.name for field in fields(Review)]
+_COLUMNS = ", ".join(_NAMES)
+
+
+def of_item(db: Transaction, item: int | None) -> Review | None:
+    row = db.execute(f"SELECT {_COLUMNS} FROM desk_reviews WHERE item = ?", (item,)).fetchone()
+    return Review(*row) if row else None
+
+
+def history(db: Transaction, item: int) -> list[PastReview]:
+    """The newest first."""
+    rows = db.execute(
+        f"""SELECT number, ended, ended_by, {_COLUMNS} FROM desk_past_reviews
+            WHERE item = ? ORDER BY number DESC""",
+        (item,),
+    )
+    return [PastReview(number, Review(*rest), ended, by) for number, ended, by, *rest in rows]
+
+
+def id_of(db: Transaction, item: int) -> str:
+    """The id of an item's ratings. Empty if it never had one."""
+    row = db.execute(
+        """SELECT id FROM desk_reviews WHERE item = :item
+           UNION ALL SELECT id FROM desk_past_reviews WHERE item = :item""",
+        {"item": item},
+    ).fetchone()
+    return row["id"] if row else ""
+
+
+def last_publisher(db: Transaction) -> str:
+    row = db.execute(
+        "SELECT publisher FROM desk_reviews WHERE publisher != '' ORDER BY date DESC, item DESC"
+        " LIMIT 1"
+    ).fetchone()
+    return row["publisher"] if row else ""
 
 
 def main_claim(report: Report) -> str:
@@ -54,39 +105,43 @@ def main_claim(report: Report) -> str:
     return excerpt(passage, report.text, _CLAIM_LENGTH)
 
 
-def save(db: sqlite3.Connection, item: int, review: Review) -> None:
-    withdraw(db, item)
+def linked(db: Transaction, review: Review, url: str, publisher: str) -> Review:
+    """The rating with the place where it is published, which may be none yet."""
+    if url and not is_web_address(url):
+        raise Refusal("refused_not_a_url")
+    if is_loopback(domain_of(url)):
+        raise Refusal("refused_local_link")
+    return replace(review, url=url, publisher=publisher or last_publisher(db) or domain_of(url))
+
+
+def put(db: Transaction, item: int, review: Review) -> None:
+    """Make this the item's rating, once any other has been retired."""
     db.execute(
-        f"INSERT INTO desk_reviews VALUES (:item, :{', :'.join(_COLUMNS)})",
+        f"INSERT INTO desk_reviews (item, {_COLUMNS}) VALUES (:item, :{', :'.join(_NAMES)})",
         {"item": item, **asdict(review)},
     )
-    if _is_ours(db, review):
-        store.put(db, _stored(review), _SOURCE)
+    if id_in_store(db, review) == review.id:
+        fact_check = review.fact_check
+        store.put(db, replace(fact_check, language=language_of(fact_check)), DESK)
 
 
-def withdraw(db: sqlite3.Connection, item: int) -> None:
-    """Take an item's review out of the store too, unless another item has the same one."""
-    review = of_item(db, item)
+def retire(db: Transaction, item: int, editor: str) -> None:
+    """Move the item's rating, if it has one, to its history."""
+    db.execute(
+        f"""INSERT INTO desk_past_reviews (item, ended, ended_by, {_COLUMNS})
+            SELECT item, ?, ?, {_COLUMNS} FROM desk_reviews WHERE item = ?""",
+        (now(), editor, item),
+    )
     db.execute("DELETE FROM desk_reviews WHERE item = ?", (item,))
-    if review and _is_ours(db, review):
-        store.delete(db, _stored(review).id)
-        if twin := _latest(db, "url = ? AND claim = ?", review.url, review.claim):
-            store.put(db, _stored(twin), _SOURCE)
 
 
-def _is_ours(db: sqlite3.Connection, review: Review) -> bool:
-    """A review may cite an imported fact-check, whose record is its publisher's and stays so."""
-    return not store.imported(db, review.url, review.claim)
+def erase(db: Transaction, item: int) -> None:
+    store.delete(db, id_of(db, item))
+    for table in ("desk_reviews", "desk_past_reviews"):
+        db.execute(f"DELETE FROM {table} WHERE item = ?", (item,))
 
 
-def _stored(review: Review) -> FactCheck:
-    return replace(review.fact_check, id=usual_id(review.fact_check), framing=Framing.CLAIM)
-
-
-def _latest(db: sqlite3.Connection, condition: str, *values: object) -> Review | None:
-    row = db.execute(
-        f"""SELECT {", ".join(_COLUMNS)} FROM desk_reviews WHERE {condition}
-            ORDER BY date DESC, item DESC LIMIT 1""",
-        values,
-    ).fetchone()
-    return Review(*row) if row else None
+def id_in_store(db: Transaction, review: Review) -> str:
+    """A rating that only cites an imported fact-check adds none: that one stands for it."""
+    cited = review.url and store.imported(db, review.url, review.claim)
+    return cited.id if cited and not store.by_ids(db, [review.id]) else review.id

@@ -1,9 +1,7 @@
 """What the API, the pages and the background work share: the file, the checker, the network."""
 
 import threading
-from collections.abc import Callable
-from contextlib import suppress
-from dataclasses import replace
+from collections.abc import Callable, Sequence
 from itertools import islice
 from pathlib import Path
 
@@ -14,7 +12,7 @@ from contrasta.desk import items
 from contrasta.desk.database import Database
 from contrasta.desk.fetching import public_client
 from contrasta.desk.refusal import Refusal
-from contrasta.document import Article, Failure, Report
+from contrasta.document import Article, Document, Failure, Report
 from contrasta.errors import InputError
 from contrasta.evidence import open_matcher
 from contrasta.evidence.store import Store
@@ -22,8 +20,10 @@ from contrasta.evidence.sync import FEED_URL
 from contrasta.phases import Model
 from contrasta.readers import read
 from contrasta.readers.links import is_url
+from contrasta.text.sentences import split_sentences
 
-_REMATCH_BATCH = 32
+BATCH = 32
+"""Items that are matched between two transactions."""
 
 
 class Desk:
@@ -38,8 +38,8 @@ class Desk:
         fact_feed: str = FEED_URL,
     ) -> None:
         self.store = Store(db)
-        self._evidence = open_matcher(self.store.path)
-        self.checker = Checker(model, matcher=self._evidence)
+        self._matcher = open_matcher(self.store.path)
+        self.checker = Checker(model, matcher=self._matcher)
         self.database = Database(self.store.path)
         self.new_client = new_client
         self.fact_feed = fact_feed
@@ -56,40 +56,38 @@ class Desk:
             raise InputError(found[0].error)
         return found[0]
 
-    def add(self, article: Article, source: str = "") -> items.Item:
+    def add(self, article: Article, source: str = "") -> int:
         revision = self.store.revision()
         report = self.checker.check(article)
         with self.database.writing() as db:
-            return items.load(db, items.add(db, report, source, revision))
+            return items.add(db, report, source, revision)
 
     def rematch(self) -> bool:
-        """Match some open items against fact-checks that arrived after them. False if none wait."""
-        revision = self.store.revision()
+        """Match some items against the fact-checks that changed after them. False if none wait."""
         with self.database.reading() as db:
-            waiting = db.execute(
-                """SELECT id FROM desk_items WHERE status = 'open' AND store_revision != ?
-                   ORDER BY id DESC LIMIT ?""",
-                (revision, _REMATCH_BATCH),
-            )
-            stale = {item: items.load(db, item).report for (item,) in waiting.fetchall()}
-        if not stale:
-            return False
-        fresh = {item: self._rematched(report) for item, report in stale.items()}
-        with self.database.writing() as db:
-            for item, report in fresh.items():
-                db.execute(
-                    "UPDATE desk_items SET store_revision = ? WHERE id = ?", (revision, item)
-                )
-                if report != stale[item]:
-                    with suppress(Refusal):  # It was deleted meanwhile.
-                        items.save(db, replace(items.load(db, item), report=report))
-        return True
+            stale = [items.load(db, item) for item in items.awaiting_matches(db, BATCH)]
+        if stale:
+            self.match_again(stale)
+        return bool(stale)
 
-    def _rematched(self, report: Report) -> Report:
-        """Only a change in the matches is worth running the model again."""
-        if not report.sentences:
-            return report
-        (matched,) = self._evidence([report])
-        if matched.matches == report.matches:
-            return replace(report, notices=matched.notices)
-        return self.checker.check(report.article)
+    def match_again(self, stale: Sequence[items.Item]) -> None:
+        """Only a model that was trained on matches has to read the texts again."""
+        revision = self.store.revision()
+        found: Sequence[Document]
+        if self.checker.model.reads_matches:
+            found = list(self.checker.check_many(item.report.article for item in stale))
+        else:
+            found = self._matcher([unmatched(item.report) for item in stale])
+        with self.database.writing() as db:
+            for item, document in zip(stale, found, strict=True):
+                if items.exists(db, item.id):
+                    if isinstance(document, Report):
+                        items.put_report(db, item.id, document)
+                    items.put_matches(db, item.id, document, revision)
+
+
+def unmatched(report: Report) -> Document:
+    """What the matcher reads of a report. One that was not assessed may have no sentences."""
+    found = (report.sentences, report.parts, report.quotes, report.spans, report.claims)
+    document = Document(report.article, report.text, *found)
+    return document if report.sentences else split_sentences(document)

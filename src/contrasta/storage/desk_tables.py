@@ -1,4 +1,4 @@
-"""The steps that make the desk's tables."""
+"""The step that makes the desk's tables, as format 1 had them."""
 
 import sqlite3
 

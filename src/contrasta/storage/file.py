@@ -56,12 +56,12 @@ def backup(path: Path, copy: Path) -> None:
         _save(connection, copy)
 
 
-def forget(path: Path) -> None:
-    """Empty the write-ahead log, which holds on to deleted rows."""
+def forget(path: Path) -> bool:
+    """Empty the write-ahead log, which holds on to deleted rows. False if a reader prevents it."""
     with connect(path, write=True) as connection:
         connection.commit()
         connection.execute("PRAGMA busy_timeout = 2000")
-        connection.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+        return not connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]
 
 
 def is_writable(path: Path) -> bool:

@@ -9,12 +9,14 @@ from collections.abc import Callable
 from pathlib import Path
 
 from contrasta.errors import StoreError
-from contrasta.storage import desk_tables, fact_check_tables
+from contrasta.storage import desk_matches, desk_reviews, desk_tables, fact_check_tables
 
 STEPS: tuple[tuple[int, Callable[[sqlite3.Connection], None]], ...] = (
     (1, fact_check_tables.create),
     (2, fact_check_tables.identify_and_interpret),
     (2, desk_tables.create_where_missing),
+    (2, desk_matches.refer_to_fact_checks),
+    (2, desk_reviews.identify_ratings),
 )
 FORMAT_VERSION = STEPS[-1][0]
 """Kept in `PRAGMA user_version`. It covers no derived table, which can be built again."""

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from ipaddress import ip_address
-from urllib.parse import urlsplit
+from urllib.parse import unquote, urlsplit
 
 from starlette.concurrency import run_in_threadpool
 from starlette.datastructures import MutableHeaders
@@ -14,6 +14,7 @@ from starlette.responses import Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from contrasta.desk.accounts import Accounts
+from contrasta.desk.fetching import is_loopback
 from contrasta.desk.refusal import Refusal
 from contrasta.errors import ContrastaError
 from contrasta.readers.limits import megabytes
@@ -23,6 +24,8 @@ MAX_BODY_SIZE = 13_000_000
 """Room for the longest article, even if JSON spells each character as two escapes."""
 
 SESSION_COOKIE = "contrasta_session"
+SHOWN_REVIEWER = "Contrasta-Reviewer"
+"""The name that a page shows, percent-encoded. Its cookie may since have become another's."""
 
 _OPEN_PATHS = ("/api/health", "/api/session", "/sign-in")
 _HEADERS = {
@@ -45,12 +48,12 @@ class Access:
     @property
     def needs_sign_in(self) -> bool:
         """A name on a loopback address means a proxy, and so other people."""
-        return bool(self.names) or not _is_loopback(self.host)
+        return bool(self.names) or not is_loopback(self.host)
 
     def accepts(self, host_header: str) -> bool:
         """Another site can point its own name at this address, but cannot pose as a number."""
         host = _hostname(f"//{host_header}")
-        if _is_loopback(host):
+        if is_loopback(host):
             return True
         if not self.needs_sign_in or not host:
             return False
@@ -117,6 +120,9 @@ class Guard:
         request.state.reviewer = await run_in_threadpool(self.accounts.reviewer, token_of(request))
         if not request.state.reviewer and request.scope["path"] not in _OPEN_PATHS:
             raise Refusal("refused_signed_out")
+        shown = unquote(request.headers.get(SHOWN_REVIEWER, ""))
+        if shown and request.state.reviewer and shown != request.state.reviewer:
+            raise Refusal("refused_other_reviewer", shown=shown, name=request.state.reviewer)
 
 
 def _limited(receive: Receive, limit: int) -> Receive:
@@ -142,9 +148,3 @@ def _hostname(url: str) -> str:
     with suppress(ValueError):
         return urlsplit(url).hostname or ""
     return ""
-
-
-def _is_loopback(host: str) -> bool:
-    with suppress(ValueError):
-        return ip_address(host).is_loopback
-    return host == "localhost"

@@ -7,7 +7,7 @@ from typing import Annotated, Literal
 from fastapi import APIRouter, Query, Request, Response
 from fastapi.responses import FileResponse, RedirectResponse
 
-from contrasta.desk import feeds, items, jobs, queue, reviews
+from contrasta.desk import dismissals, exports, feeds, items, jobs, queue, reviews
 from contrasta.desk.corrections import Corrections
 from contrasta.evidence.sync import CREDIT
 from contrasta.web.context import Id, TheDesk, TheServer
@@ -37,6 +37,7 @@ def queue_page(
             first_visit=queue.is_empty(db),
             example=example(),
             jobs=jobs.current(db),
+            lacks_links=exports.lacks_links(db),
             fact_checks=len(desk.store),
         )
 
@@ -47,10 +48,11 @@ def item_page(
 ) -> Response:
     with desk.database.reading() as db:
         item = items.load(db, item_id)
-        group = queue.group_of(db, item.group)
+        copies = dismissals.copies_of(db, item)
+        history = reviews.history(db, item_id)
         publisher = reviews.last_publisher(db)
-        copy_review = reviews.of_item(db, group["reviewed"])
-        busy = jobs.running(db, "sync") or items.awaits_matching(db, item_id)
+        copy_review = reviews.of_item(db, copies.rated)
+        busy = jobs.running(db, "sync") or items.awaits_matches(db, item_id)
     has_corrections = item.corrections != Corrections()
     if view == "model":
         item = replace(item, corrections=Corrections())
@@ -59,7 +61,8 @@ def item_page(
         "item.html",
         report=item.corrected,
         has_corrections=has_corrections,
-        group=group,
+        copies=copies,
+        history=history,
         copy_review=copy_review,
         claim=reviews.main_claim(item.report),
         publisher=publisher,
@@ -67,6 +70,15 @@ def item_page(
         fact_checks=len(desk.store),
         **item_context(item, editable=view == "corrected"),
     )
+
+
+@router.get("/claim-review")
+def claim_review_page(request: Request, desk: TheDesk, item: int | None = None) -> Response:
+    """Asks for the links that a ClaimReview export lacks: one item's, or all."""
+    with desk.database.reading() as db:
+        waiting = [rating for rating in exports.unlinked(db) if item in (None, rating.item)]
+        publisher = reviews.last_publisher(db)
+    return page(request, "claim_review.html", waiting=waiting, publisher=publisher, only=item)
 
 
 @router.get("/sources")

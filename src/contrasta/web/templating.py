@@ -7,7 +7,6 @@ from fastapi import Request
 from fastapi.responses import HTMLResponse
 from jinja2 import Environment
 
-from contrasta.desk.corrections import match_key
 from contrasta.desk.items import Item
 from contrasta.messages import Language
 from contrasta.web.context import language_of
@@ -28,6 +27,5 @@ def item_context(item: Item, *, editable: bool) -> dict[str, Any]:
     return {
         "item": item,
         "editable": editable,
-        "match_key": match_key,
-        "own_spans": {span.start for span in item.corrections.spans},
+        "own_spans": {span.start: span for span in item.corrections.spans},
     }

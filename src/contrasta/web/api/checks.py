@@ -62,8 +62,10 @@ async def add_an_item(body: Submission, server: TheServer, language: Spoken) -> 
     if len(words) == 1 and is_url(words[0]) and not body.headline:
         body = body.model_copy(update={"text": None, "url": words[0]})
     article = await _article(body, server)
-    item = await server.checks.run(partial(server.desk.add, article, article.domain))
-    return ItemJson.of(item, language)
+    desk = server.desk
+    return await server.checks.run(
+        lambda: ItemJson.read(desk, desk.add(article, article.domain), language)
+    )
 
 
 @router.get("/schema", response_class=FileResponse)

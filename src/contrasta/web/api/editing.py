@@ -1,52 +1,32 @@
 """Correcting, rating and deleting an item. Each edit names the revision that it was made on."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass
-from datetime import date
 from typing import Annotated, Literal
 
 from fastapi import APIRouter, Depends, Query, Request
 from pydantic import BaseModel, ConfigDict, Field
 
-from contrasta.desk import items, reviews
-from contrasta.desk.corrections import Corrections, Decision
-from contrasta.desk.database import Transaction
-from contrasta.desk.items import Item, Status
-from contrasta.desk.refusal import Refusal
-from contrasta.document import PartLabel, Question, Span, Veracity, Wording
-from contrasta.readers.links import domain_of
+from contrasta.desk.corrections import OwnSpan
+from contrasta.desk.editing import Edit
+from contrasta.desk.items import Status
+from contrasta.desk.matches import Decision
+from contrasta.document import PartLabel, Question, Veracity, Wording
 from contrasta.web.api.shapes import ItemJson
 from contrasta.web.context import Id, Spoken, TheDesk
-from contrasta.writers.html import is_web_address
 
 router = APIRouter(prefix="/items/{item_id}", tags=["Reviewing"])
 
+
+async def _edit(
+    item_id: Id,
+    revision: Annotated[int, Query(description="The item's revision when it was last read.")],
+    request: Request,
+    desk: TheDesk,
+) -> Edit:
+    return Edit(desk, item_id, revision, request.state.reviewer)
+
+
+TheEdit = Annotated[Edit, Depends(_edit)]
 Offset = Annotated[int, Field(ge=0)]
-
-
-@dataclass(slots=True)
-class _Edit:
-    item_id: Id
-    revision: Annotated[int, Query(description="The item's revision when it was last read.")]
-    request: Request
-    desk: TheDesk
-    language: Spoken
-
-    @contextmanager
-    def opened(self) -> Iterator[tuple[Transaction, Item]]:
-        with self.desk.database.writing() as db:
-            yield (
-                db,
-                items.load_to_edit(db, self.item_id, self.revision, self.request.state.reviewer),
-            )
-
-    def save(self, db: Transaction, item: Item) -> ItemJson:
-        items.save(db, item)
-        return ItemJson.of(item, self.language)
-
-
-Edit = Annotated[_Edit, Depends(_Edit)]
 
 
 class SpanChange(BaseModel):
@@ -54,7 +34,7 @@ class SpanChange(BaseModel):
     end: Offset
     label: Question
     wording: Wording = Wording.RELIABLE
-    veracity: Veracity = Veracity.UNKNOWN
+    veracity: Veracity | None = Field(None, description="By default, it follows the evidence.")
     replaces: Offset | None = Field(None, description="The start of a span that this one moves.")
 
 
@@ -64,109 +44,100 @@ class MatchChange(BaseModel):
 
 class StatusChange(BaseModel):
     status: Literal["open", "dismissed"]
-    with_copies: bool = Field(False, description="Also dismiss its open near-copies.")
+    with_copies: bool = Field(False, description="Also dismiss the copies that assert the same.")
 
 
-class Rating(BaseModel):
+class Link(BaseModel):
     model_config = ConfigDict(str_strip_whitespace=True)
 
+    url: str = Field(max_length=2000, description="Where the rating is published.")
+    publisher: str = Field("", max_length=200, description="By default, the last one given.")
+
+
+class Rating(Link):
+    url: str = Field("", max_length=2000, description="Where it is published, if it is.")
     rating: str = Field(min_length=1, max_length=100, description='Such as "Falso" or "Engañoso".')
     claim: str = Field("", max_length=2000, description="By default, the headline or main claim.")
     note: str = Field("", max_length=20_000)
-    url: str = Field("", max_length=2000, description="By default, the item's page on this desk.")
-    publisher: str = Field("", max_length=200, description="By default, the last one given.")
-    with_copies: bool = Field(False, description="Also dismiss its open near-copies.")
+    with_copies: bool = Field(False, description="Also dismiss the copies that repeat the claim.")
+    review_revision: int | None = Field(
+        None, description="The item's, when this was written. If it has changed, the answer is 409."
+    )
 
 
 @router.put("/spans")
-def add_or_change_a_span(body: SpanChange, edit: Edit) -> ItemJson:
+def add_or_change_a_span(body: SpanChange, edit: TheEdit, language: Spoken) -> ItemJson:
     """The span takes the place of any that it overlaps."""
-    with edit.opened() as (db, item):
-        if body.replaces is not None:
-            item.corrections.delete_span(item.report, body.replaces)
-        item.corrections.put_span(item.report, Span(**body.model_dump(exclude={"replaces"})))
-        return edit.save(db, item)
+    edit.put_span(OwnSpan(**body.model_dump(exclude={"replaces"})), body.replaces)
+    return ItemJson.read(edit.desk, edit.item, language)
 
 
 @router.delete("/spans/{start}")
-def delete_a_span(start: int, edit: Edit) -> ItemJson:
+def delete_a_span(start: int, edit: TheEdit, language: Spoken) -> ItemJson:
     """Delete the span that starts at this offset."""
-    with edit.opened() as (db, item):
-        item.corrections.delete_span(item.report, start)
-        return edit.save(db, item)
+    edit.delete_span(start)
+    return ItemJson.read(edit.desk, edit.item, language)
 
 
 @router.put("/parts")
-def move_the_parts(starts: dict[PartLabel, Offset], edit: Edit) -> ItemJson:
+def move_the_parts(starts: dict[PartLabel, Offset], edit: TheEdit, language: Spoken) -> ItemJson:
     """Say where each part starts, as in `{"HEADLINE": 0, "BODY": 53}`. It runs to the next."""
-    with edit.opened() as (db, item):
-        item.corrections.put_parts(item.report, starts)
-        return edit.save(db, item)
+    edit.put_parts(starts)
+    return ItemJson.read(edit.desk, edit.item, language)
 
 
 @router.put("/matches/{key}")
-def confirm_or_reject_a_match(key: str, body: MatchChange, edit: Edit) -> ItemJson:
-    """A rejected match stops counting. A `related` one that is confirmed counts as `repeats`."""
-    with edit.opened() as (db, item):
-        item.corrections.decide(item.report, key, body.decision)
-        return edit.save(db, item)
+def confirm_or_reject_a_match(
+    key: str, body: MatchChange, edit: TheEdit, language: Spoken
+) -> ItemJson:
+    """A rejected fact-check stops counting. A confirmed `related` one counts as `repeats`."""
+    edit.decide(key, body.decision)
+    return ItemJson.read(edit.desk, edit.item, language)
 
 
 @router.delete("/corrections")
-def drop_all_corrections(edit: Edit) -> ItemJson:
+def drop_all_corrections(edit: TheEdit, language: Spoken) -> ItemJson:
     """Go back to the model's output. The review stays."""
-    with edit.opened() as (db, item):
-        item.corrections = Corrections()
-        return edit.save(db, item)
+    edit.drop_corrections()
+    return ItemJson.read(edit.desk, edit.item, language)
 
 
 @router.put("/review")
-def rate_an_item(body: Rating, edit: Edit) -> ItemJson:
+def rate_an_item(body: Rating, edit: TheEdit, language: Spoken) -> ItemJson:
     """Close the item with a rating, which joins the fact-check store."""
-    if body.url and not is_web_address(body.url):
-        raise Refusal("refused_not_a_url")
-    url = body.url or str(edit.request.url_for("item_page", item_id=edit.item_id))
-    with edit.opened() as (db, item):
-        item.review = reviews.Review(
-            rating=body.rating,
-            claim=body.claim or reviews.main_claim(item.report),
-            note=body.note,
-            url=url,
-            publisher=body.publisher or reviews.last_publisher(db) or domain_of(url),
-            reviewer=item.edited_by,
-            date=date.today().isoformat(),
-        )
-        reviews.save(db, item.id, item.review)
-        item.status = Status.REVIEWED
-        if body.with_copies:
-            items.dismiss_copies(db, item)
-        return edit.save(db, item)
+    edit.rate(**body.model_dump())
+    return ItemJson.read(edit.desk, edit.item, language)
+
+
+@router.put("/review/link")
+def say_where_a_rating_is_published(body: Link, edit: TheEdit, language: Spoken) -> ItemJson:
+    """Give the link and the publisher that a ClaimReview needs. The rest of the rating stays."""
+    edit.link(body.url, body.publisher)
+    return ItemJson.read(edit.desk, edit.item, language)
 
 
 @router.delete("/review")
-def withdraw_a_rating(edit: Edit) -> ItemJson:
-    """Take the rating out of the fact-check store, and reopen the item."""
-    with edit.opened() as (db, item):
-        reviews.withdraw(db, item.id)
-        item.review, item.status = None, Status.OPEN
-        return edit.save(db, item)
+def withdraw_a_rating(edit: TheEdit, language: Spoken) -> ItemJson:
+    """Take the rating out of the store, and reopen the item and the copies that it dismissed."""
+    edit.withdraw()
+    return ItemJson.read(edit.desk, edit.item, language)
+
+
+@router.post("/history/{number}/restore")
+def restore_an_earlier_rating(number: Id, edit: TheEdit, language: Spoken) -> ItemJson:
+    """It comes back with its reviewer and date. The one that it replaces joins the history."""
+    edit.restore(number)
+    return ItemJson.read(edit.desk, edit.item, language)
 
 
 @router.put("/status")
-def dismiss_or_reopen_an_item(body: StatusChange, edit: Edit) -> ItemJson:
-    """Take an item out of the queue without a rating, or put it back."""
-    with edit.opened() as (db, item):
-        if item.review:
-            raise Refusal("refused_reviewed")
-        item.status = Status(body.status)
-        if body.with_copies and item.status is Status.DISMISSED:
-            items.dismiss_copies(db, item)
-        return edit.save(db, item)
+def dismiss_or_reopen_an_item(body: StatusChange, edit: TheEdit, language: Spoken) -> ItemJson:
+    """Take an item out of the queue without a rating, or put it back with the copies it took."""
+    edit.set_status(Status(body.status), with_copies=body.with_copies)
+    return ItemJson.read(edit.desk, edit.item, language)
 
 
 @router.delete("", status_code=204)
-def delete_an_item(edit: Edit) -> None:
-    """Erase the item from the file, with its corrections and its review."""
-    with edit.opened() as (db, item):
-        items.delete(db, item)
-    edit.desk.database.forget()
+def delete_an_item(edit: TheEdit) -> None:
+    """Erase the item from the file, with its corrections, its rating and the earlier ones."""
+    edit.delete()

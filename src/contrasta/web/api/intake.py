@@ -1,4 +1,4 @@
-"""Where items and fact-checks come from: uploads, feeds and the public fact-check feed."""
+"""Where items come from in bulk: uploads and feeds."""
 
 from functools import partial
 from typing import Annotated
@@ -7,17 +7,14 @@ from fastapi import APIRouter, Form, Query, UploadFile
 from pydantic import BaseModel, Field
 
 from contrasta.desk import feeds, jobs
+from contrasta.desk.queue import Paging
 from contrasta.web.context import Id, TheDesk, TheServer
 
-router = APIRouter(tags=["Uploads, feeds and fact-checks"])
+router = APIRouter(tags=["Uploads and feeds"])
 
 
 class NewFeed(BaseModel):
     url: str = Field(max_length=2000)
-
-
-class StoreSize(BaseModel):
-    count: int
 
 
 @router.post("/uploads", status_code=202)
@@ -31,14 +28,10 @@ def upload_a_file(
 
 
 @router.get("/jobs")
-def list_jobs(
-    desk: TheDesk,
-    page: Annotated[int, Query(ge=1, le=10**9)] = 1,
-    size: Annotated[int, Query(ge=1, le=200)] = 25,
-) -> list[jobs.Job]:
+def list_jobs(paging: Annotated[Paging, Query()], desk: TheDesk) -> list[jobs.Job]:
     """Uploads and downloads of fact-checks: the running ones, and then the newest."""
     with desk.database.reading() as db:
-        return jobs.recent(db, size, page)
+        return jobs.recent(db, paging.size, paging.page)
 
 
 @router.get("/jobs/{job_id}")
@@ -82,16 +75,3 @@ def stop_following_a_feed(feed_id: Id, desk: TheDesk) -> None:
     """The items that it has brought stay."""
     with desk.database.writing() as db:
         feeds.unfollow(db, feed_id)
-
-
-@router.get("/facts")
-def count_fact_checks(desk: TheDesk) -> StoreSize:
-    """How many fact-checks articles are matched against."""
-    return StoreSize(count=len(desk.store))
-
-
-@router.post("/facts/sync", status_code=202)
-def fill_the_fact_check_store(desk: TheDesk) -> jobs.Job:
-    """Download the Spanish fact-checks of the Data Commons feed, in the background."""
-    with desk.database.writing() as db:
-        return jobs.start_sync(db)

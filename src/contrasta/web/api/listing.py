@@ -3,6 +3,7 @@
 import io
 import tempfile
 from collections.abc import Iterator
+from contextlib import ExitStack
 from typing import IO, Annotated, BinaryIO, cast
 
 from fastapi import APIRouter, Query, Response
@@ -37,8 +38,7 @@ def list_the_queue(search: Annotated[queue.Search, Query()], desk: TheDesk) -> q
 @router.get("/items/{item_id}")
 def get_an_item(item_id: Id, desk: TheDesk, language: Spoken) -> ItemJson:
     """The model's report, a person's corrections, the two together, and the review."""
-    with desk.database.reading() as db:
-        return ItemJson.of(items.load(db, item_id), language)
+    return ItemJson.read(desk, item_id, language)
 
 
 @router.get("/items/{item_id}/report", response_class=Response)
@@ -54,7 +54,7 @@ def download_the_html_report(item_id: Id, desk: TheDesk, language: Spoken) -> Re
 
 @router.get("/items/{item_id}/claim-review", response_class=Response)
 def download_the_claim_review(item_id: Id, desk: TheDesk) -> Response:
-    """The item's review as schema.org ClaimReview, in JSON-LD that is safe to paste in a page."""
+    """The review as ClaimReview, in JSON-LD that is safe to paste in a page. It needs a link."""
     with desk.database.reading() as db:
         item = items.load(db, item_id)
     if item.review is None:
@@ -65,10 +65,17 @@ def download_the_claim_review(item_id: Id, desk: TheDesk) -> Response:
 
 
 @router.get("/export", response_class=Response)
-def export_reviewed_items(format: exports.Format, desk: TheDesk, language: Spoken) -> Response:
-    """Every reviewed item, corrected. `contrasta train` reads the FNDeepML."""
-    file = tempfile.TemporaryFile()  # noqa: SIM115 (closed once it is sent)
-    exports.write(desk.database, format, cast(BinaryIO, file), language)
+def export_reviewed_items(
+    format: exports.Format,
+    desk: TheDesk,
+    language: Spoken,
+    linked_only: Annotated[bool, Query(description="Leave out the ratings with no link.")] = False,
+) -> Response:
+    """Every reviewed item, corrected. `contrasta train` reads FNDeepML. ClaimReview needs links."""
+    with ExitStack() as on_failure, desk.database.reading() as db:
+        file = on_failure.enter_context(tempfile.TemporaryFile())
+        exports.write(db, format, cast(BinaryIO, file), language, linked_only)
+        on_failure.pop_all()
     extension, media_type = _FILES[format]
     headers = _saved_as(f"reviews.{extension}")
     return StreamingResponse(_chunks(file), media_type=media_type, headers=headers)

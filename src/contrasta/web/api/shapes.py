@@ -4,9 +4,11 @@ from typing import Annotated, Any
 
 from pydantic import BaseModel, Field, WithJsonSchema
 
-from contrasta.desk.corrections import Corrections, match_key
-from contrasta.desk.items import Item, Kind, Status, kind_of
-from contrasta.desk.reviews import Review
+from contrasta.desk import dismissals, items, reviews
+from contrasta.desk.corrections import Corrections
+from contrasta.desk.items import Kind, Status, kind_of
+from contrasta.desk.reviews import PastReview, Review
+from contrasta.desk.service import Desk
 from contrasta.messages import Language
 from contrasta.writers.json import to_dict
 
@@ -33,12 +35,19 @@ class ItemJson(BaseModel):
     corrections: Corrections
     corrected: ReportJson = Field(description="The report with the corrections laid over it.")
     review: Review | None
+    review_revision: int = Field(description="The revision at which the rating last changed.")
+    history: list[PastReview] = Field(description="Its earlier ratings, the newest first.")
+    copies: dismissals.Copies
+    dismissed_with: int | None = Field(description="The item that took this one out of the queue.")
 
     @classmethod
-    def of(cls, item: Item, language: Language) -> "ItemJson":
+    def read(cls, desk: Desk, item_id: int, language: Language) -> "ItemJson":
+        with desk.database.reading() as db:
+            item = items.load(db, item_id)
+            history, copies = reviews.history(db, item_id), dismissals.copies_of(db, item)
         report, corrected = to_dict(item.report, language), item.corrected
-        for data, match in zip(report["matches"], item.report.matches, strict=True):
-            data["key"] = match_key(match)
+        for match in report["matches"]:
+            match["key"] = match["fact_check"]["id"]
         return cls(
             id=item.id,
             revision=item.revision,
@@ -52,4 +61,8 @@ class ItemJson(BaseModel):
             corrections=item.corrections,
             corrected=to_dict(corrected, language),
             review=item.review,
+            review_revision=item.review_revision,
+            history=history,
+            copies=copies,
+            dismissed_with=item.dismissed_with,
         )

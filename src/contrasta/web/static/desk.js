@@ -1,4 +1,5 @@
 // Sends each `form[data-api]` to the JSON API, and then redraws the page's `[data-live]` regions.
+// A form hears `saved` before that, or `conflict` after it. A `[data-draft]` region is never redrawn.
 
 const BUSY_INTERVAL = 1000;
 const WATCH_INTERVAL = 20000;
@@ -8,6 +9,7 @@ const upload = document.getElementById("upload");
 // The revision that the reviewer has seen. Redrawing in the background never moves it on.
 let revision = shownRevision();
 let redraws = 0;
+let drawn = 0;
 let timer;
 
 function shownRevision() {
@@ -21,18 +23,19 @@ function say(message, problem = false) {
   setTimeout(() => note.remove(), problem ? 12000 : 4000);
 }
 
-function fieldsOf(form) {
+export function fieldsOf(form) {
   const fields = JSON.parse(form.dataset.fields ?? "{}");
   for (const [name, value] of new FormData(form)) {
     const control = form.elements[name];
     if (control.type === "checkbox") fields[name] = true;
     else if (value !== "") fields[name] = control.dataset?.number === "" ? Number(value) : value;
   }
-  return JSON.stringify(fields);
+  return fields;
 }
 
 function* bodiesOf(form, method) {
-  if (form !== upload) return yield method === "DELETE" ? null : fieldsOf(form);
+  if (method === "DELETE") return yield null;
+  if (form !== upload) return yield JSON.stringify(fieldsOf(form));
   for (const file of [...form.elements.file.files]) {
     const body = new FormData(form);
     body.set("file", file);
@@ -40,18 +43,21 @@ function* bodiesOf(form, method) {
   }
 }
 
-async function call(method, path, body) {
+async function call(form, method, path, body) {
   const url = revision && path.startsWith("/api/items/") ? `${path}?revision=${revision}` : path;
-  const response = await fetch(url, { method, body }).catch(() => {
+  // Tabs share one cookie, so the server is told whose name this one shows.
+  const headers = { "Contrasta-Reviewer": encodeURIComponent(document.body.dataset.reviewer) };
+  const response = await fetch(url, { method, body, headers }).catch(() => {
     throw new Error(document.body.dataset.offline);
   });
   const answer = await response.json().catch(() => ({}));
   if (response.status === 409) {
     await redraw();
     revision = shownRevision();
+    form.dispatchEvent(new Event("conflict", { bubbles: true }));
   }
   if (!response.ok) throw new Error(answer.error ?? response.statusText);
-  revision = answer.revision ?? revision;
+  if (revision) revision = answer.revision ?? revision;
   return answer;
 }
 
@@ -63,7 +69,9 @@ async function submit(form, api) {
   form.querySelector(".error")?.replaceChildren();
   try {
     let answer;
-    for (const body of bodiesOf(form, method)) answer = await call(method, path, body);
+    for (const body of bodiesOf(form, method)) answer = await call(form, method, path, body);
+    form.dispatchEvent(new CustomEvent("saved", { bubbles: true, detail: answer }));
+    if ("leaves" in form.dataset) form.remove();
     if ("clears" in form.dataset) form.reset();
     if (go) return location.assign(go.replace("{id}", answer.id));
     form.closest("dialog")?.close();
@@ -85,30 +93,30 @@ function isInUse(region) {
   const changed = (input) => input.value !== input.defaultValue || input.matches(":focus");
   return (
     region.closest("dialog[open]") ||
-    region.querySelector("select:focus, [aria-busy]") ||
+    region.querySelector("select:focus, textarea:focus, [aria-busy]") ||
     [...region.querySelectorAll("input")].some(changed) ||
     (!getSelection().isCollapsed && getSelection().containsNode(region, true))
   );
 }
 
-async function redraw({ inBackground = false } = {}) {
+export async function redraw({ inBackground = false } = {}) {
   const turn = ++redraws;
   try {
     const html = await (await fetch(location.href)).text();
     const fresh = new DOMParser().parseFromString(html, "text/html");
-    if (turn !== redraws) return;
+    if (turn !== redraws && (inBackground || turn < drawn)) return;
+    drawn = turn;
     const focused = document.activeElement.id;
     localiseTimes(fresh);
+    for (const { id } of document.querySelectorAll("details[id][open]")) {
+      fresh.getElementById(id)?.setAttribute("open", "");
+    }
     for (const region of document.querySelectorAll("[data-live]")) {
       const replacement = fresh.getElementById(region.id);
-      if (!replacement || (inBackground && isInUse(region))) continue;
-      for (const { id } of region.querySelectorAll("details[id][open]")) {
-        fresh.getElementById(id)?.setAttribute("open", "");
-      }
+      if (!replacement || "draft" in region.dataset || (inBackground && isInUse(region))) continue;
       if (!replacement.isEqualNode(region)) region.replaceWith(replacement);
     }
     if (focused) document.getElementById(focused)?.focus({ preventScroll: true });
-    document.dispatchEvent(new Event("redrawn"));
   } catch {
     // The page stays as it is until the server answers again.
   } finally {

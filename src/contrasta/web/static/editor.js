@@ -75,9 +75,11 @@ function fillSpanEditor(opener) {
   locateWords();
 }
 
-function fillPartsEditor() {
+function fillPartsEditor(opener) {
   for (const select of document.querySelectorAll("#parts select")) {
-    offerSentences(select, select.dataset.start ? Number(select.dataset.start) : undefined);
+    const start = opener.dataset[select.name.toLowerCase()];
+    offerSentences(select, start && Number(start));
+    select.value = start ?? "";
   }
 }
 
@@ -99,12 +101,6 @@ document.addEventListener("keydown", (event) => {
   if (!event.target.dataset.span || !["Enter", " "].includes(event.key)) return;
   event.preventDefault();
   open(event.target);
-});
-
-document.addEventListener("redrawn", () => {
-  if (document.querySelector("#parts-editor[open] #parts select:not(:has(option + option))")) {
-    fillPartsEditor();
-  }
 });
 
 words?.addEventListener("input", locateWords);

@@ -1,0 +1,120 @@
+"""The near-copies that leave the queue with an item. Only those that assert its claim do."""
+
+import tempfile
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from contrasta.desk import items, reviews
+from contrasta.desk.database import Transaction
+from contrasta.desk.items import Item, Status
+from contrasta.desk.service import BATCH, Desk, unmatched
+from contrasta.document import Document, FactCheck, Framing, Relation, Ruling
+from contrasta.evidence import Store, open_matcher
+
+
+@dataclass(frozen=True, slots=True)
+class Copies:
+    """An item's near-copies: `all`, those still `open`, and those `dismissed` with it."""
+
+    all: int
+    open: int
+    dismissed: int
+    rated: int | None
+    """The last of them that has a rating."""
+
+
+def copies_of(db: Transaction, item: Item) -> Copies:
+    row = db.execute(
+        """SELECT count(*), count(*) FILTER (WHERE status = 'open'),
+                  count(*) FILTER (WHERE dismissed_with = :item),
+                  max(id) FILTER (WHERE status = 'reviewed')
+           FROM desk_items WHERE group_id = :group AND id != :item""",
+        {"item": item.id, "group": item.group},
+    ).fetchone()
+    return Copies(*row)
+
+
+def dismiss_with_rating(desk: Desk, item: Item) -> None:
+    """Dismiss the open copies that repeat the claim of the item's rating."""
+    for batch in _open_copies(desk, item):
+        desk.match_again(batch)
+        with desk.database.writing() as db:
+            if not (item.review and _stands(db, item)):
+                return
+            rating = reviews.id_in_store(db, item.review)
+            for copy in batch:
+                if items.exists(db, copy.id) and _repeats(
+                    items.load(db, copy.id).corrected, rating
+                ):
+                    _dismiss(db, copy, item)
+
+
+def dismiss_alike(desk: Desk, item: Item) -> None:
+    """Dismiss the open copies that have the item's very text, or repeat its main claim."""
+    claim = reviews.main_claim(item.report)
+    # The matcher searches a store, and this claim must not join the desk's.
+    with tempfile.TemporaryDirectory(prefix="contrasta-") as folder:
+        store = Store(Path(folder, "claim.db"))
+        store.add([FactCheck(claim, "", veracity=Ruling.FALSE, framing=Framing.CLAIM)])
+        (stored,) = store
+        matcher = open_matcher(store.path)
+        for batch in _open_copies(desk, item):
+            found = matcher([unmatched(copy.report) for copy in batch])
+            with desk.database.writing() as db:
+                if not _stands(db, item):
+                    return
+                for copy, document in zip(batch, found, strict=True):
+                    if document.text == item.report.text or _repeats(document, stored.id):
+                        _dismiss(db, copy, item)
+
+
+def bring_back(db: Transaction, item: Item) -> None:
+    """Reopen the copies that were dismissed with an item."""
+    db.execute(
+        """UPDATE desk_items SET (status, dismissed_with, revision, edited_by)
+           = ('open', NULL, revision + 1, ?) WHERE group_id = ? AND dismissed_with = ?""",
+        (item.edited_by, item.group, item.id),
+    )
+
+
+def _open_copies(desk: Desk, item: Item) -> Iterator[list[Item]]:
+    """A few at a time, so that other writers never wait for the matcher."""
+    last = 0
+    while True:
+        with desk.database.reading() as db:
+            rows = db.execute(
+                """SELECT id FROM desk_items WHERE group_id = ? AND status = ? AND id > ?
+                   ORDER BY id LIMIT ?""",
+                (item.group, Status.OPEN, last, BATCH),
+            )
+            batch = [items.load(db, copy) for (copy,) in rows.fetchall()]
+        if not batch:
+            return
+        yield batch
+        last = batch[-1].id
+
+
+def _stands(db: Transaction, item: Item) -> bool:
+    """Whether nobody has undone the rating or the dismissal meanwhile."""
+    if not items.exists(db, item.id):
+        return False
+    now = items.load(db, item.id)
+    if now.review and item.review:
+        return now.review.rules_as(item.review)
+    return now.status is item.status
+
+
+def _repeats(document: Document, fact_check: str) -> bool:
+    return any(
+        match.relation is Relation.REPEATS and match.fact_check.id == fact_check
+        for match in document.matches
+    )
+
+
+def _dismiss(db: Transaction, copy: Item, item: Item) -> None:
+    db.execute(
+        """UPDATE desk_items SET (status, dismissed_with, revision, edited_by)
+           = ('dismissed', ?, revision + 1, ?) WHERE id = ? AND status = 'open'""",
+        (item.id, item.edited_by, copy.id),
+    )
