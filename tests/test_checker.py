@@ -114,6 +114,17 @@ def test_a_headline_repeated_in_the_text_appears_once(text, content):
     assert Article(text, headline="Cierra el puente viejo").content == content
 
 
+def test_cues_become_turns_that_hold_their_words():
+    cues = [(" Buenas\ntardes ", "Ana", "0:01"), ("", "Ana", "0:02"), ("a todos.", "Ana", "0:03")]
+    article = Article.spoken([*cues, ("Adio\u0301s.", "Luis", "0:09")])
+    assert article.content == "Buenas tardes a todos.\nAdiós."
+    assert [(turn.of(article.content), turn.speaker, turn.time) for turn in article.turns] == [
+        ("Buenas tardes", "Ana", "0:01"),
+        ("a todos.", "Ana", "0:03"),
+        ("Adiós.", "Luis", "0:09"),
+    ]
+
+
 @pytest.mark.parametrize(
     ("text", "cause"),
     [("a" * (MAX_ARTICLE_LENGTH + 1), "limit"), ("\ud83d", "surrogate")],

@@ -75,6 +75,7 @@ class Annotation:
             attributes["type"] = _LETTERS[veracity]
         if isinstance(document, Report):
             attributes["verdict"] = document.verdict.label.value
+            attributes["basis"] = document.verdict.basis.value
             if document.verdict.p_fake is not None:
                 attributes["p_fake"] = str(document.verdict.p_fake)
         values = (article.domain, article.url, article.date, article.author)

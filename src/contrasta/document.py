@@ -4,10 +4,10 @@ Offsets count code points of `Article.content` (the report's `text`), end exclus
 """
 
 import unicodedata
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Self
 
 from contrasta.errors import InputError
 
@@ -92,9 +92,19 @@ class Relation(StrEnum):
 
 class VerdictLabel(StrEnum):
     LIKELY_TRUE = "likely_true"
+    """Only evidence gives this."""
+    NO_RED_FLAGS = "no_red_flags"
+    """Nothing stands out in the style, and nobody has verified the text."""
     UNCERTAIN = "uncertain"
     LIKELY_FAKE = "likely_fake"
     NOT_ASSESSED = "not_assessed"
+
+
+class Basis(StrEnum):
+    """What a verdict rests on."""
+
+    EVIDENCE = "evidence"
+    STYLE = "style"
 
 
 def normalise(text: str) -> str:
@@ -119,6 +129,29 @@ def _without_opening(text: str, title: str) -> str:
 
 
 @dataclass(frozen=True, slots=True)
+class Passage:
+    """A stretch of the text."""
+
+    start: int
+    end: int
+
+    def of(self, text: str) -> str:
+        return text[self.start : self.end]
+
+    def overlaps(self, other: "Passage") -> bool:
+        return self.start < other.end and other.start < self.end
+
+
+@dataclass(frozen=True, slots=True)
+class Turn(Passage):
+    """A stretch of speech: who says it and when it starts, each empty if unknown."""
+
+    speaker: str = ""
+    time: str = ""
+    """As a reader would look it up in the recording, such as `00:12:05`."""
+
+
+@dataclass(frozen=True, slots=True)
 class Article:
     """An article or a message. Only `text` is needed, and it may open with the headline."""
 
@@ -132,6 +165,22 @@ class Article:
     url: str = ""
     extra: Mapping[str, str] = field(default_factory=dict)
     """Other columns of the table row that the article came from."""
+    turns: tuple[Turn, ...] = ()
+    """For subtitles and recordings, in the order of `content`. `Article.spoken` places them."""
+
+    @classmethod
+    def spoken(cls, cues: Iterable[tuple[str, str, str]], id: str = "") -> Self:
+        """From the words, speaker and time of each cue. A new speaker starts a new line."""
+        pieces: list[str] = []
+        turns: list[Turn] = []
+        for words, speaker, time in cues:
+            if words := " ".join(normalise(words).split()):
+                if turns:
+                    pieces.append(" " if speaker == turns[-1].speaker else "\n")
+                start = turns[-1].end + 1 if turns else 0
+                pieces.append(words)
+                turns.append(Turn(start, start + len(words), speaker, time))
+        return cls("".join(pieces), id=id, turns=tuple(turns))
 
     def __post_init__(self) -> None:
         length = len(self.headline) + len(self.subtitle) + len(self.text)
@@ -154,20 +203,6 @@ class Article:
     def content(self) -> str:
         """Headline, subtitle and text, each on its own line."""
         return "\n".join(filter(None, (self.headline, self.subtitle, self.text)))
-
-
-@dataclass(frozen=True, slots=True)
-class Passage:
-    """A stretch of the text."""
-
-    start: int
-    end: int
-
-    def of(self, text: str) -> str:
-        return text[self.start : self.end]
-
-    def overlaps(self, other: "Passage") -> bool:
-        return self.start < other.end and other.start < self.end
 
 
 @dataclass(frozen=True, slots=True)
@@ -200,6 +235,8 @@ class Claim(Passage):
     """A passage that is worth a fact-checker's time. The higher its score, the more so."""
 
     score: float
+    speaker: str = ""
+    time: str = ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -263,6 +300,17 @@ class Verdict:
     reasons: tuple[Reason, ...] = ()
     p_style: float | None = None
     """What style alone gives. None where evidence is not weighed against style."""
+    style_label: VerdictLabel | None = None
+    """The label that style alone gives, kept while evidence is weighed over it."""
+    basis: Basis = Basis.STYLE
+
+
+@dataclass(frozen=True, slots=True)
+class Advice:
+    """Something for an editor to ask about. It has no part in the verdict."""
+
+    message: Message
+    passages: tuple[Passage, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -292,6 +340,7 @@ class Report(Document):
     """Questions that the opening (headline, subtitle and lead) does not answer."""
     worth_checking: tuple[Passage, ...] = ()
     """The few sentences to verify first, best first."""
+    advice: tuple[Advice, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)

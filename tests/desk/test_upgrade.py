@@ -30,6 +30,7 @@ def picked(data, *names):
 @pytest.mark.parametrize("item", [1, 2, 3, 4, 5, 6, 9, 10, 11, 12, 13, 14])
 def test_an_item_is_as_it_was(desk, item):
     old, new = ANSWERS[f"/items/{item}"], ItemJson.read(desk, item, "es").model_dump(mode="json")
+    old = old | {"kind": old["kind"].replace("likely_true", "no_red_flags")}
     names = ("revision", "status", "kind", "group", "source", "added", "edited_by")
     assert picked(new, *names) == picked(old, *names)
     names = ("id", "text", "article", "extra", "parts", "sentences", "notices", "worth_checking")

@@ -18,6 +18,7 @@ from contrasta.document import (
 from contrasta.messages import say
 from contrasta.veracity.scale import verdict_of
 from contrasta.veracity.weighing import rule_on_spans, with_matches
+from contrasta.writers.json import from_dict, to_dict
 
 CLAIM = "El Ayuntamiento de Villaseca multará con 600 euros a quien tienda ropa en el balcón"
 NEWS = (
@@ -88,6 +89,29 @@ def test_a_sure_match_sets_the_probability(text, rulings, before, after, codes):
     assert verdict.p_fake == after
     assert [reason.message.code for reason in verdict.reasons] == [f"fact_check_{c}" for c in codes]
     assert all(say(reason.message, "es") for reason in verdict.reasons)
+
+
+@pytest.mark.parametrize(
+    ("text", "ruling", "before", "label", "basis"),
+    [
+        (CLAIM, "true", 0.8, "likely_true", "evidence"),
+        (CLAIM, "false", 0.1, "likely_fake", "evidence"),
+        (CLAIM, "mixed", 0.1, "uncertain", "evidence"),
+        (CLAIM, "unrated", 0.1, "uncertain", "evidence"),
+        (CLAIM, "unrated", 0.9, "likely_fake", "style"),
+        (NEWS + CLAIM, "true", 0.1, "no_red_flags", "style"),
+    ],
+)
+def test_a_label_rests_on_evidence_only_if_that_points_its_way(text, ruling, before, label, basis):
+    verdict = weighed(before, matched(text, ruling)).verdict
+    assert (verdict.label, verdict.basis) == (label, basis)
+
+
+def test_style_that_abstained_still_does_when_its_evidence_goes():
+    document = matched(CLAIM, "false")
+    verdict = replace(verdict_of(0.5), p_fake=0.9, p_style=0.9)
+    report = with_matches(Report(document.article, CLAIM, verdict=verdict), document.matches)
+    assert with_matches(from_dict(to_dict(report)), ()).verdict == verdict
 
 
 @pytest.mark.parametrize("relation", [Relation.ABOUT, Relation.RELATED])

@@ -102,4 +102,4 @@ def test_a_model_trained_on_english_assesses_english(tmp_path):
 
     texts = [sound.format("park"), hoax.format("park"), "El puente cierra por obras el lunes."]
     labels = [report.verdict.label for report in Checker(model).check_many(texts)]
-    assert labels == ["likely_true", "likely_fake", "not_assessed"]
+    assert labels == ["no_red_flags", "likely_fake", "not_assessed"]

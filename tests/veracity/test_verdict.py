@@ -22,7 +22,7 @@ CHAIN = (
 def test_a_chain_message_a_miracle_cure_and_a_sound_report(quick):
     [cure] = contrasta.read(EXAMPLES / "noticia.html")
     reports = Checker(quick=quick).check_many([CHAIN, cure, STORY])
-    assert [r.verdict.label for r in reports] == ["likely_fake", "likely_fake", "likely_true"]
+    assert [r.verdict.label for r in reports] == ["likely_fake", "likely_fake", "no_red_flags"]
 
 
 @pytest.mark.parametrize(
@@ -40,7 +40,7 @@ def test_a_chain_message_a_miracle_cure_and_a_sound_report(quick):
     ],
 )
 def test_short_or_debunking_texts_are_not_called_fake(checker, text):
-    assert checker.check(text).verdict.label in ("uncertain", "likely_true")
+    assert checker.check(text).verdict.label in ("uncertain", "no_red_flags")
 
 
 def test_reasons_point_at_passages_that_drive_the_score(checker):
@@ -78,7 +78,7 @@ def test_the_sentences_most_worth_checking_assert_something(checker):
 
 @pytest.mark.parametrize(
     ("p_fake", "label"),
-    [(0.25, "likely_true"), (0.26, "uncertain"), (0.74, "uncertain"), (0.75, "likely_fake")],
+    [(0.25, "no_red_flags"), (0.26, "uncertain"), (0.74, "uncertain"), (0.75, "likely_fake")],
 )
 def test_thresholds(p_fake, label):
     assert verdict_of(p_fake).label == label

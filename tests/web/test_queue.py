@@ -32,7 +32,7 @@ def test_known_hoaxes_come_first_and_then_likely_fakes(five, listed):
         (2, "hoax"),
         (4, "likely_fake"),
         (5, "uncertain"),
-        (1, "likely_true"),
+        (1, "no_red_flags"),
         (3, "not_assessed"),
     ]
 

@@ -2,6 +2,7 @@ import pytest
 
 from contrasta.document import (
     Article,
+    Basis,
     FactCheck,
     Match,
     Message,
@@ -73,6 +74,7 @@ def report():
             VerdictLabel.LIKELY_FAKE,
             0.91,
             (Reason(Message("corrected"), 1.5, (Passage(*at("expertos dicen")),)),),
+            basis=Basis.EVIDENCE,
         ),
         unanswered=(Question.WHEN, Question.WHY),
         worth_checking=(Passage(*lead),),

@@ -15,12 +15,14 @@ VALIDATOR = jsonschema.Draft202012Validator(json.loads(SCHEMA.read_text()))
 
 def test_a_report_follows_the_contract(report):
     data = json.loads(render(report, "jsonl", "en"))
-    assert (data["format_version"], data["id"]) == (1, "007")
+    assert (data["format_version"], data["id"]) == (2, "007")
     assert data["text"].startswith("Alerta en Valdecierzo\n🚨 Unos")
     assert data["verdict"] == {
         "label": "likely_fake",
+        "basis": "evidence",
         "p_fake": 0.91,
         "p_style": None,
+        "style_label": None,
         "reasons": [
             {
                 "code": "corrected",
@@ -60,7 +62,7 @@ def test_the_schema_accepts_every_kind_of_result(report, checker):
 
 def test_the_schema_describes_every_field_and_refuses_a_missing_probability(report):
     data = to_dict(report)
-    assert list(data) == list(VALIDATOR.schema["$defs"]["report"]["properties"])
+    assert data.keys() == VALIDATOR.schema["$defs"]["report"]["properties"].keys()
     data["verdict"]["p_fake"] = None
     assert not VALIDATOR.is_valid(data)
 
@@ -84,9 +86,17 @@ def test_json_is_an_array_unless_there_is_one_result(report, count):
     assert json.loads(stream.getvalue()) == [to_dict(report)] * count
 
 
+@pytest.mark.parametrize(("cites", "label"), [(False, "no_red_flags"), (True, "likely_true")])
+def test_a_report_of_format_1_is_true_only_on_evidence(report, cites, label):
+    data = to_dict(report) | {"format_version": 1}
+    del data["verdict"]["basis"], data["verdict"]["style_label"], data["advice"], data["turns"]
+    data["verdict"]["label"], data["verdict"]["reasons"][0]["from_evidence"] = "likely_true", cites
+    assert from_dict(data).verdict.label == label
+
+
 def test_a_newer_format_is_refused(report):
     with pytest.raises(ContrastaError, match="upgrade"):
-        from_dict(to_dict(report) | {"format_version": 2})
+        from_dict(to_dict(report) | {"format_version": 3})
 
 
 @pytest.mark.parametrize(

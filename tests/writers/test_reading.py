@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 
 from contrasta import Failure, render
 from contrasta.document import (
+    Claim,
     FactCheck,
     Message,
     Question,
@@ -22,6 +23,8 @@ from contrasta.document import (
     VerdictLabel,
 )
 from contrasta.text.sentences import sentences_of
+from contrasta.veracity.genre import SPEECH
+from contrasta.veracity.scale import verdict_of
 from contrasta.writers import layout, write
 
 both = pytest.mark.parametrize("format", ["text", "html"])
@@ -48,8 +51,7 @@ def with_check(report, **fields):
 def test_the_verdict_is_explained_and_the_fact_check_cited(report, format):
     shown = words(report, format)
     assert "91% probability of being fake" in shown
-    assert "about 91 in 100 with this score would be fake" in shown
-    assert "no proof" in shown
+    assert "rests on the fact-checks cited" in shown
     assert "Bulo [false]" in shown
     assert "La Lupa" in shown
     assert "conflict" not in shown
@@ -89,8 +91,29 @@ def test_a_text_that_was_not_assessed_says_why_and_has_no_probability(bare, form
 
 @both
 def test_no_probability_reads_as_a_certainty(report, format):
-    sure = replace(report, verdict=Verdict(VerdictLabel.LIKELY_FAKE, 0.9999))
+    sure = replace(report, verdict=replace(report.verdict, p_fake=0.9999))
     assert "99% probability" in words(sure, format)
+
+
+@both
+@pytest.mark.parametrize(
+    ("p_fake", "phrases"),
+    [(0.9, ("suspect, unverified", "no proof")), (0.1, ("no red flags", "nobody has verified"))],
+)
+def test_style_reads_as_neither_true_nor_false(bare, format, p_fake, phrases):
+    shown = words(replace(bare(), verdict=verdict_of(p_fake)), format).lower()
+    assert all(phrase in shown for phrase in phrases)
+    assert not re.search("likely|probability", shown)
+
+
+@both
+def test_a_speech_is_shown_as_its_claims_each_beside_its_fact_checks(report, format):
+    (match,) = report.matches
+    claim = Claim(match.start, match.end, 0.9, "Ana Ruiz", "00:12:05")
+    verdict = replace(report.verdict, reasons=(Reason(SPEECH),))
+    shown = words(replace(report, claims=(claim,), verdict=verdict), format)
+    assert re.search(r"claims \(1\).{,3} 00:12:05 · Ana Ruiz:? 🚨 Unos.{,100}Bulo \[false", shown)
+    assert "likely fake" not in shown.lower()
 
 
 def test_piped_text_marks_each_signal_without_colour(report):

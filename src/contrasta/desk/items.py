@@ -32,6 +32,7 @@ class Kind(StrEnum):
     HOAX = "hoax"
     LIKELY_FAKE = VerdictLabel.LIKELY_FAKE.value
     UNCERTAIN = VerdictLabel.UNCERTAIN.value
+    NO_RED_FLAGS = VerdictLabel.NO_RED_FLAGS.value
     LIKELY_TRUE = VerdictLabel.LIKELY_TRUE.value
     NOT_ASSESSED = VerdictLabel.NOT_ASSESSED.value
 

@@ -20,6 +20,7 @@ Scores = dict[str, Any]
 
 SPAN_LABELS: dict[str, type[Veracity | Wording]] = {"veracity": Veracity, "wording": Wording}
 
+_LOW_LABELS = (VerdictLabel.NO_RED_FLAGS, VerdictLabel.LIKELY_TRUE)
 _NOT_ASSESSED = metrics.THRESHOLD - 1e-4
 """The `p_fake` of an article that was not assessed: it was not called fake, and no more."""
 
@@ -33,9 +34,10 @@ def score_verdicts(gold: Sequence[Example], verdicts: Sequence[Verdict]) -> Scor
     """The two-way scores, and the three-way ones, where `uncertain` is an answer."""
     fake, p_fake = [bool(example.fake) for example in gold], _p_fakes(verdicts)
     counts = Counter(zip(fake, (verdict.label for verdict in verdicts), strict=True))
-    right = counts[False, VerdictLabel.LIKELY_TRUE] + counts[True, VerdictLabel.LIKELY_FAKE]
+    cleared = {side: sum(counts[side, label] for label in _LOW_LABELS) for side in (False, True)}
+    right = cleared[False] + counts[True, VerdictLabel.LIKELY_FAKE]
     accused = counts[False, VerdictLabel.LIKELY_FAKE]
-    missed = counts[True, VerdictLabel.LIKELY_TRUE]
+    missed = cleared[True]
     decided = right + accused + missed
     bins = zip(*(values.tolist() for values in metrics.calibration_bins(fake, p_fake)), strict=True)
     return {

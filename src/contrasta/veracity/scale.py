@@ -5,8 +5,8 @@ from collections.abc import Iterable
 
 from contrasta.document import Reason, Verdict, VerdictLabel
 
-LIKELY_TRUE_BELOW = 0.25
-LIKELY_FAKE_ABOVE = 0.75
+LOW, HIGH = 0.25, 0.75
+"""Between these probabilities a text is `uncertain`, on any basis."""
 
 
 def probability(log_odds: float) -> float:
@@ -19,12 +19,12 @@ def log_odds(p_fake: float) -> float:
 
 
 def verdict_of(p_fake: float, reasons: Iterable[Reason] = ()) -> Verdict:
-    """The verdict that a probability earns. Between the two thresholds it is `uncertain`."""
+    """The verdict that a probability from style earns. Style never calls a text true."""
     p_fake = round(p_fake, 4)
-    if p_fake >= LIKELY_FAKE_ABOVE:
+    if p_fake >= HIGH:
         label = VerdictLabel.LIKELY_FAKE
-    elif p_fake <= LIKELY_TRUE_BELOW:
-        label = VerdictLabel.LIKELY_TRUE
+    elif p_fake <= LOW:
+        label = VerdictLabel.NO_RED_FLAGS
     else:
         label = VerdictLabel.UNCERTAIN
     return Verdict(label, p_fake, tuple(reasons))

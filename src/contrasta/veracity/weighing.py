@@ -7,6 +7,7 @@ from dataclasses import replace
 from typing import TypeVar
 
 from contrasta.document import (
+    Basis,
     Document,
     FactCheck,
     Match,
@@ -24,7 +25,7 @@ from contrasta.text.disguises import unmask
 from contrasta.text.terms import words_of
 from contrasta.veracity.advice import worth_checking
 from contrasta.veracity.findings import Finding, by_claim, keys_in
-from contrasta.veracity.scale import log_odds, verdict_of
+from contrasta.veracity.scale import HIGH, LOW, log_odds, verdict_of
 
 _D = TypeVar("_D", bound=Document)
 
@@ -89,16 +90,11 @@ def _is_weighed(verdict: Verdict) -> bool:
 
 def _weighed(report: Report) -> Verdict:
     """Style's probability if the deciding matches are all wrong, and evidence's if one is right."""
-    p_style = report.verdict.p_style
-    style = tuple(reason for reason in report.verdict.reasons if not reason.from_evidence)
+    style = _style_alone(report.verdict)
     findings = _repeated(report)
     if not findings:
-        if len(style) == len(report.verdict.reasons):
-            return report.verdict
-        unassessed = Verdict(VerdictLabel.NOT_ASSESSED, None, style)
-        return (
-            unassessed if p_style is None else replace(verdict_of(p_style, style), p_style=p_style)
-        )
+        return style
+    p_style = style.p_style
     kinds = _kinds(findings, report.text)
     first = min(kinds, key=list(_IF_RIGHT).index)
     deciding = [finding for finding, kind in zip(findings, kinds, strict=True) if kind == first]
@@ -111,7 +107,32 @@ def _weighed(report: Report) -> Verdict:
         Reason(_citation(kind, finding), share * (kind == first), finding.passages, True)
         for kind, finding in sorted(zip(kinds, findings, strict=True), key=lambda k: k[0] != first)
     ]
-    return replace(verdict_of(after, (*reasons, *style)), p_style=p_style)
+    after = round(after, 4)
+    label, basis = _outcome(first, after, style)
+    return Verdict(label, after, (*reasons, *style.reasons), p_style, style.label, basis)
+
+
+def _style_alone(verdict: Verdict) -> Verdict:
+    reasons = tuple(reason for reason in verdict.reasons if not reason.from_evidence)
+    if len(reasons) == len(verdict.reasons):
+        return verdict
+    if verdict.p_style is None:
+        return Verdict(VerdictLabel.NOT_ASSESSED, None, reasons)
+    label = verdict.style_label or verdict_of(verdict.p_style).label
+    return Verdict(label, verdict.p_style, reasons, verdict.p_style)
+
+
+def _outcome(kind: str, p_fake: float, style: Verdict) -> tuple[VerdictLabel, Basis]:
+    """A label is evidence's only if a fact-check points that way."""
+    if kind == "true" and p_fake <= LOW:
+        return VerdictLabel.LIKELY_TRUE, Basis.EVIDENCE
+    if kind == "false" and p_fake >= HIGH:
+        return VerdictLabel.LIKELY_FAKE, Basis.EVIDENCE
+    if style.label is VerdictLabel.LIKELY_FAKE and p_fake >= HIGH:
+        return style.label, Basis.EVIDENCE if kind == "mixed" else Basis.STYLE
+    if kind == "true_in_part" and style.p_fake is not None:
+        return style.label, Basis.STYLE
+    return VerdictLabel.UNCERTAIN, Basis.EVIDENCE
 
 
 def _repeated(document: Document) -> list[Finding]:

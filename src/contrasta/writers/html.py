@@ -15,7 +15,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from contrasta.document import Failure, PartLabel, Question, Report, Veracity, Wording
 from contrasta.messages import Language, say, translate
-from contrasta.veracity.scale import LIKELY_FAKE_ABOVE, LIKELY_TRUE_BELOW
+from contrasta.veracity.scale import HIGH, LOW
 from contrasta.writers import layout, phrases
 
 TEMPLATES = Path(__file__).with_name("templates")
@@ -68,7 +68,7 @@ def environment(language: Language, *folders: Path) -> Environment:
         phrases=phrases,
         layout=layout,
         grid=_grid,
-        thresholds=(LIKELY_TRUE_BELOW, LIKELY_FAKE_ABOVE),
+        thresholds=(LOW, HIGH),
         PartLabel=PartLabel,
         Question=Question,
         Veracity=Veracity,

@@ -8,7 +8,9 @@ from pathlib import Path
 from typing import Any, BinaryIO
 
 from contrasta.document import (
+    Advice,
     Article,
+    Basis,
     Claim,
     FactCheck,
     Failure,
@@ -27,6 +29,7 @@ from contrasta.document import (
     Sentence,
     Span,
     Stance,
+    Turn,
     Veracity,
     Verdict,
     VerdictLabel,
@@ -35,7 +38,7 @@ from contrasta.document import (
 from contrasta.errors import InputError
 from contrasta.messages import Language, say
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 SCHEMA = Path(__file__).with_name("report.schema.json")
 
 _METADATA = ("headline", "subtitle", "author", "date", "domain", "url")
@@ -79,14 +82,16 @@ def to_dict(result: Report | Failure, language: Language = "es") -> dict[str, An
         "text": result.text,
         "verdict": {
             "label": verdict.label.value,
+            "basis": verdict.basis.value,
             "p_fake": verdict.p_fake,
             "p_style": verdict.p_style,
+            "style_label": verdict.style_label and verdict.style_label.value,
             "reasons": [_reason(reason, language) for reason in verdict.reasons],
         },
         "parts": [_passage(part, "label") for part in result.parts],
         "spans": [_passage(span, "label", "part", "wording", "veracity") for span in result.spans],
         "quotes": [_passage(quote, "stance") for quote in result.quotes],
-        "claims": [_passage(claim) | {"score": claim.score} for claim in result.claims],
+        "claims": [_spoken(claim) | {"score": claim.score} for claim in result.claims],
         "matches": [
             _passage(match, "relation")
             | {"score": match.score, "fact_check": fact_check_to_dict(match.fact_check)}
@@ -94,8 +99,10 @@ def to_dict(result: Report | Failure, language: Language = "es") -> dict[str, An
         ],
         "unanswered": [question.value for question in result.unanswered],
         "worth_checking": [_passage(passage) for passage in result.worth_checking],
+        "advice": [_cited(advice, language) for advice in result.advice],
         "notices": [_message(notice, language) for notice in result.notices],
         "sentences": [_passage(s) | {"paragraph": s.paragraph} for s in result.sentences],
+        "turns": [_spoken(turn) for turn in result.article.turns],
         "article": _fields(result.article, *_METADATA),
         "extra": dict(result.article.extra),
     }
@@ -113,14 +120,21 @@ def _passage(passage: Passage, *labels: str) -> dict[str, Any]:
     return {"start": passage.start, "end": passage.end, **_fields(passage, *labels)}
 
 
+def _spoken(passage: Claim | Turn) -> dict[str, Any]:
+    return _passage(passage, *(name for name in ("speaker", "time") if getattr(passage, name)))
+
+
 def _message(message: Message, language: Language) -> dict[str, Any]:
     return {"code": message.code, "values": dict(message.values), "text": say(message, language)}
 
 
+def _cited(remark: Reason | Advice, language: Language) -> dict[str, Any]:
+    return _message(remark.message, language) | {"passages": list(map(_passage, remark.passages))}
+
+
 def _reason(reason: Reason, language: Language) -> dict[str, Any]:
-    passages = [_passage(passage) for passage in reason.passages]
-    fields = {"weight": reason.weight, "passages": passages, "from_evidence": reason.from_evidence}
-    return _message(reason.message, language) | fields
+    fields = {"weight": reason.weight, "from_evidence": reason.from_evidence}
+    return _cited(reason, language) | fields
 
 
 def from_dict(data: Mapping[str, Any]) -> Report | Failure:
@@ -133,20 +147,12 @@ def from_dict(data: Mapping[str, Any]) -> Report | Failure:
 def report_from_dict(data: Mapping[str, Any]) -> Report:
     if data["format_version"] > FORMAT_VERSION:
         raise InputError(f"the report is of format {data['format_version']}: upgrade Contrasta")
-    metadata, verdict = data["article"], data["verdict"]
+    metadata = data["article"]
     titles = filter(None, (metadata["headline"], metadata["subtitle"]))
     body = data["text"][sum(len(title) + 1 for title in titles) :]
-    reasons = tuple(
-        Reason(
-            Message(r["code"], r["values"]),
-            r["weight"],
-            _passages(r["passages"]),
-            r["from_evidence"],
-        )
-        for r in verdict["reasons"]
-    )
+    turns = tuple(Turn(**turn) for turn in data.get("turns", ()))
     return Report(
-        Article(body, id=data["id"], extra=data["extra"], **metadata),
+        Article(body, id=data["id"], extra=data["extra"], turns=turns, **metadata),
         data["text"],
         tuple(Sentence(**sentence) for sentence in data["sentences"]),
         tuple(Part(p["start"], p["end"], PartLabel(p["label"])) for p in data["parts"]),
@@ -155,11 +161,32 @@ def report_from_dict(data: Mapping[str, Any]) -> Report:
         tuple(Claim(**claim) for claim in data["claims"]),
         tuple(map(_match, data["matches"])),
         tuple(Message(notice["code"], notice["values"]) for notice in data["notices"]),
-        verdict=Verdict(
-            VerdictLabel(verdict["label"]), verdict["p_fake"], reasons, verdict["p_style"]
-        ),
+        verdict=_verdict(data["verdict"]),
         unanswered=tuple(map(Question, data["unanswered"])),
         worth_checking=_passages(data["worth_checking"]),
+        advice=tuple(
+            Advice(Message(a["code"], a["values"]), _passages(a["passages"]))
+            for a in data.get("advice", ())
+        ),
+    )
+
+
+def _verdict(data: Mapping[str, Any]) -> Verdict:
+    reasons = tuple(
+        Reason(
+            Message(r["code"], r["values"]),
+            r["weight"],
+            _passages(r["passages"]),
+            r["from_evidence"],
+        )
+        for r in data["reasons"]
+    )
+    # Format 1 had no basis, and let style call a text true.
+    basis = data.get("basis") or ("evidence" if any(r.from_evidence for r in reasons) else "style")
+    label = "no_red_flags" if (data["label"], basis) == ("likely_true", "style") else data["label"]
+    style_label = VerdictLabel(data["style_label"]) if data.get("style_label") else None
+    return Verdict(
+        VerdictLabel(label), data["p_fake"], reasons, data["p_style"], style_label, Basis(basis)
     )
 
 

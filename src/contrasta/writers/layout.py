@@ -9,7 +9,7 @@ from itertools import groupby, pairwise
 from operator import attrgetter
 from typing import TypeVar
 
-from contrasta.document import Match, Part, Passage, Quote, Report, Span
+from contrasta.document import Claim, Match, Part, Passage, Quote, Report, Span
 from contrasta.veracity.findings import Finding, by_claim
 
 _P = TypeVar("_P", bound=Passage)
@@ -51,6 +51,17 @@ def evidence(report: Report) -> list[Matched]:
     return [Matched(group[0].start, max(m.end for m in group), by_claim(group)) for group in groups]
 
 
+def lists_claims(report: Report) -> bool:
+    """Whether a list of every claim would add to the few to check first."""
+    spoken = any(claim.speaker or claim.time for claim in report.claims)
+    return spoken or len(report.claims) > len(report.worth_checking)
+
+
+def claims(report: Report) -> list[tuple[Claim, list[Finding]]]:
+    """Each claim, with the fact-checks of its passage."""
+    return [(c, by_claim(filter(c.overlaps, report.matches))) for c in report.claims]
+
+
 def paragraphs(report: Report) -> Iterator[Paragraph]:
     matched = evidence(report)
     parts, spans, quotes = (
@@ -59,7 +70,10 @@ def paragraphs(report: Report) -> Iterator[Paragraph]:
         sorted(report.quotes, key=_START),
     )
     cited = [passage for reason in report.verdict.reasons for passage in reason.passages]
-    cuts = sorted(_edges([*spans, *quotes, *matched, *cited, *report.worth_checking]))
+    cited += [passage for advice in report.advice for passage in advice.passages]
+    cuts = sorted(
+        _edges([*spans, *quotes, *matched, *cited, *report.claims, *report.worth_checking])
+    )
     bounds = sorted({0, *_paragraph_starts(report), *map(_START, parts), len(report.text)})
     evidence_of = defaultdict(list)
     for item in matched:

@@ -1,4 +1,4 @@
-"""Parquet: the table's columns, and the parts, spans, quotes and matches as lists of records."""
+"""Parquet: the table's columns, and the passages that were found as lists of records."""
 
 from collections.abc import Iterable
 from dataclasses import fields
@@ -26,6 +26,7 @@ _NESTED = {
     "parts": _records("label"),
     "spans": _records("label", "part", "wording", "veracity"),
     "quotes": _records("stance"),
+    "claims": _records("speaker", "time", score=pa.float64()),
     "matches": _records(
         "relation",
         score=pa.float64(),

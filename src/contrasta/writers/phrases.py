@@ -5,6 +5,8 @@ from collections.abc import Iterable
 from datetime import date
 
 from contrasta.document import (
+    Basis,
+    Claim,
     FactCheck,
     Framing,
     Match,
@@ -14,8 +16,10 @@ from contrasta.document import (
     Relation,
     Report,
     Verdict,
+    VerdictLabel,
 )
 from contrasta.messages import Language, say, translate
+from contrasta.veracity.genre import SPEECH
 
 # Control characters, and the overrides that reverse the direction of what follows.
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -49,16 +53,48 @@ def percent(p_fake: float) -> int:
     return min(max(round(100 * p_fake), 1), 99)
 
 
+def outcome(label: VerdictLabel, basis: Basis) -> str:
+    """What a verdict is shown as. Style can raise a suspicion, and no more."""
+    return "suspect" if (label, basis) == (VerdictLabel.LIKELY_FAKE, Basis.STYLE) else label.value
+
+
+def is_speech(report: Report) -> bool:
+    """A speech or a debate is shown as its claims, since no one verdict fits them all."""
+    return any(reason.message == SPEECH for reason in report.verdict.reasons)
+
+
+def shown_as(report: Report) -> str:
+    return "speech" if is_speech(report) else outcome(report.verdict.label, report.verdict.basis)
+
+
 def meaning(verdict: Verdict, language: Language) -> str:
-    """What the probability means, in a sentence."""
+    """What the verdict rests on, and what it does not say."""
     if verdict.p_fake is None:
         return translate("verdict_no_probability", language)
-    return translate("verdict_meaning", language, percent=percent(verdict.p_fake))
+    if verdict.basis is Basis.EVIDENCE:
+        return translate("meaning_evidence", language)
+    return translate(f"meaning_{outcome(verdict.label, verdict.basis)}", language)
+
+
+def score(verdict: Verdict, language: Language) -> str:
+    """From style alone, the figure ranks texts and is not put as a chance of being false."""
+    if verdict.p_fake is None:
+        return ""
+    code = "probability" if verdict.basis is Basis.EVIDENCE else "style_score"
+    return translate(code, language, percent=percent(verdict.p_fake))
 
 
 def direction(reason: Reason) -> str:
-    """Which way a reason pushes the verdict."""
-    return "fake" if reason.weight > 0 else "true" if reason.weight < 0 else "neither"
+    """Which way a reason pushes the verdict. Only evidence pushes it towards true."""
+    if not reason.weight:
+        return "neither"
+    if reason.from_evidence:
+        return "fake" if reason.weight > 0 else "true"
+    return "more" if reason.weight > 0 else "less"
+
+
+def said_by(claim: Claim) -> str:
+    return " · ".join(filter(None, (claim.time, claim.speaker)))
 
 
 def search_notes(report: Report, language: Language) -> list[str]:

@@ -10,7 +10,7 @@ from typing import Any
 from contrasta.document import Failure, Relation, Report, Veracity, Wording
 from contrasta.messages import Language, say
 from contrasta.veracity.findings import by_claim
-from contrasta.writers.phrases import citation
+from contrasta.writers.phrases import citation, excerpt, said_by
 
 Row = dict[str, Any]
 
@@ -34,6 +34,9 @@ COLUMNS: dict[str, type] = {
     "domain": str,
     "url": str,
     "error": str,
+    "basis": str,
+    "claims": str,
+    "advice": str,
 }
 # The input's own column of one of these names keeps it, with its cells as they were typed.
 _METADATA = {"author", "date", "domain", "url"}
@@ -52,6 +55,7 @@ def own_cells(result: Report | Failure, language: Language) -> Row:
     row: Row = {
         "id": article.id,
         "verdict": verdict.label.value,
+        "basis": verdict.basis.value,
         "p_fake": verdict.p_fake,
         "headline": article.headline,
         "text": "\n".join(filter(None, (article.subtitle, article.text))),
@@ -64,7 +68,7 @@ def own_cells(result: Report | Failure, language: Language) -> Row:
     }
     # Where the text was not analysed, a count of 0 would read as "nothing found".
     row |= _matches(result, language) if result.sentences or result.matches else {}
-    return row | _spans(result) if result.sentences else row
+    return row | _spans(result) | _guidance(result, language) if result.sentences else row
 
 
 def _matches(report: Report, language: Language) -> Row:
@@ -82,6 +86,15 @@ def _spans(report: Report) -> Row:
         "unanswered": " ".join(report.unanswered),
         "worth_checking": " | ".join(p.of(report.text) for p in report.worth_checking),
     }
+
+
+def _guidance(report: Report, language: Language) -> Row:
+    claims = (": ".join(filter(None, (said_by(c), c.of(report.text)))) for c in report.claims)
+    advice = (
+        " ".join([say(a.message, language), *(f"«{excerpt(p, report.text)}»" for p in a.passages)])
+        for a in report.advice
+    )
+    return {"claims": " | ".join(claims), "advice": " | ".join(advice)}
 
 
 def with_extra(row: Row, extra: Mapping[str, Any]) -> Row:

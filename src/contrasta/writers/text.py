@@ -9,7 +9,7 @@ from typing import BinaryIO
 from rich.console import Console
 from rich.text import Text
 
-from contrasta.document import Failure, Report, Span, Stance, Veracity, VerdictLabel, Wording
+from contrasta.document import Advice, Failure, Reason, Report, Span, Stance, Veracity, Wording
 from contrasta.messages import Language, say, translate
 from contrasta.veracity.findings import Finding
 from contrasta.writers import layout, phrases
@@ -17,10 +17,9 @@ from contrasta.writers import layout, phrases
 _MIN_WIDTH, _MAX_WIDTH = 20, 100
 _PASSAGES_PER_REASON = 2
 _VERDICTS = {
-    VerdictLabel.LIKELY_TRUE: "bold green",
-    VerdictLabel.UNCERTAIN: "bold yellow",
-    VerdictLabel.LIKELY_FAKE: "bold red",
-    VerdictLabel.NOT_ASSESSED: "bold",
+    "likely_true": "bold green",
+    "suspect": "bold yellow",
+    "likely_fake": "bold red",
 }
 _WORDINGS = {
     Wording.RELIABLE: ("", ""),
@@ -28,7 +27,7 @@ _WORDINGS = {
     Wording.UNRELIABLE: ("!", "underline yellow"),
 }
 _VERACITIES = {Veracity.TRUE: "bold green", Veracity.FALSE: "bold red"}
-_ARROWS = {"fake": "▲", "true": "▼", "neither": "•"}
+_ARROWS = {"fake": "▲", "more": "▲", "true": "▼", "less": "▼", "neither": "•"}
 
 
 def write(results: Iterable[Report | Failure], stream: BinaryIO, language: Language) -> None:
@@ -90,6 +89,7 @@ class _Page:
         if not result.sentences:
             self.add(phrases.opening(result), "bold", margin="")
         self.verdict(result)
+        self.claims(result)
         self.evidence(result)
         self.advice(result)
         if result.sentences:
@@ -100,19 +100,34 @@ class _Page:
                 self.add(self.t(f"terminal_legend_{signal}"), "dim", margin="  • ")
 
     def verdict(self, report: Report) -> None:
-        verdict = report.verdict
-        outcome = self.t(f"verdict_{verdict.label}").upper()
-        if verdict.p_fake is not None:
-            outcome += " · " + self.t("probability", percent=phrases.percent(verdict.p_fake))
-        self.add(outcome, _VERDICTS[verdict.label], margin="")
+        verdict, shown = report.verdict, phrases.shown_as(report)
+        outcome = self.t(f"verdict_{shown}").upper()
+        if shown == "speech":
+            self.add(outcome, "bold", margin="")
+            self.add(self.t("genre_speech"), "dim", margin="")
+            return
+        score = phrases.score(verdict, self.language)
+        self.add(" · ".join(filter(None, (outcome, score))), _VERDICTS.get(shown, "bold"), "")
         self.add(phrases.meaning(verdict, self.language), "dim", margin="")
         if verdict.reasons:
             self.heading(self.t("reasons" if verdict.p_fake is None else "reasons_with_arrows"))
         for reason in verdict.reasons:
-            arrow = _ARROWS[phrases.direction(reason)]
-            self.add(say(reason.message, self.language), margin=f"  {arrow} ")
-            for passage in reason.passages[:_PASSAGES_PER_REASON]:
-                self.add(f"«{phrases.excerpt(passage, report.text, 70)}»", "dim", margin="    ")
+            self.remark(reason, _ARROWS[phrases.direction(reason)], report.text)
+
+    def remark(self, remark: Reason | Advice, mark: str, text: str) -> None:
+        self.add(say(remark.message, self.language), margin=f"  {mark} ")
+        for passage in remark.passages[:_PASSAGES_PER_REASON]:
+            self.add(f"«{phrases.excerpt(passage, text, 70)}»", "dim", margin="    ")
+
+    def claims(self, report: Report) -> None:
+        if not layout.lists_claims(report):
+            return
+        self.heading(self.t("claims", count=len(report.claims)))
+        for claim, findings in layout.claims(report):
+            words = phrases.excerpt(claim, report.text, 700)
+            self.add(": ".join(filter(None, (phrases.said_by(claim), words))), margin="  • ")
+            for finding in findings:
+                self.add(phrases.citation(finding.matches[0], self.language), margin="    → ")
 
     def evidence(self, report: Report) -> None:
         if report.matches or report.notices:
@@ -144,7 +159,11 @@ class _Page:
             self.heading(self.t("worth_checking"))
         for number, passage in enumerate(report.worth_checking, 1):
             self.add(phrases.excerpt(passage, report.text), margin=f"  {number}. ")
-        if report.unanswered:
+        if report.advice:
+            self.heading(self.t("advice"))
+        for advice in report.advice:
+            self.remark(advice, "•", report.text)
+        if report.unanswered and not phrases.is_speech(report):
             self.heading(self.t("unanswered"))
             self.add(phrases.questions(report.unanswered, self.language))
 

@@ -14,7 +14,7 @@ from contrasta.writers.table import Row, gathered, to_row
 
 ROWS_PER_SHEET = 1_048_575
 CELL_LENGTH = 32_767
-_WIDE = {"headline", "text", "reasons", "fact_checks", "worth_checking"}
+_WIDE = {"headline", "text", "reasons", "fact_checks", "worth_checking", "claims", "advice"}
 
 
 def write(results: Iterable[Report | Failure], stream: BinaryIO, language: Language) -> None:
