@@ -167,14 +167,14 @@ def test_a_confirmation_outlasts_the_matcher_but_not_the_claim(
 
     def relate():
         (check,) = desk.store
-        found = replace(load(item).report, matches=(Match(0, 9, Relation.RELATED, 0.6, check),))
+        found = replace(load(item).report, matches=(Match(0, 9, Relation.RELATED, 0.1, check),))
         with desk.database.writing() as db:
             items.put_matches(db, item, found, 0)
 
     relate()
     edit(item).decide(load(rated).review.id, "confirmed")
     settle()
-    assert kinds(item) == ["hoax"]
+    assert (kinds(item), load(item).corrected.verdict.label) == (["hoax"], "likely_fake")
     edit(rated).rate("Falso", claim=WATER)
     relate()
     assert (len(load(item).report.matches), kinds(item)) == (1, ["uncertain"])

@@ -95,8 +95,8 @@ class Corrections(BaseModel):
         """A rejected match stops counting, and a confirmed one is no longer in doubt."""
         for match in matches:
             decision = self.matches.get(match.fact_check.id)
-            if decision == "confirmed" and match.relation is Relation.RELATED:
-                yield replace(match, relation=Relation.REPEATS)
+            if decision == "confirmed" and match.relation is not Relation.ABOUT:
+                yield replace(match, relation=Relation.REPEATS, score=1.0)
             elif decision != "rejected":
                 yield match
 

@@ -20,7 +20,6 @@ from contrasta.evidence.sync import FEED_URL
 from contrasta.phases import Model
 from contrasta.readers import read
 from contrasta.readers.links import is_url
-from contrasta.text.sentences import split_sentences
 
 BATCH = 32
 """Items that are matched between two transactions."""
@@ -87,7 +86,6 @@ class Desk:
 
 
 def unmatched(report: Report) -> Document:
-    """What the matcher reads of a report. One that was not assessed may have no sentences."""
+    """A report as the matcher was first given it."""
     found = (report.sentences, report.parts, report.quotes, report.spans, report.claims)
-    document = Document(report.article, report.text, *found)
-    return document if report.sentences else split_sentences(document)
+    return Document(report.article, report.text, *found)
