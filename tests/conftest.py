@@ -1,6 +1,8 @@
 import os
+import runpy
 import threading
 from http.server import ThreadingHTTPServer
+from pathlib import Path
 
 import pytest
 from hypothesis import settings
@@ -16,6 +18,16 @@ def _private_home(tmp_path_factory):
     os.environ["XDG_DATA_HOME"] = str(home / "data")
     os.environ["XDG_CACHE_HOME"] = str(home / "cache")
     os.environ["HF_HUB_OFFLINE"] = "1"
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _offline():
+    """No test reaches a publisher: names are not looked up, here or by a proxy."""
+    folder = Path(__file__).with_name("offline")
+    runpy.run_path(str(folder / "sitecustomize.py"))
+    paths = (str(folder), os.environ.get("PYTHONPATH"))
+    os.environ["PYTHONPATH"] = os.pathsep.join(filter(None, paths))
+    os.environ["no_proxy"] = os.environ["NO_PROXY"] = "*"
 
 
 @pytest.fixture(scope="session")

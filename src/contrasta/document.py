@@ -260,7 +260,7 @@ class FactCheck:
     framing: Framing | None = None
     """None until it has been worked out, which happens once, on import."""
     hoax: str = ""
-    """What a correction denies."""
+    """What a correction denies, or the claim as a person put it right."""
 
     @property
     def under_review(self) -> str:

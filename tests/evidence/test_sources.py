@@ -46,6 +46,24 @@ PAGE = f"""<!doctype html><link rel="canonical" href="{URL.replace("&", "&amp;")
 <script type="application/ld+json">//<![CDATA[
 {json.dumps(REVIEW | {"url": None, "claimReviewed": "El ajo cura el sarampi&oacute;n"})}
 //]]></script>"""
+MICRODATA = f"""<html><div itemscope itemtype="https://schema.org/ClaimReview">
+<a itemprop="url" href="{URL.replace("&", "&amp;")}">Leer</a>
+<time itemprop="datePublished" datetime="2024-03-05">Ayer</time>
+<p itemprop="author" itemscope itemtype="https://schema.org/Person"><b itemprop="name">Inés</b></p>
+<p itemprop="author" itemscope itemtype="https://schema.org/Organization">La Lupa</p>
+<q itemprop="claimReviewed">El ajo <b>cura</b> el sarampión</q>
+<p itemprop="reviewRating" itemscope><meta itemprop="alternateName" content="Falso"></p></div>"""
+FLAT = {
+    "@type": "ClaimReview",
+    "claimReviewed": GARLIC.claim,
+    "url": URL,
+    "datePublished": "2024-03-05",
+    "itemReviewed.author.name": "Una red",
+    "author.name": "La Lupa",
+    "reviewRating.ratingValue": "5",
+    "reviewRating.alternateName": "Falso",
+}
+CLAIM = {"@type": "Claim", "@id": "#ajo", "text": GARLIC.claim}
 TABLE = f"Afirmación;Enlace;Calificación;Medio;Fecha\r\n{GARLIC.claim};{URL};Falso;La Lupa;5/3/2024"
 
 
@@ -69,8 +87,14 @@ def read(content, name="file"):
         {"claims": [GOOGLE], "nextPageToken": "x"},
         GOOGLE,
         TABLE.encode("windows-1252"),
+        MICRODATA,
+        [FLAT],
+        f"{','.join(FLAT)}\n{','.join(FLAT.values())}",
+        REVIEW | {"claimReviewed": CLAIM},
+        REVIEW | {"claimReviewed": None, "itemReviewed": CLAIM},
+        {"@graph": [REVIEW | {"claimReviewed": {"@id": "#ajo"}}, CLAIM]},
     ],
-    ids=range(10),
+    ids=range(16),
 )
 def test_every_source_gives_the_same_fact_check(content):
     assert read(content) == [GARLIC]
@@ -175,6 +199,39 @@ def test_a_file_without_fact_checks_names_the_cause(content, cause):
 def test_a_claim_is_cleaned_of_what_cannot_be_stored():
     (entry,) = read(REVIEW | {"claimReviewed": "El\xa0ajo\ud800cura\x00&#" + "9" * 5000 + ";"})
     assert entry.claim.startswith("El ajo cura &#999")
+
+
+@pytest.mark.parametrize("broken", [rb"\ud83d", rb"\uDE00", b"\xed\xa0\xbd"])
+@pytest.mark.parametrize("shift", range(0, 24, 3))
+def test_a_broken_character_in_a_large_feed_costs_no_record(broken, shift):
+    def feed(padding):
+        first = {
+            "notes": "x" * padding,
+            "item": REVIEW | {"claimReviewed": "Sal😀 \\ud800 ~ y luz"},
+        }
+        return json.dumps({"dataFeedElement": [first, {"item": REVIEW}]}).encode()
+
+    # The escapes lie across the end of one of the parser's chunks.
+    padding = 2**20 - feed(0).index(b"~") + shift
+    first, second = read(feed(padding).replace(b"~", broken))
+    assert first.claim.replace("\ufffd", "").split() == ["Sal😀", "\\ud800", "y", "luz"]
+    assert second == GARLIC
+
+
+def test_a_flattened_scale_is_read():
+    (entry,) = read("claim,url,reviewRating.ratingValue,reviewRating.bestRating\nEl ajo,u,1,5")
+    assert (entry.rating, entry.veracity) == ("1/5", "false")
+
+
+@pytest.mark.parametrize(
+    ("column", "cell", "told"),
+    [("Calificación final", "Tres tomates", 1), ("Nota", "Engañoso", 1), ("Tema", "Salud", 0)],
+)
+def test_a_column_like_a_rating_that_was_not_read_is_named_once(column, cell, told):
+    notes, table = [], f"claim,url,{column}\nEl ajo cura,u,{cell}\nLa sal cura,v,{cell}"
+    with open_source(io.BytesIO(table.encode()), "t.csv", on_skip=notes.append) as source:
+        assert len(list(read_fact_checks(source))) == 2
+    assert [column in note for note in notes] == [True] * told
 
 
 KEYS = st.sampled_from([*REVIEW, *GOOGLE, "@id", "@value", "name", "ratingValue", "bestRating"])

@@ -8,10 +8,13 @@ from contrasta.text import terms
 
 RATINGS = {
     "false": "Falso|FALSA|Bulo|No es cierto|Es falso.|Sátira|Falso. La foto es de 2019|❌ Falso|"
-    "Totalmente falso|Mostly false|Generado con IA|1/5|0 de 10",
-    "true": "Verdadero|CIERTO|Es verdad|True|5/5",
+    "Totalmente falso|Mostly false|Generado con IA|1/5|0 de 10|Contexto falso|AI Generated|"
+    "Falso, sacado de contexto|És fals|No és cert|Non é certo|É falso|Não é verdade|Boato",
+    "true": "Verdadero|CIERTO|Es verdad|True|5/5|Cert|Verdadeiro|É verdade",
     "mixed": "Engañoso|enganoso|Verdadero, pero…|Verdadero pero...|Falta contexto|Cuestionable|"
-    "Verdad a medias|Parcialmente falso|Verdadero / Falso|Conflicting|Half true|3/5",
+    "Verdad a medias|Parcialmente falso|Verdadero / Falso|Conflicting|Half true|3/5|"
+    "Enganyós|Falta context|Cert a mitges|Enganador|Fora de contexto|Verdadeiro, mas…|"
+    "Verdadero, sacado de contexto",
     "unrated": "|Inchequeable|Sin pruebas|Tres tomates|No es falso|¿Falso?|Verdadero o falso|"
     "El ministro dijo que era falso|1|7/5|Incumplida|Verdaderamente raro",
 }

@@ -10,7 +10,7 @@ from contrasta.document import FactCheck, Framing, Ruling
 from contrasta.evidence.ratings import ruling_of, ruling_on_scale
 from contrasta.evidence.records import Entry, cleaned, is_exported, restored, to_fields
 from contrasta.readers.dates import parse_date
-from contrasta.readers.links import domain_of
+from contrasta.readers.links import absolute, domain_of
 
 _ENTITY = re.compile(r"&#?\w{1,32};")
 _STARS = {Ruling.FALSE: 1, Ruling.MIXED: 3, Ruling.TRUE: 5}
@@ -21,9 +21,10 @@ _AS_STORED = "urn:contrasta:stored"
 def reviews_in(value: object, page_url: str = "") -> Iterator[Entry]:
     """Every review in a JSON value: alone, in a list, a `@graph`, a feed or a Google response."""
     nodes = list(_nodes(value))
-    named = {_text(node, "@id"): node for node in nodes if _text(node, "@id") and "name" in node}
+    # Of the nodes that share an id, the fullest describes it and the others refer to it.
+    named = {id: node for node in sorted(nodes, key=_size) if (id := _text(node, "@id"))}
     for node in nodes:
-        if "claimReviewed" in node or "ClaimReview" in _listed(node.get("@type")):
+        if "claimReviewed" in node or _is_a("ClaimReview", node):
             fact_check = _from_schema(node, named, page_url)
             fields = _stored_fields(node, fact_check)
             yield restored(fields) if is_exported(fields) else cleaned(fact_check)
@@ -88,6 +89,10 @@ def _stored_fields(node: Mapping[str, Any], fact_check: FactCheck) -> dict[str, 
     return fields
 
 
+def _size(node: Mapping[str, Any]) -> int:
+    return sum(not name.startswith("@") for name in node)
+
+
 def _nodes(value: object) -> Iterator[dict[str, Any]]:
     """The objects in a JSON value, in order, however deep it is."""
     waiting = [value]
@@ -102,15 +107,19 @@ def _nodes(value: object) -> Iterator[dict[str, Any]]:
 
 def _from_schema(node: Mapping[str, Any], named: Mapping[str, Any], page_url: str) -> FactCheck:
     # The author is often a journalist, and the outlet then comes as the publisher.
-    authors = [*_listed(node.get("author")), *_listed(node.get("publisher"))]
-    authors = [named.get(_text(author, "@id"), author) for author in authors]
-    authors.sort(key=lambda author: _text(author, "@type") == "Person")
-    rating, ruling = _rating(_first(node.get("reviewRating")))
-    claims = [claim for claim in _listed(node.get("itemReviewed")) if isinstance(claim, dict)]
+    authors = _resolved(node, named, "author", "publisher")
+    authors.sort(key=lambda author: _is_a("Person", author))
+    rating, ruling = rating_of(_first(_resolved(node, named, "reviewRating")))
+    claims = _resolved(node, named, "claimReviewed", "itemReviewed")
+    # The name of any other work under review is its title, and not a claim.
+    stated = [*_resolved(node, named, "claimReviewed"), *(c for c in claims if _is_a("Claim", c))]
+    words = (_text(claim) or _text(claim, "text") or _text(claim, "name") for claim in stated)
+    claims = [claim for claim in claims if isinstance(claim, dict)]
+    url = _address(node.get("url")) or _address(node.get("mainEntityOfPage"))
     places = (claim.get(name) for claim in claims for name in ("firstAppearance", "appearance"))
     return FactCheck(
-        claim=_text(node, "claimReviewed"),
-        url=_address(node.get("url")) or _address(node.get("mainEntityOfPage")) or page_url,
+        claim=next(filter(None, words), ""),
+        url=absolute(url, page_url),
         publisher=next(filter(None, (_text(a, "name") or _text(a) for a in authors)), ""),
         rating=rating,
         veracity=ruling,
@@ -119,6 +128,20 @@ def _from_schema(node: Mapping[str, Any], named: Mapping[str, Any], page_url: st
         licence=_address(node.get("sdLicense")) or _text(_first(node.get("sdLicense")), "name"),
         appearances=tuple(link for place in places for link in links_in(place)),
     )
+
+
+def _resolved(node: Mapping[str, Any], named: Mapping[str, Any], *names: str) -> list[Any]:
+    """The values of some properties. One may be given elsewhere, and referred to by its `@id`."""
+    values = (value for name in names for value in _listed(node.get(name)))
+    return [
+        named[id] | value if (id := _text(value, "@id")) in named else value for value in values
+    ]
+
+
+def _is_a(kind: str, node: object) -> bool:
+    """A type may be written in full, as in microdata, or with a prefix."""
+    types = _listed(node.get("@type")) if isinstance(node, dict) else []
+    return any(re.split("[/:]", _text(type))[-1] == kind for type in types)
 
 
 def _from_google(claim: Mapping[str, Any], review: object) -> Entry:
@@ -136,7 +159,7 @@ def _from_google(claim: Mapping[str, Any], review: object) -> Entry:
     return cleaned(fact_check)
 
 
-def _rating(node: object) -> tuple[str, Ruling]:
+def rating_of(node: object) -> tuple[str, Ruling]:
     """Words decide, even unknown ones. A number counts only without them, and with its scale."""
     words = _text(node, "alternateName") or _text(node, "name") or _text(node)
     if any(map(str.isalpha, words)):

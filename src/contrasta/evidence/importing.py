@@ -1,52 +1,91 @@
 """Fact-checks from a file of any kind: ClaimReview, a saved page or Google response, a table."""
 
+import codecs
 import json
 import os
 import re
 from collections.abc import Iterable, Iterator
+from typing import BinaryIO
 
 import ijson
 
 from contrasta.document import FactCheck, Ruling
-from contrasta.evidence.claim_review import links_in, reviews_in
+from contrasta.evidence.claim_review import links_in, rating_of, reviews_in
+from contrasta.evidence.marked_pages import read_marked_page
 from contrasta.evidence.ratings import ruling_in_words, ruling_of
-from contrasta.evidence.records import Entry, Skipped, cleaned, is_exported, restored
+from contrasta.evidence.records import Entry, Skipped, cleaned, is_exported, placed, restored
 from contrasta.readers.dates import parse_date
 from contrasta.readers.formats import JSON, format_of
 from contrasta.readers.json_rows import json_rows
 from contrasta.readers.limits import MAX_NESTING
-from contrasta.readers.markup import parse_html
 from contrasta.readers.source import Source, open_source
 from contrasta.readers.tables import Field, Record, read_records
+from contrasta.text.folding import fold
 from contrasta.text.formulas import unguarded
 
 MAX_ELEMENT_VALUES = 1_000_000
 
+_SCALE = ("ratingValue", "bestRating", "worstRating")
 _FIELDS = (
-    Field("url", "link, enlace, review url, vínculo, liga", required=True, stand_in="framing"),
+    Field(
+        "url",
+        "link, enlace, review url, vínculo, liga, claimReview.url, claimReview.0.url",
+        required=True,
+        stand_in="framing",
+    ),
     Field(
         "claim",
-        "claimReviewed, afirmación, bulo, declaración, frase, enunciado, statement, text, texto",
+        "claimReviewed, afirmación, bulo, declaración, frase, enunciado, statement, text, texto; "
+        "claimReviewed.text, claimReviewed.name, claimReview.claimReviewed",
         required=True,
         stand_in="title",
     ),
-    Field("rating", "calificación, veredicto, valoración, textualRating, verdict, label, etiqueta"),
+    Field(
+        "rating",
+        "calificación, veredicto, valoración, textualRating, verdict, reviewRating.alternateName, "
+        "reviewRating.name, reviewRating, alternateName, rating.alternateName, "
+        "claimReview.textualRating, claimReview.0.textualRating, label, etiqueta",
+    ),
+    *(Field(name, f"reviewRating.{name}, rating.{name}") for name in _SCALE),
     Field("veracity", "veracidad"),
-    Field("title", "título, titular, headline"),
-    Field("publisher", "medio, verificador, editor, organización, fuente, source, autor, author"),
-    Field("date", "fecha, reviewDate, datePublished, fecha de publicación", is_date=True),
+    Field("title", "título, titular, headline, claimReview.title, claimReview.0.title"),
+    Field(
+        "publisher",
+        "medio, verificador, editor, organización, publisher.name, claimReview.publisher.name, "
+        "claimReview.0.publisher.name, author.name, fuente, source, autor, author",
+    ),
+    Field(
+        "date",
+        "fecha, reviewDate, datePublished, fecha de publicación, claimReview.reviewDate, "
+        "claimReview.0.reviewDate",
+        is_date=True,
+    ),
     Field("language", "idioma, lengua, lang"),
     Field("licence", "license, licencia, sdLicense"),
-    Field("appearances", "appearance, apariciones, aparición"),
-    Field("firstAppearance", "primera aparición"),
+    Field(
+        "appearances",
+        "appearance, apariciones, aparición, itemReviewed.appearance, "
+        "itemReviewed.appearance.url, itemReviewed.appearance.0.url",
+    ),
+    Field(
+        "firstAppearance",
+        "primera aparición, itemReviewed.firstAppearance, itemReviewed.firstAppearance.url",
+    ),
     # Only a store's export has this one, and only there may a fact-check lack a link.
     Field("framing"),
 )
-_NESTED_REVIEWS = re.compile(r'"(?:claimReview|reviewRating|dataFeedElement|@type|@graph)"\s*:')
+_NESTED_REVIEWS = re.compile(
+    r'"(?:claimReview|reviewRating|dataFeedElement|@type|@graph)"\s*:|"claimReviewed"\s*:\s*[{\[]'
+)
 _NO_RESULTS = re.compile(r'\{\s*(?:"claims"\s*:\s*\[\s*\]\s*)?\}\s*')
-_BEFORE_JSON = re.compile(r"^(?:[^[{]|\[CDATA\[)*+")
+_FLATTENED = re.compile(r'"reviewRating[._]\w+"\s*:')
+_RATING_COLUMN = re.compile(
+    r"rating|[cq]u?alifica|cla?ss?ifica|vered|verdict|valorac|dictamen|conclus"
+)
 _BETWEEN_LINKS = re.compile(r"\s+|[,;|]\s*(?=https?://)")
 _LANGUAGE_TAG = re.compile(r"[a-z]{2}(?=[-_]|$)")
+_ESCAPE = re.compile(r"\\\\|\\ud[89ab]\w\w\\ud[c-f]\w\w|(?P<lone>\\ud[89a-f]\w\w)", re.IGNORECASE)
+_LONGEST_ESCAPE = 12
 _STREAM_FROM = 1 << 20
 _ELEMENT_DEPTH = 2
 _DEPTH_STEPS = {"start_map": 1, "start_array": 1, "end_map": -1, "end_array": -1}
@@ -58,16 +97,19 @@ def read_fact_checks(file: str | os.PathLike[str] | Source) -> Iterator[Entry]:
         with open_source(file) as source:
             yield from read_fact_checks(source)
     elif (format := format_of(file, _FIELDS)).articles and file.opening.startswith("<"):
-        yield from _at_least_one(_from_page(file), file)
+        yield from _at_least_one(iter(read_marked_page(file).entries), file)
     elif _NO_RESULTS.fullmatch(file.opening):
         return
-    elif not (format is JSON and _NESTED_REVIEWS.search(file.encoding.decode(file.head))):
-        for record in read_records(file, _FIELDS):
-            yield _from_record(record, from_spreadsheet=format is not JSON)
+    elif not (format is JSON and _holds_reviews(file.encoding.decode(file.head))):
+        yield from _from_table(file, from_spreadsheet=format is not JSON)
     elif len(file.head) >= _STREAM_FROM and '"dataFeedElement"' in file.opening:
         yield from _at_least_one(_from_elements(_feed_elements(file), file), file)
     else:
         yield from _at_least_one(_from_values(file), file)
+
+
+def _holds_reviews(json_text: str) -> bool:
+    return bool(_NESTED_REVIEWS.search(json_text)) and not _FLATTENED.search(json_text)
 
 
 def _at_least_one(entries: Iterator[Entry], source: Source) -> Iterator[Entry]:
@@ -75,11 +117,26 @@ def _at_least_one(entries: Iterator[Entry], source: Source) -> Iterator[Entry]:
     for entry in entries:
         yield entry
     if entry is None:
-        raise source.error("it has no ClaimReview in JSON-LD")
+        raise source.error("it has no ClaimReview, in JSON-LD or in microdata")
 
 
-def _placed(entry: Entry, where: str) -> Entry:
-    return Skipped(f"{where}: {entry}") if isinstance(entry, Skipped) else entry
+def _from_table(source: Source, from_spreadsheet: bool) -> Iterator[Entry]:
+    unread: set[str] = set()
+    for record in read_records(source, _FIELDS):
+        entry = _from_record(record, from_spreadsheet)
+        if isinstance(entry, FactCheck) and not entry.rating and entry.veracity is Ruling.UNRATED:
+            for column, cell in record.cells_except(*record.columns).items():
+                if column not in unread and _is_like_a_rating(column, cell):
+                    unread.add(column)
+                    source.skip(
+                        f"the column {column[:60]!r} seems to hold ratings, and was not read; "
+                        "if it does, name it 'rating' and import again"
+                    )
+        yield entry
+
+
+def _is_like_a_rating(column: str, cell: str) -> bool:
+    return bool(cell and _RATING_COLUMN.search(fold(column))) or bool(ruling_in_words(cell))
 
 
 def _from_record(record: Record, from_spreadsheet: bool) -> Entry:
@@ -90,23 +147,26 @@ def _from_record(record: Record, from_spreadsheet: bool) -> Entry:
         fields = {k: unguarded(v) if from_spreadsheet else v for k, v in cells.items()}
         # A spreadsheet respells dates, and JSON gives the links as a list.
         fields |= {name: record[name] for name in ("date", "appearances")}
-        return _placed(restored(fields), record.where)
+        return placed(restored(fields), record.where)
     # A list of headlines has no column for the claim.
     has_claims = "claim" in record.columns
     language = _LANGUAGE_TAG.match(record["language"].lower())
+    rating, ruling = record["rating"], _ruling(record["rating"], record["veracity"])
+    if record["ratingValue"] and not (rating or record["veracity"]):
+        rating, ruling = rating_of({name: record[name] for name in _SCALE})
     fact_check = FactCheck(
         claim=record["claim" if has_claims else "title"],
         url=record["url"],
         publisher=record["publisher"],
-        rating=record["rating"],
-        veracity=_ruling(record["rating"], record["veracity"]),
+        rating=rating,
+        veracity=ruling,
         title=record["title"] if has_claims else "",
         date=parse_date(record["date"]),
         language=language[0] if language else "",
         licence=record["licence"],
         appearances=_links(record["firstAppearance"]) + _links(record["appearances"]),
     )
-    return _placed(cleaned(fact_check), record.where)
+    return placed(cleaned(fact_check), record.where)
 
 
 def _ruling(rating: str, veracity: str) -> Ruling:
@@ -130,37 +190,20 @@ def _from_values(source: Source) -> Iterator[Entry]:
         elif isinstance(elements := row.cells.get("dataFeedElement"), list):
             yield from _from_elements(elements, source)
         else:
-            yield from (_placed(entry, where) for entry in reviews_in(row.cells))
+            yield from (placed(entry, where) for entry in reviews_in(row.cells))
 
 
 def _from_elements(elements: Iterable[object], source: Source) -> Iterator[Entry]:
     for number, element in enumerate(elements, 1):
         for entry in list(reviews_in(element)) or [Skipped("it holds no review")]:
-            yield _placed(entry, f"{source.name}, element {number}")
-
-
-def _from_page(source: Source) -> Iterator[Entry]:
-    tree = parse_html(source.text(), source.name)
-    address = tree.xpath(
-        "string(//link[@rel='canonical']/@href | //*[@property='og:url']/@content)"
-    )
-    for script in tree.xpath("//script[contains(@type, 'ld+json')][contains(., 'laimReview')]"):
-        where = f"{source.name}, line {script.sourceline}"
-        try:
-            # Publishers leave line ends inside strings, and wrap the script in a comment.
-            text = _BEFORE_JSON.sub("", script.text, count=1)
-            value, _ = json.JSONDecoder(strict=False).raw_decode(text)
-        except (ValueError, RecursionError):
-            yield Skipped(f"{where}: the ClaimReview is not valid JSON")
-        else:
-            yield from (_placed(entry, where) for entry in reviews_in(value, address))
+            yield placed(entry, f"{source.name}, element {number}")
 
 
 def _feed_elements(source: Source) -> Iterator[object]:
     """The elements of a DataFeed too large to hold, one at a time."""
     depth, size, key, builder = 0, 0, None, ijson.ObjectBuilder()
     try:
-        for event, value in ijson.basic_parse(source.stream, use_float=True):
+        for event, value in ijson.basic_parse(_Mended(source.stream), use_float=True):
             outer, depth = depth, depth + _DEPTH_STEPS.get(event, 0)
             size += 1
             if depth > MAX_NESTING or size > MAX_ELEMENT_VALUES:
@@ -177,3 +220,28 @@ def _feed_elements(source: Source) -> Iterator[object]:
                     size, builder = 0, ijson.ObjectBuilder()
     except (ijson.JSONError, UnicodeDecodeError) as error:
         raise source.error("the feed is cut short, or is not valid JSON") from error
+
+
+class _Mended:
+    """JSON without broken characters, one of which would stop the parser for every record."""
+
+    def __init__(self, stream: BinaryIO) -> None:
+        self._stream = stream
+        self._decoder = codecs.getincrementaldecoder("utf-8-sig")("replace")
+        self._held = ""
+
+    def read(self, size: int) -> bytes:
+        text, cut = self._held, 0
+        while size and cut <= 0:
+            chunk = self._stream.read(size)
+            text += self._decoder.decode(chunk, final=not chunk)
+            # An escape may go on in the next chunk.
+            cut = len(text) - _LONGEST_ESCAPE if chunk else len(text) + 1
+        pieces, done = [], 0
+        for escape in _ESCAPE.finditer(text):
+            if escape.start() >= cut:
+                break
+            pieces += text[done : escape.start()], " " if escape["lone"] else escape[0]
+            done = escape.end()
+        self._held = text[max(done, cut) :]
+        return "".join((*pieces, text[done:cut])).encode()

@@ -24,7 +24,10 @@ class Index:
     """A snapshot of a store. Each claim is an entry, and so is each title."""
 
     def __init__(self, connection: sqlite3.Connection) -> None:
-        rows = connection.execute("SELECT number, claim, title FROM fact_checks").fetchall()
+        rows = connection.execute(
+            "SELECT number, iif(framing = 'claim' AND hoax != '', hoax, claim), title"
+            " FROM fact_checks"
+        ).fetchall()
         row_ids = np.array([number for number, *_ in rows], np.int64)
         texts = (text for _, *pair in rows for text in pair)
         entries = [sorted({term_id(word.key) for word in words_of(text)}) for text in texts]

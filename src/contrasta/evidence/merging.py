@@ -9,6 +9,7 @@ from pathlib import Path
 
 from contrasta.document import FactCheck, Ruling
 from contrasta.errors import StoreError
+from contrasta.evidence.edits import as_published, republished
 from contrasta.readers.links import domain_of
 from contrasta.storage.fact_check_rows import (
     COLUMNS,
@@ -101,11 +102,15 @@ def _merge_one(
         changes.added += 1
         return
     old, old_source = found
-    if old_source == DESK or (merged := _merged(old, new)) == old:
+    if old_source == DESK or (merged := _still_edited(connection, old, new)) == old:
         changes.unchanged += 1
     else:
         save(connection, merged, old_source if _is_older(new, old) else source)
         changes.updated += 1
+
+
+def _still_edited(connection: sqlite3.Connection, old: FactCheck, new: FactCheck) -> FactCheck:
+    return republished(connection, _merged(as_published(connection, old), new))
 
 
 def _stored(

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 from contrasta.document import Document, FactCheck, Match, Message, Relation
 from contrasta.evidence import store
+from contrasta.evidence.appearances import with_links
 from contrasta.evidence.matching import Matcher, Thresholds
 from contrasta.evidence.reading import Reading
 from contrasta.storage.file import connect
@@ -43,7 +44,8 @@ class Evidence:
     def __call__(self, documents: Sequence[Document]) -> list[Document]:
         with connect(self._path) as connection:
             index = self._current_index(connection)
-            return [self._search(document, index, connection) for document in documents]
+            found = [self._search(document, index, connection) for document in documents]
+            return [with_links(connection, document) for document in found]
 
     def _current_index(self, connection: sqlite3.Connection) -> "Index | None":
         with self._lock:

@@ -13,12 +13,15 @@ _PHRASES = {
         (?:foto)?montaje|inventad[oa]|fabricad[oa]|alterad[oa]|timo|estafa|fraude|phishing|engano
         (?:generad|cread|hech)[oa] (?:con|por) (?:ia|inteligencia artificial)
         desinformacion|deepfake|ridiculo|fals|(?:mostly |very )?false|pants on fire|hoax|untrue
-        satira|satiric[oa]|parodia
+        satira|satiric[oa]|parodia|contexto falso|falso contexto|(?:ai|ia) generated|false context
+        generated (?:by|with) ai|(?:generad[oa]|generat|xerad[oa]|gerad[oa]) (?:\\w+ )?ia
+        (?:no|non|nao) (?:es|e) (?:cert[oa]?|veritat|verdade)|mentida|muntatge|montaxe|montagem
+        engany|enredada|falsedat|falsidade|boato|golpe|errado|pimenta na lingua
         not true|incorrect|fabricated|altered|scam|satire|total lie|refuted
     """),
     Ruling.TRUE: any_of("""
         verdader[oa]s?|verdad|ciert[oa]|real|correct[oa]|veraz|autentic[oa]|cert|true|correct
-        accurate|supported
+        accurate|supported|certa|certo|veritat|vertader|verdadeir[oa]|verdade|fato
     """),
     Ruling.MIXED: any_of("""
         enganos[oa]s?|enganyos|cuestionable|discutible|exagerad[oa]|imprecis[oa]|inexact[oa]|mixt[oa]
@@ -28,19 +31,27 @@ _PHRASES = {
         (?:parcialmente|medio|en parte) (?:verdader[oa]|ciert[oa]|fals[oa]|verdad)
         (?:mayormente|mayoritariamente|casi) (?:verdader[oa]|ciert[oa]|verdad)|aproximad[oa]
         (?:half|partly|partially) (?:true|false)|(?:mostly|almost) true|misleading|mixed|mixture
+        enganyosa|enganador(?:a)?|impreci?s|exagerat|distorcid[oa]|descontextualitzat|insustentavel
+        (?:(?:li )?(?:falta|manca)(?: de)?|fora de|sense|sem|sen) contexto?|contraditorio
+        (?:cert|veritat|fals) a mitges|mitja veritat|(?:meia|media) verdade|verdade a medias
+        parcialment (?:cert|fals)|parcialmente verdadeir[oa]|nao e bem assim|subestimado
         conflicting|exaggerated|inaccurate|distorted|manipulated|(?:missing|lacks|out of) context
     """),
     Ruling.UNRATED: any_of("""
         inchequeable|inverificable|no verificable|indemostrable|sin (?:calificar|calificacion)
         (?:sin|no hay) (?:pruebas|evidencias?|registro)|explicativo|contexto|que sabemos
+        (?:sense|sen|sem) (?:proves|probas|provas|evidencies|evidencias)|impossivel provar
         unproven|unverifiable|no evidence|unrated
     """),
 }
 _LEAD_IN = re.compile(
-    r"^(?:(?:esto|es|una?|muy|totalmente|completamente|rotundamente|contenido|noticia|informacion"
+    r"^(?:(?:esto|es|e|una?|muy|totalmente|completamente|rotundamente|contenido|noticia|informacion"
     r"|afirmacion|cita|imagen|foto|video|audio|calificacion|veredicto) )+"
 )
-_RESERVATION = any_of("pero|aunque|con matices|a medias|en parte|but")
+_RESERVATION = any_of("pero|aunque|con matices|a medias|en parte|but|mas|porem|amb matisos")
+_HOW_IT_IS_FALSE = any_of("""
+    (?:sacad[oa]|fuera|fora|tret) de contexto?|descontextuali\\w+|manipula\\w+|out of context
+""")
 _CLAUSE_END = re.compile(r"[.,:;!(…/|]| [-–—] ")
 _NOT_WORD = re.compile(r"[^a-z?]+")
 _FRACTION = re.compile(r"(\d{1,3}(?:[.,]\d)?) ?(?:/|de|sobre|of|out of) ?(\d{1,3})")
@@ -67,6 +78,8 @@ def ruling_in_words(rating: str) -> Ruling | None:
     ruling, other = _look_up(first) or _look_up(phrase), _look_up(second)
     if ruling is None:
         return None
+    if ruling is Ruling.FALSE and _HOW_IT_IS_FALSE.fullmatch(second):
+        other = None
     qualified = phrase != first or _RESERVATION.match(second) or other not in (None, ruling)
     return Ruling.MIXED if qualified and ruling is not Ruling.UNRATED else ruling
 

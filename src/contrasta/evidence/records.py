@@ -31,6 +31,10 @@ class Skipped:
 Entry = FactCheck | Skipped
 
 
+def placed(entry: Entry, where: str) -> Entry:
+    return Skipped(f"{where}: {entry}") if isinstance(entry, Skipped) else entry
+
+
 def cleaned(fact_check: FactCheck) -> Entry:
     """A publisher's fact-check, fit to be stored."""
     links = tuple(link for link in fact_check.appearances if is_url(link))

@@ -100,15 +100,19 @@ class Store:
         fact_checks: Iterable[FactCheck],
         source: str = "",
         progress: Progress = lambda done, total: None,
+        *,
+        headlines: bool | None = None,
     ) -> Changes:
         """Add all of them or, if anything fails, none. `source` says where they came from.
 
+        `headlines` says whether their words are a publisher's headlines, if that is known.
         They are read and interpreted first, so that other writers wait only for the last step.
         """
         self.revision()  # A store that cannot be used is refused before any work is done.
         source = f"./{source}" if source == DESK else source
+        interpreted = completed(fact_checks, headlines=headlines)
         with (
-            spooled(_counted(completed(fact_checks), progress), source) as spool,
+            spooled(_counted(interpreted, progress), source) as spool,
             connect(self.path, write=True) as connection,
         ):
             changes = merge(connection, spool)

@@ -79,8 +79,13 @@ def _affirm(found: re.Match[str]) -> str:
     return _AFFIRMED.get(fold(found[0]), found[0])
 
 
-def interpret(fact_checks: Iterable[FactCheck]) -> Iterator[FactCheck]:
-    """Work out the claim that each fact-check reviews, unless its framing is already known."""
+def interpret(
+    fact_checks: Iterable[FactCheck], *, headlines: bool | None = None
+) -> Iterator[FactCheck]:
+    """Work out the claim that each fact-check reviews, unless its framing is already known.
+
+    `headlines` says whether the words are a publisher's headlines, where the caller knows.
+    """
     return (check if check.framing else _interpreted(check) for check in fact_checks)
 
 

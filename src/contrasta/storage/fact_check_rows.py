@@ -10,12 +10,13 @@ from dataclasses import fields, replace
 from typing import Any
 
 from contrasta.document import FactCheck, Framing, Ruling
+from contrasta.readers.link_keys import link_key
 from contrasta.readers.links import domain_of
 
 DESK = "desk"
 """The source of the newsroom's own ratings, which are taken as written."""
 FIELDS = tuple(field.name for field in fields(FactCheck))
-COLUMNS = (*FIELDS, "page", "digest", "source")
+COLUMNS = (*FIELDS, "page", "digest", "source", "links")
 
 _ID_BYTES = 10
 _ID = re.compile(rf"fc-[0-9a-f]{{{2 * _ID_BYTES}}}")
@@ -45,11 +46,14 @@ def digest_of(claim: str) -> bytes:
     return hashlib.blake2b(" ".join(claim.casefold().split()).encode(), digest_size=8).digest()
 
 
-def completed(fact_checks: Iterable[FactCheck]) -> Iterator[FactCheck]:
+def completed(
+    fact_checks: Iterable[FactCheck], *, headlines: bool | None = None
+) -> Iterator[FactCheck]:
     """Each with all that is worked out on import. One that a store exported is left as it is."""
     from contrasta.matching.headlines import interpret
 
-    return interpret(check if is_id(check.id) else _identified(check) for check in fact_checks)
+    identified = (check if is_id(check.id) else _identified(check) for check in fact_checks)
+    return interpret(identified, headlines=headlines)
 
 
 def language_of(fact_check: FactCheck) -> str:
@@ -74,7 +78,14 @@ def to_row(fact_check: FactCheck, source: str) -> dict[str, Any]:
         "page": page_of(fact_check.url),
         "digest": digest_of(fact_check.claim),
         "source": source,
+        "links": json.dumps(_links_of(fact_check)),
     }
+
+
+def _links_of(fact_check: FactCheck) -> list[str]:
+    """The appearances that are evidence. A home page is none, nor is the review's own link."""
+    keys = set(map(link_key, fact_check.appearances))
+    return sorted(keys and keys - {"", link_key(fact_check.url)})
 
 
 def from_row(row: Sequence[Any]) -> FactCheck:

@@ -9,11 +9,20 @@ from collections.abc import Callable
 from pathlib import Path
 
 from contrasta.errors import StoreError
-from contrasta.storage import desk_matches, desk_reviews, desk_tables, fact_check_tables
+from contrasta.storage import (
+    archive_tables,
+    desk_matches,
+    desk_reviews,
+    desk_tables,
+    fact_check_tables,
+)
 
 STEPS: tuple[tuple[int, Callable[[sqlite3.Connection], None]], ...] = (
     (1, fact_check_tables.create),
     (2, fact_check_tables.identify_and_interpret),
+    (2, archive_tables.index_appearances),
+    (2, archive_tables.keep_edits),
+    (2, archive_tables.follow_publishers),
     (2, desk_tables.create_where_missing),
     (2, desk_matches.refer_to_fact_checks),
     (2, desk_reviews.identify_ratings),

@@ -1,0 +1,78 @@
+"""The ClaimReview in a web page, as JSON-LD or as microdata."""
+
+import json
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from contrasta.evidence.claim_review import reviews_in
+from contrasta.evidence.records import Entry, Skipped, placed
+from contrasta.readers.dates import parse_date
+from contrasta.readers.links import absolute
+from contrasta.readers.markup import one_line, parse_html
+from contrasta.readers.source import Source
+
+_BEFORE_JSON = re.compile(r"^(?:[^[{]|\[CDATA\[)*+")
+_HEADLINES = ("//h1", "//*[@property='og:title']/@content", "//title")
+
+
+@dataclass(frozen=True, slots=True)
+class MarkedPage:
+    entries: list[Entry]
+    headline: str
+    date: str
+    feeds: list[str]
+    """The feeds that the page announces, as it spells their links."""
+
+
+def read_marked_page(source: Source) -> MarkedPage:
+    tree = parse_html(source.text(), source.name)
+    own = tree.xpath("string(//link[@rel='canonical']/@href | //*[@property='og:url']/@content)")
+    address = absolute(own.strip(), source.url)
+    # Some sites put their logo in one h1, and the headline in another.
+    places = _HEADLINES if len(tree.xpath("//h1")) == 1 else _HEADLINES[1:]
+    headlines = (one_line(tree.xpath(f"string({place})")) for place in places)
+    return MarkedPage(
+        [*_json_ld(tree, address, source.name), *_microdata(tree, address, source.name)],
+        next(filter(None, headlines), ""),
+        parse_date(tree.xpath("string(//*[@property='article:published_time']/@content)")),
+        tree.xpath("//link[@type='application/rss+xml' or @type='application/atom+xml']/@href"),
+    )
+
+
+def _json_ld(tree: Any, address: str, name: str) -> Iterator[Entry]:
+    for script in tree.xpath("//script[contains(@type, 'ld+json')][contains(., 'laimReview')]"):
+        where = f"{name}, line {script.sourceline}"
+        try:
+            # Publishers leave line ends inside strings, and wrap the script in a comment.
+            text = _BEFORE_JSON.sub("", script.text, count=1)
+            value, _ = json.JSONDecoder(strict=False).raw_decode(text)
+        except (ValueError, RecursionError):
+            yield Skipped(f"{where}: the ClaimReview is not valid JSON")
+        else:
+            yield from (placed(entry, where) for entry in reviews_in(value, address))
+
+
+def _microdata(tree: Any, address: str, name: str) -> Iterator[Entry]:
+    if not tree.xpath("//*[@itemscope][contains(@itemtype, 'ClaimReview')]"):
+        return
+    from extruct.w3cmicrodata import MicrodataExtractor  # It takes a while to load.
+
+    try:
+        items = _as_json_ld(MicrodataExtractor().extract_items(tree, address))
+    except (ValueError, RecursionError):
+        yield Skipped(f"{name}: its microdata cannot be read")
+    else:
+        yield from (placed(entry, name) for entry in reviews_in(items, address))
+
+
+def _as_json_ld(value: Any) -> Any:
+    if isinstance(value, list):
+        return [_as_json_ld(item) for item in value]
+    if not isinstance(value, dict):
+        return value
+    properties = {name: _as_json_ld(item) for name, item in value.get("properties", {}).items()}
+    if not properties:
+        return value.get("value")
+    return {"@type": value.get("type"), "@id": value.get("id"), **properties}
