@@ -3,6 +3,7 @@
 Offsets count code points of `Article.content` (the report's `text`), end exclusive.
 """
 
+import re
 import unicodedata
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
@@ -17,6 +18,12 @@ if TYPE_CHECKING:
 
 MAX_ARTICLE_LENGTH = 1_000_000
 """Characters in one article: about a 500-page book."""
+
+PICTURE_HASH = "picture_hash"
+"""The key in `Article.extra` for the perceptual hash of the picture that it was read from."""
+
+_MOST_MARKS = 30
+_MAY_BE_MARKS = re.compile(rf"[^\w\x00-\u02ff]{{{_MOST_MARKS + 1},}}")
 
 
 class PartLabel(StrEnum):
@@ -110,7 +117,22 @@ class Basis(StrEnum):
 def normalise(text: str) -> str:
     """Normalise Unicode form, line ends and outer white space, and nothing else."""
     unified = text.replace("\r\n", "\n").replace("\r", "\n")
-    return unicodedata.normalize("NFC", unified).strip()
+    return composed(unified).strip()
+
+
+def composed(text: str) -> str:
+    """In NFC, with at most 30 accents on a letter: sorting more of them takes quadratic time."""
+    text = unicodedata.normalize("NFC", _MAY_BE_MARKS.sub(_fewer_marks, text))
+    return _MAY_BE_MARKS.sub(_fewer_marks, text)
+
+
+def _fewer_marks(run: re.Match[str]) -> str:
+    kept, marks = [], 0
+    for character in run[0]:
+        marks = marks + 1 if unicodedata.category(character).startswith("M") else 0
+        if marks <= _MOST_MARKS:
+            kept.append(character)
+    return "".join(kept)
 
 
 def _without_opening(text: str, title: str) -> str:

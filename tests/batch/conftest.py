@@ -32,6 +32,15 @@ def table(tmp_path, rows):
 
 
 @pytest.fixture
+def pages(tmp_path, stories):
+    (folder := tmp_path / "pages").mkdir()
+    for number, story in enumerate(stories[:48]):
+        page = f"<html><body><article><h1>Aviso {number}</h1><p>{story}</p></article></body></html>"
+        (folder / f"{number:02}.html").write_text(page, encoding="utf-8")
+    return folder
+
+
+@pytest.fixture
 def start():
     """Start `contrasta check` as a process of its own."""
     processes = []

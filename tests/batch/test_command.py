@@ -15,6 +15,8 @@ import pytest
 from contrasta.batch.job import Worker
 from contrasta.batch.journal import open_journal
 from contrasta.cli.main import main
+from contrasta.readers import page
+from tests.readers.samples import zipped
 
 MESSAGE = "La alcaldesa inauguró ayer el puente de Villalmendro."
 
@@ -58,7 +60,7 @@ def test_standard_input_needs_no_dash_and_no_locale(start):
 def test_reports_read_in_either_language(capsys):
     assert check("nota.txt") == check("nota.txt", "--lang", "en") == 0
     out = capsys.readouterr().out.lower()
-    assert "probabilidad" in out and "probability" in out
+    assert "estilo" in out and "style" in out
 
 
 TABLES = {
@@ -168,6 +170,28 @@ def test_an_interrupted_run_resumes_where_it_stopped(run, table, format, capsys)
     assert run.checked == [str(number) for number in range(finished + 1, 121)]
     assert Path(f"o.{format}").read_bytes() == Path(f"whole.{format}").read_bytes()
     assert not journal.exists()
+
+
+def test_a_resumed_run_extracts_no_finished_page_again(run, pages, monkeypatch):
+    extracted, read_page = [], page.read_page
+    monkeypatch.setattr(page, "read_page", lambda s: extracted.append(s.name) or read_page(s))
+    assert run(pages, "--quick", "-o", "o.jsonl", stop_after=10) == 130
+    assert run(pages, "--quick", "-o", "o.jsonl") == 0
+    assert extracted == sorted(map(str, pages.iterdir()))
+    run(pages, "--quick", "-o", "p.jsonl", stop_after=10)
+    (pages / "03.html").write_text((pages / "03.html").read_text().replace("marzo", "abril"))
+    assert run(pages, "--quick", "-o", "p.jsonl") == 0
+    assert "abril" in lines(Path("p.jsonl").read_bytes())[3]["text"]
+
+
+def test_what_a_chat_leaves_out_is_counted_and_is_no_error(capsys):
+    said = (MESSAGE, "<Multimedia omitido>", "Se eliminó este mensaje.")
+    chat = "".join(f"13/2/26, 9:00 - +34 600 11 22 33: {text}\n" for text in said)
+    Path("chat.zip").write_bytes(zipped({"_chat.txt": chat}))
+    assert check("chat.zip", "--quick", "--keep-phones", "--format", "jsonl") == 0
+    out, err = capsys.readouterr()
+    assert [row["article"]["author"] for row in lines(out)] == ["+34 600 11 22 33"]
+    assert "2 not read (1 omitted media, 1 deleted)" in err and "; 2 not read" in err
 
 
 def test_resuming_checks_again_from_the_first_row_that_changed(run, table):

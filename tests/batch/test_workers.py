@@ -1,3 +1,4 @@
+import json
 import os
 import signal
 import subprocess
@@ -9,7 +10,9 @@ import pytest
 
 from contrasta import Article, Checker, ContrastaError, Failure, read
 from contrasta.batch import check_all
-from contrasta.readers import read_upload
+from contrasta.readers import page, read_upload
+from contrasta.readers.pending import from_plain, to_plain
+from tests.readers.samples import mail, pdf
 
 
 @pytest.fixture(scope="module")
@@ -21,6 +24,21 @@ def test_results_depend_on_neither_neighbours_nor_workers(table, expected):
     assert any(report.spans for report in expected)
     assert list(check_all(read(table), workers=1)) == expected
     assert list(check_all(reversed(list(read(table))), workers=2)) == expected[::-1]
+
+
+def test_the_workers_extract_the_pages(pages, monkeypatch):
+    texts = [article.content for article in read(pages)]
+    here, read_page = [], page.read_page
+    monkeypatch.setattr(page, "read_page", lambda source: here.append(1) or read_page(source))
+    assert [report.text for report in check_all(read(pages), quick=True, workers=2)] == texts
+    assert len(here) < len(texts) / 4
+
+
+def test_whatever_is_found_can_travel_to_a_cluster():
+    files = {"a.pdf": pdf(["Hola"]), "a.srt": b"00:01.0 --> 00:02.0\nHola", "a.txt": b""}
+    found = list(read_upload(mail(attachments=files).as_bytes(), "a.eml").found)
+    assert [type(item).__name__ for item in found] == ["Article", "Pending", "Article", "Failure"]
+    assert [from_plain(json.loads(json.dumps(to_plain(item)))) for item in found] == found
 
 
 def test_failures_keep_their_place_and_texts_need_no_wrapping(stories):

@@ -3,7 +3,6 @@ import io
 import json
 import subprocess
 import sys
-import zipfile
 
 import pytest
 
@@ -14,6 +13,7 @@ from contrasta.readers import read_upload, tables
 from contrasta.readers.dates import parse_date
 from contrasta.readers.formats import FORMATS, load
 from contrasta.readers.limits import MAX_DOCUMENT_SIZE
+from tests.readers.samples import zipped
 
 TEXT = "¿Subirá el azúcar?\n\nLa señora Núñez dijo: “costará 5 €”… y añadió poco más."
 
@@ -21,14 +21,6 @@ TEXT = "¿Subirá el azúcar?\n\nLa señora Núñez dijo: “costará 5 €”�
 def only(content, name):
     [item] = read_upload(content, name)
     return item
-
-
-def zipped(members):
-    stream = io.BytesIO()
-    with zipfile.ZipFile(stream, "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, content in members.items():
-            archive.writestr(name, content)
-    return stream.getvalue()
 
 
 def word(body):
@@ -52,7 +44,10 @@ def word(body):
         '{"ojo": "esto"} es lo que sale en la web del banco',
         "PAR1S arde esta noche",
         "Hola, vecinos\nOjo, mañana\nCortan, dicen\nPásalo, por favor",
-        "12/3/24, 10:20 - Ana: hola\n12/3/24, 10:21 - Eva: qué tal\n12/3/24, 10:22 - Ana: bien",
+        "12/3/24, 10:20 - Empieza el fuego\n12/3/24, 10:21 - Llegan los bomberos",
+        "From: el alcalde\nTo: los vecinos\nNo habrá fiestas",
+        "ID3 es el nuevo carné",
+        "GIF89a es un formato",
         "<table de precios> sube todo",
     ],
 )
@@ -89,12 +84,12 @@ def test_a_folder_is_read_in_order_without_what_is_not_a_document(tmp_path):
         "c_files/ad.html": page,
         "d.pdf": "%PDF-1",
     }
-    for name, text in {**files, ".oculto.txt": "x", "~$a.docx": "x", "foto.png": "x"}.items():
+    for name, text in {**files, ".oculto.txt": "x", "~$a.docx": "x", "foto.psd": "x"}.items():
         (tmp_path / name).parent.mkdir(exist_ok=True)
         (tmp_path / name).write_text(text, encoding="utf-8")
     skips = []
     found = list(read(tmp_path, on_skip=skips.append))
-    assert skips == [f"{tmp_path}: 4 not read (2 hidden, 1 saved page's folder, 1 .png)"]
+    assert skips == [f"{tmp_path}: 4 not read (2 hidden, 1 saved page's folder, 1 .psd)"]
     assert [item.id for item in found] == [
         str(tmp_path / n) for n in ("a/z.txt", "b.TXT", "c.html", "d.pdf")
     ]
@@ -114,7 +109,7 @@ REFUSED = {
     "blank.csv": (b"\xef\xbb\xbf \r\n", "is empty"),
     "empty.docx": (word("<w:p/>"), "is empty"),
     "header.csv": (b"id,text\n", "no rows"),
-    "picture.txt": (b"\x89PNG\r\n\x1a\n" + bytes(range(256)), "binary"),
+    "picture.txt": (b"\x89PNG\r\n\x1a\n" + bytes(range(256)), "picture is damaged"),
     "picture.html": (bytes(range(256)), "binary"),
     "picture.csv": (bytes(range(256)), "binary"),
     "report.pdf": (b"%PDF-1.7\nplain enough", "PDF"),
@@ -124,7 +119,8 @@ REFUSED = {
     "xml.xls": (b'<?xml version="1.0"?><Workbook><Worksheet/></Workbook>', "save it as .xlsx"),
     "text.docx": (b"Hola", "not a Word file"),
     "page.mhtml": (b"From: <Saved by Blink>\r\nSubject: Hola", "save it as HTML"),
-    "files.zip": (zipped({"a.txt": "Hola"}), "unpack it"),
+    "files.zip": (zipped({"a.exe": "Hola"}), "holds nothing"),
+    "text.odt": (zipped({"mimetype": "text"}), "save it as"),
     "cut.xlsx": (zipped({"xl/workbook.xml": "x"})[:50], "damaged"),
     "broken.xlsx": (zipped({"xl/workbook.xml": "x"}), "not a workbook"),
     "cut.parquet": (b"PAR1 and no more", "not a Parquet file"),

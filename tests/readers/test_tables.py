@@ -302,6 +302,16 @@ def test_a_json_array_that_is_cut_short_says_so():
     assert "cut short" in failure.error
 
 
+def test_a_sheet_whose_text_column_gained_a_word_is_read_and_says_so():
+    first, second = (
+        [["Fecha", name], ["ayer", name.lower()]] for name in ("Mensaje", "Mensaje leído")
+    )
+    skips = []
+    found = read_upload(saved(workbook(first, second)), "t.xlsx", on_skip=skips.append)
+    assert [article.text for article in found] == ["mensaje", "mensaje leído"]
+    assert "'Mensaje leído' was read as 'Mensaje'" in skips[0]
+
+
 def test_json_may_hold_bare_texts_or_a_list_of_paragraphs():
     assert texts('["uno", "dos"]', "t.json") == ["uno", "dos"]
     assert texts('{"text": ["uno", "dos"]}', "t.json") == ["uno\ndos"]

@@ -6,7 +6,7 @@ import tempfile
 from collections import Counter
 from collections.abc import Generator, Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import asdict, replace
+from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -16,8 +16,8 @@ import ray
 import ray.data
 
 from contrasta.batch.job import ATTEMPTS, WORKER_DIED, Chunk, Result, Settings, Worker, unchecked
-from contrasta.document import Article, Failure
 from contrasta.errors import ContrastaError
+from contrasta.readers.pending import from_plain, to_plain
 from contrasta.storage.file import backup, default_path
 from contrasta.writers.json import encode, from_dict, to_dict
 
@@ -93,7 +93,7 @@ class RayWorker:
     def __call__(self, block: pa.Table, files: list[Any], attempts: Any) -> pa.Table:
         self._worker = worker = self._worker or self._unpack(ray.get(files[0]))
         rows = map(json.loads, block["json"].to_pylist())
-        items = [Failure(**row) if "error" in row else Article(**row) for row in rows]
+        items = list(map(from_plain, rows))
         number = block["block"][0].as_py()
 
         def attempt(work: object, some: Chunk) -> list[Result]:
@@ -159,7 +159,7 @@ def _window(chunks: Iterator[Chunk]) -> list[pa.Table]:
     blocks: list[pa.Table] = []
     size = 0
     while size < _WINDOW_BYTES and (group := list(islice(chunks, _CHUNKS_PER_BLOCK))):
-        blocks.append(_block(len(blocks), (asdict(item) for chunk in group for item in chunk)))
+        blocks.append(_block(len(blocks), (to_plain(item) for chunk in group for item in chunk)))
         size += blocks[-1].nbytes
     return blocks
 

@@ -8,11 +8,12 @@ from typing import TYPE_CHECKING
 
 from contrasta.document import Article, Failure, Report
 from contrasta.errors import ContrastaError
+from contrasta.readers.pending import Pending, extract
 
 if TYPE_CHECKING:
     from contrasta.checker import Checker
 
-Item = Article | Failure
+Item = Article | Failure | Pending
 Result = Report | Failure
 Chunk = Sequence[Item]
 
@@ -23,6 +24,7 @@ WORKER_DIED = "its worker process died, perhaps for lack of memory"
 _CHUNK_CHARACTERS = 30_000
 _QUICK_CHUNK_CHARACTERS = 400_000
 _ROW_OVERHEAD = 200
+_DOCUMENTS_IN_A_CHUNK = 6
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,6 +46,8 @@ def chunked(items: Iterable[Item], *, quick: bool) -> Iterator[Chunk]:
         chunk.append(item)
         size += _ROW_OVERHEAD + sum(map(len, item.extra.values()))
         size += len(item.text) if isinstance(item, Article) else 0
+        if isinstance(item, Pending):
+            size += limit if item.is_slow else limit // _DOCUMENTS_IN_A_CHUNK
         if size >= limit:
             yield chunk
             chunk, size = [], 0
@@ -52,7 +56,7 @@ def chunked(items: Iterable[Item], *, quick: bool) -> Iterator[Chunk]:
 
 
 class Worker:
-    """Turns chunks into results. It loads the model when it first meets an article."""
+    """Turns chunks into results. It extracts documents, and loads the model when first needed."""
 
     def __init__(self, settings: Settings, threads: int | None) -> None:
         self._settings = settings
@@ -66,9 +70,10 @@ class Worker:
         return Checker(s.model, db=s.db, google=s.google, quick=s.quick, threads=self._threads)
 
     def check(self, chunk: Chunk) -> list[Result]:
-        articles = [item for item in chunk if isinstance(item, Article)]
+        items = [extract(item, self._threads) for item in chunk]
+        articles = [item for item in items if isinstance(item, Article)]
         results = iter(self._check(self.checker, articles) if articles else ())
-        return [next(results) if isinstance(item, Article) else item for item in chunk]
+        return [next(results) if isinstance(item, Article) else item for item in items]
 
     def _check(self, checker: "Checker", articles: list[Article]) -> list[Result]:
         try:

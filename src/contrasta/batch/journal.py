@@ -10,7 +10,6 @@ import os
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import fields
 from itertools import chain, tee
 from pathlib import Path
 from typing import BinaryIO
@@ -18,10 +17,11 @@ from typing import BinaryIO
 from contrasta.batch.job import Item, Result
 from contrasta.errors import ContrastaError
 from contrasta.messages import Language
+from contrasta.readers.pending import Pending
 from contrasta.storage.file import PRIVATE
 from contrasta.writers.json import encode, from_dict, to_dict
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 
 _DIGEST_SIZE = 16
 _TAG_SIZE = 8
@@ -96,9 +96,10 @@ def _lock(stream: BinaryIO, output: Path) -> None:
 
 
 def _digest(item: Item, line: bytes) -> bytes:
-    read = (getattr(item, field.name) for field in fields(item) if field.name != "extra")
-    text = "\0".join((*read, *item.extra, *item.extra.values()))
-    digest = hashlib.sha256(text.encode(errors="backslashreplace") + line)
+    """A pending document is known by its bytes, so it need not be extracted again."""
+    digest = hashlib.sha256(ascii(item).encode() + line)
+    if isinstance(item, Pending):
+        digest.update(item.content)
     return digest.hexdigest()[:_DIGEST_SIZE].encode()
 
 

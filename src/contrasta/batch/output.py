@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import BinaryIO, cast
 
 from contrasta.errors import ContrastaError
-from contrasta.readers.inputs import files_in
+from contrasta.readers.files import files_in
 from contrasta.readers.links import is_url
 from contrasta.storage.file import files_of
 

@@ -5,7 +5,7 @@ import sys
 import threading
 import time
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import takewhile
 from pathlib import Path
 
@@ -13,10 +13,8 @@ from tqdm import tqdm
 
 from contrasta.batch.job import Result
 from contrasta.document import Failure
-from contrasta.readers import read
-from contrasta.readers.formats import format_named
-from contrasta.readers.inputs import files_in
-from contrasta.readers.source import suffix_of
+from contrasta.readers.context import Skip
+from contrasta.readers.pending import UNREAD
 from contrasta.writers.phrases import printable
 
 _FAILED = "failed"
@@ -27,6 +25,7 @@ _LOG_INTERVAL = 15.0
 class Progress:
     def __init__(self, *, bar: bool) -> None:
         self._counts: Counter[str] = Counter()
+        self._skipped = 0
         self._closed = threading.Event()
         on_terminal = sys.stderr.isatty()
         self._bar = tqdm(
@@ -47,17 +46,12 @@ class Progress:
     def failed(self) -> int:
         return self._counts[_FAILED]
 
-    def expect(self, inputs: Sequence[str], text_column: str | None) -> None:
+    def expect(self, inputs: Sequence[str], find: Callable[[], Iterator[object]]) -> None:
         """Count the articles in the background, so that the bar can tell the time left."""
-
-        def articles() -> Iterator[object]:
-            for file in (file for path in paths for file in files_in(path)):
-                is_table = (format := format_named(suffix_of(file.name))) and format.rows
-                yield from read(file, text_column=text_column) if is_table else [file]
 
         def count() -> None:
             if not self._closed.wait(3 * _DELAY):
-                still_open = takewhile(lambda _: not self._closed.is_set(), articles())
+                still_open = takewhile(lambda _: not self._closed.is_set(), find())
                 self._bar.total = sum(1 for _ in still_open)
 
         paths = [Path(name) for name in inputs]
@@ -70,10 +64,16 @@ class Progress:
             self.say(result.error)
         else:
             self._counts[result.verdict.label] += 1
+            if unread := result.article.extra.get(UNREAD):
+                self.say(unread)
         self._bar.update()
         if time.monotonic() > self._next_line:
             self._next_line = time.monotonic() + _LOG_INTERVAL
             self.say(f"{self.total:,} articles so far")
+
+    def skip(self, skip: Skip) -> None:
+        self._skipped += skip.number
+        self.say(skip)
 
     def resume(self) -> None:
         """What was counted so far was done by an earlier run and must not set the pace."""
@@ -92,9 +92,10 @@ class Progress:
         print("contrasta:", printable(message), file=sys.stderr)
 
     def summarise(self) -> None:
-        if self.total > 1:
+        if self.total and self.total + self._skipped > 1:
             counts = ", ".join(f"{count:,} {label}" for label, count in self._counts.most_common())
-            self.say(f"{self.total:,} articles: {counts}")
+            skipped = f"; {self._skipped:,} not read, as listed above" if self._skipped else ""
+            self.say(f"{self.total:,} article{'s' * (self.total > 1)}: {counts}{skipped}")
 
     def close(self) -> None:
         self._closed.set()

@@ -6,9 +6,10 @@ from collections.abc import Generator, Iterable, Iterator
 from itertools import chain, islice
 from pathlib import Path
 
-from contrasta.batch.job import Chunk, Result, Settings, Worker, chunked
-from contrasta.document import Article, Failure
+from contrasta.batch.job import Chunk, Item, Result, Settings, Worker, chunked
+from contrasta.document import Article
 from contrasta.errors import ContrastaError, MissingExtraError
+from contrasta.readers.inputs import Reading
 
 _SECONDS_ALONE = 1.5
 """How long this process works alone. Starting the workers costs about as much."""
@@ -17,7 +18,7 @@ _CHUNKS_WORTH_SHARING = 6
 
 
 def check_all(
-    articles: Iterable[Article | Failure | str],
+    articles: Iterable[Item | str],
     *,
     model: str | os.PathLike[str] | None = None,
     db: str | os.PathLike[str] | None = None,
@@ -30,11 +31,13 @@ def check_all(
 
     A long run spreads over `workers` processes, by default one a core. With `ray`, which is
     "local" or a cluster's address, they are Ray's. The other arguments are those of `Checker`.
+    Given what `read` returns, the workers also extract the text of pages, pictures and the like.
     """
     if workers is not None and workers < 1:
         raise ContrastaError(f"workers must be 1 or more, not {workers}")
     settings = Settings(Path(model) if model else None, Path(db) if db else None, google, quick)
-    items = (Article(item) if isinstance(item, str) else item for item in articles)
+    found = articles.found if isinstance(articles, Reading) else articles
+    items = (Article(item) if isinstance(item, str) else item for item in found)
     chunks = chunked(items, quick=quick)
     if ray is None:
         return _on_this_machine(chunks, settings, workers)

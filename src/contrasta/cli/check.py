@@ -5,12 +5,14 @@ import errno
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import closing, redirect_stdout
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO
 
 from contrasta.document import Failure
 from contrasta.errors import ContrastaError
 from contrasta.messages import LANGUAGES
+from contrasta.readers.context import SPEECH_MODEL
 from contrasta.readers.decoding import codec_name
 from contrasta.readers.limits import FETCH_SECONDS
 from contrasta.writers import BINARY_FORMATS, FORMATS, write
@@ -30,6 +32,7 @@ _EXAMPLES = """examples:
   contrasta check noticia.html
   echo "El agua con limón cura la gripe" | contrasta check
   contrasta check mensajes.xlsx -o informe.xlsx
+  contrasta check "Chat de WhatsApp.zip" captura.png nota.opus
   contrasta check archivo/ --quick -o criba.csv
 
 The exit status is 1 if any input could not be read, whatever the verdicts."""
@@ -49,11 +52,13 @@ def register(commands: "argparse._SubParsersAction[argparse.ArgumentParser]") ->
         "inputs",
         nargs="*",
         metavar="INPUT",
-        help="a text, page, Word file, feed, FNDeepML file, table (CSV, TSV, xlsx, xls, ods, JSON, "
-        "JSON Lines, Parquet), folder or http(s) URL; - or nothing reads standard input",
+        help="a text, page, document, email, chat export, picture, recording, subtitle file, feed, "
+        "table, ZIP archive, folder or http(s) URL; - or nothing reads standard input",
     )
     add("--text-column", metavar="NAME", help="the column of a table that holds the text")
     add_encoding(add)
+    add("--keep-phones", action="store_true", help="show senders' numbers, not pseudonyms")
+    add_speech_model(add)
     add(
         "--timeout",
         type=_positive(float),
@@ -87,6 +92,16 @@ def add_encoding(add: Callable[..., object]) -> None:
         type=_encoding,
         metavar="NAME",
         help="such as cp850 or mac-roman (default: UTF-8, UTF-16 or Windows-1252, as found)",
+    )
+
+
+def add_speech_model(add: Callable[..., object]) -> None:
+    add(
+        "--speech-model",
+        default=SPEECH_MODEL,
+        metavar="NAME",
+        help="a Whisper model's folder, or its name on the Hugging Face hub, from where it is "
+        "downloaded for the first recording (default: %(default)s)",
     )
 
 
@@ -128,15 +143,11 @@ def run(options: argparse.Namespace) -> int:
         closing(Progress(bar=not (options.quiet or on_screen))) as progress,
         redirect_stdout(sys.stderr),
     ):
-        items = read(
-            *options.inputs,
-            text_column=options.text_column,
-            encoding=options.encoding,
-            timeout=options.timeout,
-            on_skip=progress.say,
-        )
+        names = ("text_column", "encoding", "keep_phones", "speech_model", "timeout")
+        reading = partial(read, *options.inputs, **{name: getattr(options, name) for name in names})
+        items = reading(on_skip=progress.skip).found
         if not options.quick:
-            progress.expect(options.inputs, options.text_column)
+            progress.expect(options.inputs, lambda: reading().found)
         if output is None:
             _stream(items, stdout, options, progress)
         elif is_stream(output):

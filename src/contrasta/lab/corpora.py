@@ -11,9 +11,9 @@ from contrasta.document import Article, Document, Failure, Sentence, Span, Verac
 from contrasta.errors import InputError
 from contrasta.lab import flares
 from contrasta.readers.articles import FIELDS, article_of
+from contrasta.readers.files import texts_in
 from contrasta.readers.fndeepml import parse_fndeepml
 from contrasta.readers.formats import FNDEEPML
-from contrasta.readers.inputs import files_in
 from contrasta.readers.links import domain_of, is_url
 from contrasta.readers.source import Source, open_source
 from contrasta.readers.tables import Field, Record, read_records
@@ -83,7 +83,7 @@ def read_corpora(paths: Iterable[str | Path], columns: Columns | None = None) ->
         if given.exists() or not name or split not in ("train", "dev", "test"):
             name, split = given.name, ""
         path = given.parent / name
-        files = files_in(path) if path.is_dir() else [path]
+        files = texts_in(path)
         found = [e for file in files for e in _read_file(file, split, columns or Columns())]
         if not found:
             raise InputError(f"{given}: there is no article to read")
@@ -95,7 +95,7 @@ def read_annotations(paths: Iterable[str | Path]) -> list[Annotation]:
     """The articles in FNDeepML files and folders."""
     annotations = []
     for path in map(Path, paths):
-        files = files_in(path) if path.is_dir() else [path]
+        files = texts_in(path)
         found = [item for file in files for item in parse_fndeepml(read_text(file), str(file))]
         if not found:
             raise InputError(f"{path}: there is no FNDeepML article to read")

@@ -7,7 +7,6 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from html.entities import html5
-from unicodedata import normalize
 from xml.parsers import expat
 from xml.sax.saxutils import escape
 
@@ -22,7 +21,7 @@ from contrasta.annotation import (
     Metadatum,
     in_order,
 )
-from contrasta.document import Wording
+from contrasta.document import Wording, composed
 from contrasta.errors import InputError
 from contrasta.readers.limits import MAX_NESTING
 
@@ -135,7 +134,7 @@ class _Draft:
     def add_text(self, text: str) -> None:
         # A tag may stand between a letter and its accent.
         before = self.pieces.pop() if self.pieces else ""
-        joined = normalize("NFC", before + text)
+        joined = composed(before + text)
         self.pieces += (joined[:-1], joined[-1])
         self.length += len(joined) - len(before)
         self.has_text = self.has_text or not text.isspace()

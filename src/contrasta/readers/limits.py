@@ -6,6 +6,21 @@ The limit on an article's length is `contrasta.document.MAX_ARTICLE_LENGTH`.
 MAX_DOCUMENT_SIZE = 50_000_000
 """Bytes in whatever is held whole: a text, page, feed, download, table row or JSON value."""
 
+MAX_MEDIA_SIZE = 250_000_000
+"""Bytes in a picture, a recording, a PDF, a Word file or an email."""
+
+MAX_PIXELS = 120_000_000
+MAX_PAGES = 2_000
+MAX_SCANNED_PAGES = 200
+MAX_MINUTES = 180
+
+MAX_ARCHIVE_SIZE = 20_000_000_000
+"""Bytes that a ZIP archive may unpack to. Its files are read one at a time."""
+MAX_ARCHIVE_FILES = 200_000
+
+MAX_DEPTH = 8
+"""Archives, emails and chats, one inside another."""
+
 MAX_UNPACKED_SIZE = 1_000_000_000
 """Bytes that a workbook or a Word file may unpack to."""
 
@@ -29,6 +44,15 @@ FETCH_SECONDS = 20.0
 def workbook_memory(size: int) -> int:
     """Bytes of memory for reading a workbook that unpacks to `size`."""
     return 300_000_000 + 8 * size
+
+
+def pdf_memory(size: int) -> int:
+    return 600_000_000 + 4 * size
+
+
+def pdf_seconds(size: int) -> int:
+    """Seconds of a processor for parsing and drawing a PDF. Its OCR is apart."""
+    return 8 + size // 200_000
 
 
 def megabytes(size: int) -> str:

@@ -66,6 +66,10 @@ def text_of(element: html.HtmlElement) -> str:
     return one_line(element.text_content())
 
 
+def by_class(element: html.HtmlElement, name: str) -> list[html.HtmlElement]:
+    return list(element.find_class(name))
+
+
 def labels(element: html.HtmlElement) -> str:
     """The attributes by which a page says what an element is for."""
     names = ("class", "id", "itemprop", "role", "style")

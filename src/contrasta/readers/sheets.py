@@ -29,22 +29,25 @@ def sheet_rows(source: Source, fields: Sequence[Field], sheets: Iterable[Sheet])
     sheet has the columns, the rows of the likeliest are given, so that its columns can be listed.
     """
     others: list[tuple[bool, str, list[str], list[Row]]] = []
-    is_read = False
+    last_read: list[str] = []
     for sheet in sheets:
         texts = [[str(value) for value in values] for _, values in sheet.top]
         header, index = find_header(fields, texts)
         if not header.width:
             continue
         names = name_columns(texts[index])
+        if renamed := not header.has_required and _renamed(last_read, names):
+            source.skip(f"in {sheet.name}, {renamed[1]!r} was read as {renamed[0]!r}", 0)
+            names = last_read
         top = [_row(sheet, names, *row) for row in sheet.top[index + 1 :]]
-        if header.has_required:
-            is_read = True
+        if header.has_required or renamed:
+            last_read = names
             yield from chain(top, (_row(sheet, names, *row) for row in sheet.rest))
         else:
             prose = sum(any(map(is_prose, values)) for _, values in sheet.top)
             has_texts = prose > (_LINES_OF_NOTES if header.width == 1 else 0)
             others.append((has_texts, sheet.name, names, top))
-    if others and not is_read:
+    if others and not last_read:
         yield from others.pop(others.index(max(others, key=lambda other: other[0])))[3]
     for has_texts, name, names, _ in others:
         cause = missing_column(fields, names)
@@ -52,6 +55,16 @@ def sheet_rows(source: Source, fields: Sequence[Field], sheets: Iterable[Sheet])
             yield Row(name, {}, f"it was not read, as {cause}")
         else:
             source.skip(f"{name} was not read, as it seems to hold no texts")
+
+
+def _renamed(before: Sequence[str], names: Sequence[str]) -> tuple[str, str] | None:
+    """The old and the new name, if a header is the last one but for words added to one column."""
+    if len(before) != len(names):
+        return None
+    changed = [pair for pair in zip(before, names, strict=True) if pair[0] != pair[1]]
+    if len(changed) == 1 and changed[0][1].lower().startswith(f"{changed[0][0].lower()} "):
+        return changed[0]
+    return None
 
 
 def _row(sheet: Sheet, names: Sequence[str], number: int, values: Sequence[object]) -> Row:

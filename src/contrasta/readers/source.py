@@ -8,16 +8,19 @@ import shutil
 import tempfile
 import zipfile
 import zlib
-from collections.abc import Callable, Iterator
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path, PurePath
 from typing import Any, BinaryIO
 
 from contrasta.document import Article
 from contrasta.errors import InputError
+from contrasta.readers.context import Context, File, Ledger, Options
 from contrasta.readers.decoding import Encoding, decode, is_binary
 from contrasta.readers.limits import (
+    MAX_DEPTH,
     MAX_DOCUMENT_SIZE,
     MAX_PACKING_RATIO,
     MAX_UNPACKED_SIZE,
@@ -42,21 +45,39 @@ class Source:
     """The first few lines, to tell the format by."""
     url: str = ""
     """Where it was downloaded from, if it was."""
-    is_one_of_many: bool = False
-    on_skip: Callable[[str], object] | None = None
+    context: Context = field(default_factory=Context)
+    file: File | None = None
+    """Where it is, if it may have other files beside it."""
+    _archives: list[zipfile.ZipFile] = field(default_factory=list)
+
+    @property
+    def options(self) -> Options:
+        return self.context.options
+
+    @property
+    def ledger(self) -> Ledger:
+        return self.context.ledger
 
     @property
     def is_zip(self) -> bool:
         return self.head.startswith(b"PK\x03\x04")
 
-    def id_of(self, number: int) -> str:
+    def id_of(self, number: int | str) -> str:
         """A bare row number would not say which of many files the row is in."""
-        return f"{self.name}:{number}" if self.is_one_of_many else str(number)
+        return f"{self.name}:{number}" if self.context.is_one_of_many else str(number)
 
-    def skip(self, what: str) -> None:
+    def inner(self) -> Context:
+        """The context of the files inside this one."""
+        if self.context.depth >= MAX_DEPTH:
+            raise self.error(f"it is inside more archives or emails than the limit of {MAX_DEPTH}")
+        return replace(self.context, is_one_of_many=True, depth=self.context.depth + 1)
+
+    def skip(self, what: str, number: int = 1) -> None:
         """Account for a part that is left out, and is no error."""
-        if self.on_skip:
-            self.on_skip(f"{self.name}: {what}")
+        self.context.skip(f"{self.name}: {what}", number)
+
+    def skip_all(self, kinds: Counter[str]) -> None:
+        self.context.skip_all(self.name, kinds)
 
     def error(self, cause: str) -> InputError:
         return InputError(f"{self.name}: {cause}")
@@ -73,6 +94,15 @@ class Source:
             raise self.error("it is empty")
         return article
 
+    def spoken(self, cues: Iterable[tuple[str, str, float]]) -> Article:
+        """The one article, from the words of each cue, its speaker and its start in seconds."""
+        timed = ((words, speaker, _clock(int(start))) for words, speaker, start in cues)
+        try:
+            article = Article.spoken(timed, self.name)
+        except InputError as error:
+            raise self.error(str(error)) from error
+        return replace(article, domain=domain_of(self.url), url=self.url)
+
     def require_text(self) -> None:
         if is_binary(self.opening):
             raise self.error("this is a binary file, not text, a page or a table")
@@ -82,12 +112,16 @@ class Source:
                 f"--encoding {rival} (or --encoding windows-1252, if it is in that)"
             )
 
-    def read(self) -> bytes:
+    def read(self, limit: int = MAX_DOCUMENT_SIZE) -> bytes:
         """All the content, for a format that cannot be read as a stream."""
-        data = self.stream.read(MAX_DOCUMENT_SIZE + 1)
-        if len(data) > MAX_DOCUMENT_SIZE:
-            raise self.error(f"the file is over the limit of {megabytes(MAX_DOCUMENT_SIZE)}")
-        return data
+        if self.is_zip:
+            self.stream.seek(0)
+        data = io.BytesIO()
+        while chunk := self.stream.read(_HEAD_SIZE):
+            data.write(chunk)
+            if data.tell() > limit:
+                raise self.error(f"the file is over the limit of {megabytes(limit)}")
+        return data.getvalue()
 
     def text(self) -> str:
         self.require_text()
@@ -98,20 +132,29 @@ class Source:
 
     def members(self) -> set[str]:
         """The names in it, if it is a zip archive."""
-        return set(self.archive().namelist()) if self.is_zip else set()
+        return set(self.zip_file().namelist()) if self.is_zip else set()
+
+    def zip_file(self) -> zipfile.ZipFile:
+        try:
+            if not self._archives:
+                self._archives.append(zipfile.ZipFile(self.stream))
+        except (zipfile.BadZipFile, NotImplementedError, ValueError, OSError) as error:
+            raise self.error("the file is damaged or cut short") from error
+        return self._archives[0]
 
     def archive(self) -> zipfile.ZipFile:
         """The zip archive that a workbook or a Word file is, if it unpacks to a sane size."""
-        try:
-            archive = zipfile.ZipFile(self.stream)
-        except (zipfile.BadZipFile, NotImplementedError, ValueError, OSError) as error:
-            raise self.error("the file is damaged or cut short") from error
+        archive = self.zip_file()
         # Python unpacks no more than the sizes that an archive declares.
         unpacked = sum(member.file_size for member in archive.infolist())
         if unpacked > MAX_UNPACKED_SIZE:
             raise self.error(f"it unpacks to over the limit of {megabytes(MAX_UNPACKED_SIZE)}")
         check_ratio(self.name, sum(m.compress_size for m in archive.infolist()), unpacked)
         return archive
+
+
+def _clock(seconds: int) -> str:
+    return f"{seconds // 3600:02}:{seconds // 60 % 60:02}:{seconds % 60:02}"
 
 
 def suffix_of(name: str) -> str:
@@ -124,24 +167,25 @@ def open_source(
     file: str | os.PathLike[str] | BinaryIO,
     name: str = "",
     *,
-    encoding: str | None = None,
+    encoding: str | Encoding | None = None,
     on_skip: Callable[[str], object] | None = None,
 ) -> Iterator[Source]:
     """Open a path, or a binary stream that goes by `name`. A stream is left open."""
     with ExitStack() as stack:
         if isinstance(file, str | os.PathLike):
             name = name or printable(file)
-            file = stack.enter_context(_open(Path(file), name))
+            file = stack.enter_context(open_path(Path(file), name))
         stream: io.BufferedReader[Any] = io.BufferedReader(_Borrowed(file), _HEAD_SIZE)
         if stream.peek().startswith(b"\x1f\x8b"):
             stream = io.BufferedReader(_Gunzipped(stream, name), _HEAD_SIZE)
         head = stream.peek()
-        found = Encoding.of(head, encoding)
+        found = encoding if isinstance(encoding, Encoding) else Encoding.of(head, encoding)
         try:
             opening = found.decode(head[:_OPENING_SIZE]).lstrip()
         except UnicodeError as error:  # UTF-16 was named, and there is no byte-order mark.
             raise InputError(f"{name}: {found.misfit}") from error
-        source = Source(name, suffix_of(name), stream, head, found, opening, on_skip=on_skip)
+        context = Context(on_skip=on_skip)
+        source = Source(name, suffix_of(name), stream, head, found, opening, context=context)
         if (source.is_zip or head.startswith(b"PAR1\x15")) and not stream.seekable():
             # Zip and Parquet keep their index at the end, out of a pipe's reach.
             copy = stack.enter_context(tempfile.TemporaryFile())
@@ -158,7 +202,7 @@ def printable(path: str | os.PathLike[str]) -> str:
     return name if name.isprintable() else decode(os.fsencode(name))
 
 
-def _open(path: Path, name: str) -> BinaryIO:
+def open_path(path: Path, name: str) -> BinaryIO:
     try:
         return path.open("rb")
     except FileNotFoundError as error:

@@ -17,8 +17,8 @@ from datetime import datetime, time
 from decimal import Decimal
 from itertools import chain, islice
 from typing import Any
-from unicodedata import normalize
 
+from contrasta.document import composed
 from contrasta.readers.columns import Field, NoValue, Row, match_columns, missing_column, unnamed
 from contrasta.readers.dates import is_month_first, parse_date
 from contrasta.readers.decoding import decode
@@ -140,9 +140,7 @@ def _record(
         is_guess = source.encoding.is_guess
         error = error or ("it holds a damaged character" if is_guess else source.encoding.misfit)
         cells = {_SURROGATE.sub("\ufffd", k): _SURROGATE.sub("\ufffd", v) for k, v in cells.items()}
-    values = {
-        name: normalize("NFC", cells.get(column, "")).strip() for name, column in columns.items()
-    }
+    values = {name: composed(cells.get(column, "")).strip() for name, column in columns.items()}
     for field in fields:
         raw = row.cells.get(columns.get(field.name, ""))
         if isinstance(raw, list) and not error and (joined := _joined(raw)) is not None:

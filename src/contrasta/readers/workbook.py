@@ -4,16 +4,12 @@ calamine holds a sheet as a full grid, so one far-off cell in a tiny file can as
 a failed allocation ends the process. It therefore runs apart, under a cap, in `workbook_cells`.
 """
 
-import json
-import os
-import subprocess
-import sys
 import tempfile
 from collections.abc import Iterator, Sequence
 from itertools import groupby
-from pathlib import Path
 from typing import Any
 
+from contrasta.readers.capped import Stopped, run_capped
 from contrasta.readers.columns import Field, NoValue, Row
 from contrasta.readers.limits import MAX_UNPACKED_SIZE, megabytes, workbook_memory
 from contrasta.readers.sheets import Sheet, sheet_rows
@@ -54,34 +50,25 @@ def _lines(source: Source) -> Iterator[dict[str, Any]]:
     if source.is_zip:
         unpacked = sum(member.file_size for member in source.archive().infolist())
         source.stream.seek(0)
-    with tempfile.TemporaryFile() as copy, tempfile.TemporaryFile() as errors:
+    with tempfile.TemporaryFile() as copy:
         while chunk := source.stream.read(1 << 20):
             copy.write(chunk)
             if copy.tell() > MAX_UNPACKED_SIZE:
                 raise source.error(f"it is over the limit of {megabytes(MAX_UNPACKED_SIZE)}")
         memory = workbook_memory(max(unpacked, copy.tell()))
-        copy.flush()
-        os.lseek(copy.fileno(), 0, os.SEEK_SET)
-        script = Path(__file__).with_name("workbook_cells.py")
-        command = [sys.executable, "-P", str(script), str(memory)]
-        with subprocess.Popen(command, stdin=copy, stdout=subprocess.PIPE, stderr=errors) as child:
-            try:
-                for text in child.stdout or ():
-                    if not text.endswith(b"\n"):
-                        break
-                    if "row" in (line := json.loads(text)):
-                        yield line
-                        continue
-                    place = f"sheet {line['sheet']!r}"
-                    if line["hidden"]:
-                        source.skip(f"{place} was not read, as it is hidden")
-                status = child.wait()
-            finally:
-                child.kill()
-        if status:
-            errors.seek(0)
-            cause = _cause(errors.read().decode(errors="replace"), memory)
-            raise source.error(f"reading stopped at {place}: {cause}" if place else cause)
+        try:
+            for line in run_capped("workbook_cells.py", copy, memory=memory):
+                if "row" in line:
+                    yield line
+                    continue
+                place = f"sheet {line['sheet']!r}"
+                if line["hidden"]:
+                    source.skip(f"{place} was not read, as it is hidden")
+        except Stopped as error:
+            cause = _cause(str(error), memory)
+            raise source.error(
+                f"reading stopped at {place}: {cause}" if place else cause
+            ) from error
 
 
 def _cause(output: str, memory: int) -> str:

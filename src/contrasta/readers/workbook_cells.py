@@ -1,6 +1,6 @@
 """A program that `workbook` runs: a workbook comes in, and JSON Lines of sheets and rows go out.
 
-Its argument is the bytes of memory that it may use. It imports nothing of Contrasta, to start fast.
+It imports nothing of Contrasta, to start fast.
 """
 
 import json
@@ -8,7 +8,6 @@ import re
 import sys
 from collections import defaultdict
 from collections.abc import Iterator
-from contextlib import suppress
 from datetime import datetime, time
 from typing import Any, BinaryIO
 from xml.etree.ElementTree import fromstring
@@ -119,10 +118,4 @@ def _column(letters: bytes) -> int:
 
 
 if __name__ == "__main__":
-    if sys.platform != "win32":
-        import resource
-
-        resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
-        with suppress(ValueError):  # The limit in force is lower, or the system has none.
-            resource.setrlimit(resource.RLIMIT_DATA, (int(sys.argv[1]),) * 2)
     main(sys.stdin.buffer)

@@ -1,0 +1,1 @@
+"""How well and how fast pictures, speech, chats and saved pages are read."""
