@@ -30,6 +30,20 @@ def _offline():
     os.environ["no_proxy"] = os.environ["NO_PROXY"] = "*"
 
 
+@pytest.fixture(autouse=True)
+def catalogue(tmp_path_factory, monkeypatch):
+    """No test has the real sources, or their pauses. Call it with a test's own, by name."""
+
+    def replace(addresses):
+        path = tmp_path_factory.getbasetemp() / "catalogue.toml"
+        path.write_text("".join(f'["{name}"]\nurl = "{url}"\n' for name, url in addresses.items()))
+        monkeypatch.setattr("contrasta.evidence.sources.CATALOGUE", path)
+
+    replace({})
+    monkeypatch.setattr("contrasta.readers.polite.DELAY_SECONDS", 0)
+    return replace
+
+
 @pytest.fixture(scope="session")
 def checker(_private_home):
     from contrasta import Checker
@@ -42,11 +56,13 @@ def serve():
     """Start a loopback server for a request handler class, and give its URL."""
     servers = []
 
-    def start(handler):
+    def start(handler, tls=None):
         server = ThreadingHTTPServer(("127.0.0.1", 0), handler)
+        if tls:
+            server.socket = tls.wrap_socket(server.socket, server_side=True)
         servers.append(server)
         threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
-        return f"http://127.0.0.1:{server.server_port}"
+        return f"{'https' if tls else 'http'}://127.0.0.1:{server.server_port}"
 
     yield start
     for server in servers:

@@ -40,7 +40,9 @@ class Checker:
         if not isinstance(model, Model):
             model = load_model(Path(model) if model else None, quick=quick, threads=threads)
         if matcher is None and not quick:
-            matcher = open_matcher(Path(db) if db else None, google=google)
+            matcher = open_matcher(
+                Path(db) if db else None, google=google, by_span=model.reads_matches
+            )
         self.model = model
         self._quick = quick
         self._match: Phase = list if quick or matcher is None else matcher

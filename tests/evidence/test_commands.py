@@ -2,9 +2,11 @@ import gzip
 import json
 from http.server import BaseHTTPRequestHandler
 
+import httpx
 import pytest
 
-from contrasta.evidence.sync import sync
+from contrasta.evidence import data_commons
+from contrasta.readers.polite import Visitor
 
 CLAIMS = ["El ajo crudo cura el sarampión", "Cierran el puerto de Villaseca", "El ajo sube un 20%"]
 
@@ -125,7 +127,8 @@ def test_sync_keeps_the_spanish_claims_and_counts_the_rest(facts, store, serve, 
 def test_sync_reads_a_file_and_reports_progress(store, tmp_path):
     (tmp_path / "data.json").write_bytes(FEED)
     calls = []
-    sync(store, str(tmp_path / "data.json"), lambda *call: calls.append(call))
+    path, visitor = str(tmp_path / "data.json"), Visitor(httpx.Client())
+    data_commons.read(store, path, visitor, progress=lambda *call: calls.append(call))
     assert (len(store), calls[-1]) == (1, (len(FEED), len(FEED)))
     assert len(calls) > 1
 

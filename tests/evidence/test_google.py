@@ -31,6 +31,7 @@ def claims(*ratings):
 def waits(monkeypatch):
     waits = []
     monkeypatch.setattr(google.time, "sleep", waits.append)
+    monkeypatch.setattr(google, "REQUESTS_A_SECOND", float("inf"))
     return waits
 
 
@@ -38,7 +39,7 @@ def waits(monkeypatch):
 def service(serve, waits):
     """A client for a server that answers with `respond(parameters)`, and the requests it gets."""
 
-    def start(respond):
+    def start(respond, headers=(), **options):
         requests = []
 
         class Handler(BaseHTTPRequestHandler):
@@ -49,13 +50,15 @@ def service(serve, waits):
                 self.send_response(status)
                 if status == 429:
                     self.send_header("Retry-After", "7")
+                for header in dict(headers).items():
+                    self.send_header(*header)
                 self.end_headers()
                 self.wfile.write(json.dumps(body).encode())
 
             def log_message(self, *_):
                 pass
 
-        return google.GoogleSearch(KEY, serve(Handler)), requests
+        return google.GoogleSearch(KEY, serve(Handler), **options), requests
 
     return start
 
@@ -64,7 +67,7 @@ def service(serve, waits):
     ("answer", "joined"), [(claims("Falso"), False), ({}, True), (claims("Falso", "Cierto"), True)]
 )
 def test_spans_are_joined_only_where_results_are_missing_or_conflict(service, answer, joined):
-    client, requests = service(lambda _: (200, answer))
+    client, requests = service(lambda _: (200, answer), by_span=True)
     client.search_document(DOCUMENT)
     queries = [request["query"] for request in requests]
     assert sorted(queries[:2]) == ["Marta Quiroga", "el puerto de Villaseca"]
@@ -82,14 +85,38 @@ def test_a_later_page_reaches_the_verdict_and_not_the_store(service, checker, st
     assert report.matches[0].fact_check.publisher == "l.example"
 
 
-def test_answers_are_cached_for_a_short_time(service, monkeypatch):
-    client, requests = service(lambda _: (200, claims("Falso")))
-    assert client.search_document(DOCUMENT) == client.search_document(DOCUMENT)
-    assert len(requests) == 2
-    later = google.time.monotonic() + 3600
-    monkeypatch.setattr(google.time, "monotonic", lambda: later)
-    client.search_document(DOCUMENT)
-    assert len(requests) == 4
+def test_a_long_article_takes_ten_requests_of_whole_claims_at_a_limited_rate(
+    service, waits, monkeypatch
+):
+    monkeypatch.setattr(google, "REQUESTS_A_SECOND", 0.01)
+    client, requests = service(lambda _: (200, {"nextPageToken": "2"}))
+    sentences = [f"El puerto cerrará durante {number} días." for number in range(30)]
+    text = f"Hola. {' '.join(sentences)} {TEXT}. https://faro.example/privado"
+    spans = (Span(text.index("cerrará el"), text.index(" de Villaseca"), Question.WHAT),)
+    _, notice = client.search_document(Document(Article(text), text, spans=spans))
+    assert {request["query"] for request in requests} == {f"{TEXT}.", *sentences[:9]}
+    assert (len(requests), notice.code) == (10, "notice_google_partly")
+    assert sorted(round(wait / 100) for wait in waits) == list(range(1, 10))
+
+
+@pytest.mark.parametrize(
+    ("headers", "sent"),
+    [
+        ({"Cache-Control": "private, max-age=300"}, [1, 1, 2]),
+        ({"Cache-Control": "max-age=300", "Age": "250"}, [1, 2, 3]),
+        ({"Cache-Control": "max-age=300, no-store"}, [1, 2, 3]),
+        ({"Expires": "Fri, 01 Jan 2100 00:00:00 GMT"}, [1, 1, 1]),
+        ({}, [1, 2, 3]),
+    ],
+)
+def test_answers_are_kept_no_longer_than_their_headers_allow(service, monkeypatch, headers, sent):
+    client, requests = service(lambda _: (200, claims("Falso")), headers)
+    start, counts = google.time.monotonic(), []
+    for seconds in (0, 100, 400):
+        monkeypatch.setattr(google.time, "monotonic", lambda now=start + seconds: now)
+        assert client.search_document(DOCUMENT)[0]
+        counts.append(len(requests))
+    assert counts == sent
 
 
 def test_it_backs_off_and_recovers(service, waits):

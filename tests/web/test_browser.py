@@ -66,18 +66,48 @@ def rate(page, rating, note):
     press(form, "Save the rating")
 
 
-def test_a_first_visit_offers_an_example_and_fills_the_store(visit, client, desk, site, hoax):
+def test_a_first_visit_offers_an_example_and_fills_the_store(visit, client, catalogue, site, hoax):
     review = {"claimReviewed": hoax.claim, "url": hoax.url, "reviewRating": {"name": "Falso"}}
     site["/data"] = json.dumps(
         {"dataFeedElement": [{"item": [{"@type": "ClaimReview", **review}]}]}
     )
-    desk.fact_feed = f"{site.url}/data"
+    catalogue({"Data Commons": f"{site.url}/data"})
     page = visit(client, locale="es-MX")
     press(page, "Probar con un ejemplo")
     expect(page.locator(".outcome")).to_have_text("Incierto")
     press(page, "Descargar verificaciones")
     expect(page.locator(".match").first).to_contain_text(hoax.claim)
     expect(page.locator(".outcome")).to_have_text("Probablemente falso")
+
+
+def test_the_archive_imports_searches_corrects_and_removes(visit, client, desk, hoax):
+    table = f"claim;url\n{hoax.claim};{hoax.url}\n{CHAIN};https://lupa.example/luz\n"
+    page = visit(client, "/archive")
+    file = {"name": "lista.csv", "mimeType": "text/csv", "buffer": table.encode()}
+    page.locator("#import [type=file]").set_input_files(file)
+    expect(page.locator("#import")).to_contain_text("Fact-checks: 2. Unrated: 2.")
+    page.get_by_label("Those that have no rating").select_option("False")
+    expect(page.locator("#import")).to_contain_text("Unrated: 0.")
+    assert len(desk.store) == 0
+    press(page, "Import")
+    expect(page.locator("#results .title")).to_have_count(2)
+
+    page.get_by_label("Has this been checked?").press_sequentially("cortan la luz en Torrelumbre")
+    expect(page.locator("#results .title").first).to_have_text(CHAIN)
+    page.locator("#lookup [name=veracity]").select_option("true")
+    expect(page.locator("#results .title")).to_have_count(0)
+    page.locator("#lookup [name=veracity]").select_option("false")
+    page.get_by_role("link", name=CHAIN).click()
+    page.locator("#correction [name=rating]").fill("Misleading")
+    press(page, "Save")
+    expect(page.locator("article .badge")).to_contain_text("Misleading")
+    press(page, "Undo the correction")
+    expect(page.locator("article .badge")).to_have_text("False")
+
+    page.goto("/archive")
+    page.on("dialog", lambda dialog: dialog.accept())
+    press(page, "Remove")
+    expect(page.locator("#results")).to_contain_text("Download fact-checks")
 
 
 def test_things_come_in_and_queue_up_most_urgent_first(visit, client, desk, site, hoax):

@@ -116,13 +116,14 @@ def test_size_and_time_are_capped(port, monkeypatch):
 
 
 def test_by_default_no_route_fetches_from_the_servers_own_machine(
-    start, tmp_path, model, port, hosts, eventually
+    start, tmp_path, model, port, hosts, eventually, catalogue
 ):
     url = f"http://127.0.0.1:{port}/"
-    client = start(Desk(tmp_path / "desk.db", model, fact_feed=url))
-    for route in ("/api/check", "/api/items", "/api/feeds"):
+    catalogue({"Data Commons": f"{url}data", "La Lupa": f"{url}rss"})
+    client = start(Desk(tmp_path / "desk.db", model))
+    for route in ("/api/check", "/api/items", "/api/feeds", "/api/facts/sources"):
         assert "not a public address" in client.post(route, json={"url": url}).json()["error"]
     client.post("/api/facts/sync")
     errors = eventually(lambda: client.get("/api/jobs/1").json()["errors"])
-    assert "not a public address" in errors[0]
+    assert ["not a public address" in error for error in errors] == [True, True]
     assert hosts == []

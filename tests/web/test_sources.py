@@ -1,6 +1,7 @@
 import json
 import threading
 from dataclasses import replace
+from http.server import BaseHTTPRequestHandler
 
 import pytest
 
@@ -127,6 +128,33 @@ def test_each_article_of_a_feed_is_checked_once(site, client, edit, eventually):
     assert "404" in feed["error"]
 
 
+def test_a_feed_is_read_politely(serve, client, eventually):
+    asked = []
+
+    class Handler(BaseHTTPRequestHandler):
+        def do_GET(self):
+            asked.append((self.path, self.headers["If-None-Match"]))
+            self.send_response(304 if self.headers["If-None-Match"] else 200)
+            self.send_header("ETag", '"1"')
+            self.end_headers()
+            feed = rss("<title>Llueve en el valle</title><link>/privado</link>")
+            robots = "User-agent: *\nDisallow: /privado"
+            self.wfile.write((feed if self.path == "/rss" else robots).encode())
+
+        def log_message(self, *_):
+            pass
+
+    url = serve(Handler).replace("127.0.0.1", "faro.example")
+    for route in ("/api/feeds", "/api/feeds/refresh"):
+        client.post(route, json={"url": f"{url}/rss"}).raise_for_status()
+        eventually(lambda: client.get("/api/feeds").json()[0]["visited"])
+    assert asked == [("/robots.txt", None), ("/rss", None), ("/rss", None), ("/rss", '"1"')]
+    assert (titles(client), client.get("/api/feeds").json()[0]["error"]) == (
+        ["Llueve en el valle"],
+        "",
+    )
+
+
 def test_a_page_is_not_followed_as_a_feed(site, client):
     site["/"] = PAGE
     assert "no RSS" in client.post("/api/feeds", json={"url": site.url}).json()["error"]
@@ -150,8 +178,8 @@ def test_fact_checks_come_in_pages_and_are_filtered(desk, client, hoax):
     assert client.get("/api/facts?until=ayer").status_code == 422
 
 
-def test_the_store_is_filled_from_the_feed(site, desk, client, hoax, ended):
-    desk.fact_feed = f"{site.url}/data.json"
+def test_the_store_is_filled_from_the_feed(site, catalogue, client, hoax, ended):
+    catalogue({"Data Commons": f"{site.url}/data.json"})
     assert "404" in ended(client, client.post("/api/facts/sync").json())["errors"][0]
     review = {"@type": "ClaimReview", "claimReviewed": hoax.claim, "url": hoax.url}
     site["/data.json"] = json.dumps({"dataFeedElement": [{"item": [review]}]})

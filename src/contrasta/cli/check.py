@@ -137,6 +137,11 @@ def run(options: argparse.Namespace) -> int:
     if on_screen and options.format in BINARY_FORMATS:
         raise ContrastaError(f"{options.format} is not text: name a file for it with -o")
 
+    if not options.quick:
+        from contrasta.cli.filling import offer_sync
+
+        offer_sync(options.db)
+
     stdout = sys.stdout.buffer
     # Whatever a library prints, as Ray does when a worker dies, must not end up among the results.
     with (

@@ -3,22 +3,21 @@
 import argparse
 import sys
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator
 from dataclasses import asdict, fields, replace
 from datetime import date
 from itertools import tee
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from contrasta.cli.check import add_encoding
+from contrasta.cli import filling
+from contrasta.cli.terminal import count_of, print_json, print_line, say, store_of
 from contrasta.document import FactCheck, Ruling
-from contrasta.errors import ContrastaError, InputError
+from contrasta.errors import ContrastaError
 
 if TYPE_CHECKING:
-    from contrasta.evidence.store import Facet, Filter, Progress, Store
+    from contrasta.evidence.store import Facet, Filter, Store
 
-_SHOWN_FAULTS = 10
 _SHOWN_ROWS = 10
 _EXPORTS = {".csv": "csv", ".json": "claimreview", ".jsonld": "claimreview"}
 _FACETS: "dict[str, Facet]" = {
@@ -46,28 +45,20 @@ def register(commands: "argparse._SubParsersAction[argparse.ArgumentParser]") ->
             add("--format", choices=formats, default=formats[0], help="default: %(default)s")
         return add
 
-    add = action("sync", _sync, "download the Spanish fact-checks of the Data Commons feed")
-    add("--url", metavar="URL_OR_FILE", help="another address of the feed, or a saved copy")
-
-    add = action("import", _import, "add fact-checks from files")
-    add(
-        "files",
-        nargs="+",
-        metavar="FILE",
-        help="ClaimReview JSON-LD, a saved page or Google response, or a table with the columns "
-        "claim and url, and perhaps rating, title, publisher and date; - reads standard input",
-    )
-    add_encoding(add)
+    filling.register(action)
 
     add = action("search", _search, "find the fact-checks closest to a text", "text", "jsonl")
     add("query", nargs="*", metavar="QUERY", help="plain text, of any length")
     add("--queries", metavar="FILE", help="a table or JSON Lines file, with the field text")
-    add("--top", type=_count, default=10, metavar="N", help="results for each query (default: 10)")
+    add(
+        "--top", type=count_of, default=10, metavar="N", help="results for each query (default: 10)"
+    )
+    _add_filters(add)
 
     add = action("list", _list, "show the stored fact-checks, newest first", "text", "jsonl")
     _add_filters(add)
-    add("--limit", type=_count, metavar="N", help="show no more than this many")
-    add("--page", type=_count, default=1, metavar="N", help="which page of --limit fact-checks")
+    add("--limit", type=count_of, metavar="N", help="show no more than this many")
+    add("--page", type=count_of, default=1, metavar="N", help="which page of --limit fact-checks")
 
     add = action("remove", _remove, "remove the fact-checks at some links")
     add("urls", nargs="+", metavar="URL")
@@ -123,75 +114,6 @@ def _link(text: str) -> str:
     return text
 
 
-def _count(text: str) -> int:
-    if not (text.isdecimal() and 0 < int(text) < 10**9):
-        raise argparse.ArgumentTypeError(f"{text} is not a count of 1 or more")
-    return int(text)
-
-
-@contextmanager
-def _progress(unit: str) -> Iterator["Progress"]:
-    from tqdm import tqdm
-
-    with tqdm(unit=unit, unit_scale=True, disable=None, leave=False, delay=1) as bar:
-
-        def show(done: int, total: int | None) -> None:
-            bar.total = total
-            bar.update(done - bar.n)
-
-        yield show
-
-
-def _sync(options: argparse.Namespace) -> int:
-    from contrasta.evidence.sync import CREDIT, FEED_URL, sync
-
-    with _progress("B") as show:
-        result = sync(_store(options), options.url or FEED_URL, show)
-    _say(
-        f"{result.changes}; skipped {result.other_languages:,} in other languages and "
-        f"{result.malformed:,} malformed\n{CREDIT}"
-    )
-    return 0
-
-
-def _import(options: argparse.Namespace) -> int:
-    store, status = _store(options), 0
-    for name in options.files:
-        try:
-            _import_file(store, name, options.encoding)
-        except InputError as error:
-            _say(f"contrasta: {error}; nothing was imported from it")
-            status = 1
-    return status
-
-
-def _import_file(store: "Store", name: str, encoding: str | None) -> None:
-    from contrasta.evidence.importing import read_fact_checks
-    from contrasta.readers.source import open_source, printable
-
-    counts: Counter[str] = Counter()
-
-    def usable(entries: Iterable[object]) -> Iterator[FactCheck]:
-        for entry in entries:
-            if isinstance(entry, FactCheck):
-                counts["read"] += 1
-                yield entry
-                continue
-            counts["skipped"] += 1
-            if counts["skipped"] <= _SHOWN_FAULTS:
-                _say(f"skipped: {entry}")
-        if counts["skipped"] and not counts["read"]:
-            raise InputError(f"{name}: none of its entries is a usable fact-check")
-
-    file = sys.stdin.buffer if name == "-" else name
-    with (
-        open_source(file, printable(name), encoding=encoding, on_skip=_say) as source,
-        _progress(" fact-checks") as show,
-    ):
-        changes = store.add(usable(read_fact_checks(source)), Path(source.name).name, show)
-    _say(f"{name}: {changes}, {counts['skipped']:,} skipped")
-
-
 def _search(options: argparse.Namespace) -> int:
     from contrasta.evidence.search import search
 
@@ -200,21 +122,23 @@ def _search(options: argparse.Namespace) -> int:
     store, status = _filled_store(options), 0
     queries, texts = tee(_queries(options))
     for (query, error), found in zip(
-        queries, search(store, (text for text, _ in texts), options.top), strict=True
+        queries,
+        search(store, (text for text, _ in texts), options.top, _filter(options)),
+        strict=True,
     ):
         if error:
-            _say(f"contrasta: {error}")
+            say(f"contrasta: {error}")
             status = 1
         if options.format == "jsonl":
             results = [{**asdict(fact_check), "score": score} for fact_check, score in found]
-            _print_json({"results": results, **({"error": error} if error else {})})
+            print_json({"results": results, **({"error": error} if error else {})})
             continue
         if options.queries:
-            _print(f"> {' '.join(query.split())[:200]}\n")
+            print_line(f"> {' '.join(query.split())[:200]}\n")
         if not found:
-            _say("no stored fact-check shares a word with the query")
+            say("no stored fact-check shares a word with the query")
         for fact_check, score in found:
-            _print(f"{score:.2f}  {_described(fact_check, ' ' * 6)}")
+            print_line(f"{score:.2f}  {_described(fact_check, ' ' * 6)}")
     return status
 
 
@@ -239,18 +163,18 @@ def _list(options: argparse.Namespace) -> int:
     store, offset = _filled_store(options), (options.page - 1) * (options.limit or 0)
     for fact_check in store.select(_filter(options), limit=options.limit, offset=offset):
         if options.format == "jsonl":
-            _print_json(asdict(fact_check))
+            print_json(asdict(fact_check))
         else:
-            _print(_described(fact_check, "  "))
+            print_line(_described(fact_check, "  "))
     return 0
 
 
 def _remove(options: argparse.Namespace) -> int:
-    store = _store(options)
+    store = store_of(options)
     removed = [store.remove(url, options.claim) for url in options.urls]
     for url, count in zip(options.urls, removed, strict=True):
         missing = "no such fact-check was imported (a desk's rating is withdrawn on the desk)"
-        _say(f"{url}: {count:,} removed" if count else f"contrasta: {url}: {missing}")
+        say(f"{url}: {count:,} removed" if count else f"contrasta: {url}: {missing}")
     return 0 if all(removed) else 1
 
 
@@ -261,7 +185,7 @@ def _export(options: argparse.Namespace) -> int:
     from contrasta.readers.source import suffix_of
     from contrasta.writers import csv, json
 
-    store, output = _store(options), named(options.output)
+    store, output = store_of(options), named(options.output)
     if output:
         check_output(output, [], store.path)
     if not len(store):
@@ -297,33 +221,28 @@ def _publishable(store: "Store", options: argparse.Namespace) -> Iterator[FactCh
 
 
 def _stats(options: argparse.Namespace) -> int:
-    from contrasta.evidence.sync import CREDIT, SOURCE
+    from contrasta.evidence.data_commons import CREDIT
+    from contrasta.evidence.sources import DATA_COMMONS
 
     store, only = _filled_store(options), _filter(options)
     counts = {heading: Counter(store.count_by(facet, only)) for heading, facet in _FACETS.items()}
     total = counts["veracity"].total()
     if options.format == "json":
-        _print_json({"path": str(store.path), "fact_checks": total, **counts})
+        print_json({"path": str(store.path), "fact_checks": total, **counts})
         return 0
-    _print(f"{total:,} fact-checks in {store.path}")
+    print_line(f"{total:,} fact-checks in {store.path}")
     for heading, counter in counts.items():
         rows = (f"{n:>9,}  {name or '(none)'}" for name, n in counter.most_common(_SHOWN_ROWS))
-        _print("\n".join((f"\n{heading.capitalize()}", *rows)))
-    if SOURCE in counts["sources"]:
-        _print(f"\n{CREDIT}")
+        print_line("\n".join((f"\n{heading.capitalize()}", *rows)))
+    if DATA_COMMONS in counts["sources"]:
+        print_line(f"\n{CREDIT}")
     return 0
 
 
-def _store(options: argparse.Namespace) -> "Store":
-    from contrasta.evidence import Store
-
-    return Store(options.db)
-
-
 def _filled_store(options: argparse.Namespace) -> "Store":
-    store = _store(options)
+    store = store_of(options)
     if not len(store):
-        _say(f"the store {store.path} is empty: fill it with `contrasta facts sync`")
+        say(f"the store {store.path} is empty: fill it with `contrasta facts sync`")
     return store
 
 
@@ -335,21 +254,3 @@ def _described(fact_check: FactCheck, indent: str) -> str:
     claims = dict.fromkeys((fact_check.under_review, fact_check.claim))
     lines = (*claims, " · ".join(details), fact_check.url)
     return f"\n{indent}".join(" ".join(line.split()) for line in lines) + "\n"
-
-
-def _print_json(value: object) -> None:
-    from contrasta.writers.json import encode
-
-    sys.stdout.buffer.write(encode(value) + b"\n")
-
-
-def _print(text: str) -> None:
-    from contrasta.writers.phrases import printable
-
-    sys.stdout.buffer.write(f"{printable(text)}\n".encode())
-
-
-def _say(text: str) -> None:
-    from contrasta.writers.phrases import printable
-
-    print(printable(text), file=sys.stderr)

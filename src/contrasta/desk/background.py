@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
 
-from contrasta.desk import feeds, jobs
+from contrasta.desk import feeds, jobs, publishers
 from contrasta.desk.service import Desk
 from contrasta.errors import ContrastaError
 
@@ -22,7 +22,7 @@ def working(desk: Desk) -> Iterator[None]:
     """All that is left to do is in the database, so the threads can be stopped at any point."""
     chores = (
         partial(jobs.run_next, desk, "upload"),
-        partial(jobs.run_next, desk, "sync"),
+        lambda: jobs.run_next(desk, "sync") or publishers.visit_due(desk),
         partial(feeds.visit_next, desk),
         desk.rematch,
         desk.database.finish_forgetting,

@@ -1,10 +1,10 @@
 """The RSS and Atom feeds that the desk follows. Each of their articles is checked once."""
 
 import hashlib
-import io
 import logging
 from contextlib import suppress
 from dataclasses import replace
+from itertools import islice
 
 from pydantic import BaseModel, Field
 
@@ -14,10 +14,11 @@ from contrasta.desk.refusal import Refusal
 from contrasta.desk.service import Desk
 from contrasta.document import Article
 from contrasta.errors import ContrastaError, InputError, StoreError
+from contrasta.readers.articles import read_articles
 from contrasta.readers.feed import read_feed
-from contrasta.readers.fetch import fetch
+from contrasta.readers.fetch import Download, Validators
 from contrasta.readers.links import domain_of, is_url
-from contrasta.readers.source import open_source
+from contrasta.readers.polite import Interrupted
 
 VISIT_MINUTES = 15
 
@@ -39,7 +40,7 @@ def followed(db: Transaction) -> list[Feed]:
 def follow(desk: Desk, url: str) -> Feed:
     if not is_url(url):
         raise Refusal("refused_not_a_url")
-    _entries(desk, url)
+    _entries(desk.visitor.get(url))
     with desk.database.writing() as db:
         row = db.execute(
             """INSERT INTO desk_feeds (url) VALUES (?)
@@ -67,11 +68,15 @@ def visit_next(desk: Desk) -> bool:
         ).fetchone()
     if row is None:
         return False
-    feed, problem = Feed(**row), ""
+    feed, problem, known = Feed(**row), "", Validators(row["etag"], row["last_modified"])
     try:
-        for entry in _entries(desk, feed.url):
-            if desk.stopping.is_set() or not _add(desk, feed, entry):
-                return True
+        if download := desk.visitor.get_if_changed(feed.url, known):
+            for entry in _entries(download):
+                if desk.stopping.is_set() or not _add(desk, feed, entry):
+                    return True
+            known = download.validators
+    except Interrupted:
+        return True
     except StoreError:
         raise
     except Exception as error:
@@ -80,18 +85,17 @@ def visit_next(desk: Desk) -> bool:
         problem = str(error)
     with desk.database.writing() as db:
         db.execute(
-            "UPDATE desk_feeds SET visited = ?, error = ? WHERE id = ?", (now(), problem, feed.id)
+            "UPDATE desk_feeds SET (visited, error, etag, last_modified) = (?, ?, ?, ?)"
+            " WHERE id = ?",
+            (now(), problem, *known, feed.id),
         )
     return True
 
 
-def _entries(desk: Desk, url: str) -> list[Article]:
-    with desk.new_client() as client:
-        download = fetch(url, client=client)
+def _entries(download: Download) -> list[Article]:
     try:
-        with open_source(io.BytesIO(download.content), url) as source:
-            entries = read_feed(replace(source, url=download.url))
-            return [entry for entry in entries if isinstance(entry, Article)]
+        with download.opened() as source:
+            return [entry for entry in read_feed(source) if isinstance(entry, Article)]
     except InputError as error:
         raise Refusal("refused_not_a_feed", cause=str(error)) from error
 
@@ -132,9 +136,11 @@ def _seen(db: Transaction, digests: tuple[bytes, bytes]) -> bool:
 
 def _in_full(desk: Desk, entry: Article) -> Article:
     """Most feeds give a summary. The linked page takes its place, if it holds more."""
-    with suppress(InputError, Refusal):
-        page = desk.fetch_article(entry.url)
-        if len(page.text) > len(entry.text):
+    if not is_url(entry.url):
+        return entry
+    with suppress(InputError, Refusal), desk.visitor.get(entry.url).opened(entry.url) as source:
+        page, *others = list(islice(read_articles(source), 2)) or [entry]
+        if isinstance(page, Article) and not others and len(page.text) > len(entry.text):
             headline, date = page.headline or entry.headline, page.date or entry.date
             return replace(page, headline=headline, date=date)
     return entry

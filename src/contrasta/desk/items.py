@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from dataclasses import asdict, dataclass, replace
 from enum import StrEnum
 
-from contrasta.desk import copies, matches, reviews
+from contrasta.desk import answers, copies, matches, reviews
 from contrasta.desk.corrections import Corrections
 from contrasta.desk.database import Transaction, now
 from contrasta.desk.refusal import Refusal
@@ -164,7 +164,9 @@ def awaits_matches(db: Transaction, item: int) -> bool:
 def put_matches(db: Transaction, item: int, found: Document, store_revision: int) -> None:
     """Store what a new search found. An item's own rating is no evidence about it."""
     own = reviews.id_of(db, item)
-    matches.put(db, item, [match for match in found.matches if match.fact_check.id != own])
+    evidence = [match for match in found.matches if match.fact_check.id != own]
+    answers.note(db, item, evidence)
+    matches.put(db, item, evidence)
     db.execute(
         "UPDATE desk_items SET (store_revision, notices) = (?, ?) WHERE id = ?",
         (store_revision, _notices(found), item),

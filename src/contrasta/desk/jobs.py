@@ -4,6 +4,7 @@ import json
 import logging
 import shutil
 import tempfile
+import threading
 import time
 from collections.abc import Sequence
 from contextlib import suppress
@@ -12,14 +13,14 @@ from typing import IO, BinaryIO, Literal, cast
 
 from pydantic import BaseModel, Field, Json
 
-from contrasta.desk import items
+from contrasta.desk import items, publishers
 from contrasta.desk.database import Transaction, now
 from contrasta.desk.refusal import Refusal
 from contrasta.desk.service import Desk
 from contrasta.document import Article, Failure
 from contrasta.errors import ContrastaError, StoreError
-from contrasta.evidence.sync import sync
 from contrasta.readers import read_upload
+from contrasta.readers.polite import Interrupted
 
 MAX_WAITING = 100
 _ERRORS_KEPT = 100
@@ -36,7 +37,7 @@ class Job(BaseModel):
     name: str
     text_column: str | None
     state: Literal["running", "done", "failed", "cancelled"]
-    done: int = Field(description="Rows of an upload, or bytes of the fact-check feed.")
+    done: int = Field(description="Rows of an upload, or bytes of the Data Commons feed.")
     total: int | None
     added: int = Field(description="Items, or fact-checks.")
     failed: int
@@ -45,7 +46,7 @@ class Job(BaseModel):
     ended: str
 
 
-class _Interrupted(Exception):
+class _Interrupted(Interrupted):
     """The job was cancelled, or the server is stopping."""
 
 
@@ -85,7 +86,7 @@ def start_upload(
 
 
 def start_sync(db: Transaction) -> Job:
-    return running(db, "sync") or _start(db, "sync", "Data Commons", None)
+    return running(db, "sync") or _start(db, "sync", "Fact-checks", None)
 
 
 def finish(db: Transaction, job: int, state: str) -> None:
@@ -151,20 +152,23 @@ def _add_rows(desk: Desk, job: Job, rows: Sequence[Article | Failure]) -> None:
 
 
 def _run_sync(desk: Desk, job: Job) -> None:
-    shown = 0.0
+    shown, lock = 0.0, threading.Lock()
 
-    def show(done: int, total: int | None) -> None:
+    def show(pages: int, size: int) -> None:
         nonlocal shown
-        if time.monotonic() - shown > 0.5:
-            shown, job.total = time.monotonic(), total
-            with desk.database.writing() as db:
-                _advance(desk, db, job, done)
+        with lock:
+            if time.monotonic() - shown > 0.5:
+                with desk.database.writing() as db:
+                    _advance(desk, db, job, size)
+                shown = time.monotonic()
 
-    with desk.new_client() as client:
-        job.added = sync(desk.store, desk.fact_feed, show, client).changes.added
+    outcomes = list(publishers.visit(desk, progress=show))
+    job.added = sum(outcome.changes.added for outcome in outcomes)
+    job.errors = [f"{outcome.name}: {outcome.error}" for outcome in outcomes if outcome.error]
+    job.failed = len(job.errors)
     with desk.database.writing() as db:
-        _advance(desk, db, job, job.total or job.done)
-        finish(db, job.id, "done")
+        _advance(desk, db, job, job.done)
+        finish(db, job.id, "failed" if outcomes and job.failed == len(outcomes) else "done")
 
 
 def _advance(desk: Desk, db: Transaction, job: Job, done: int) -> None:

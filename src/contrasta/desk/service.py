@@ -16,17 +16,17 @@ from contrasta.document import Article, Document, Failure, Report
 from contrasta.errors import InputError
 from contrasta.evidence import open_matcher
 from contrasta.evidence.store import Store
-from contrasta.evidence.sync import FEED_URL
 from contrasta.phases import Model
 from contrasta.readers import read
 from contrasta.readers.links import is_url
+from contrasta.readers.polite import Visitor
 
 BATCH = 32
 """Items that are matched between two transactions."""
 
 
 class Desk:
-    """`new_client` makes the client that fetches pages and feeds. `fact_feed` fills the store."""
+    """`new_client` makes the client that fetches pages and feeds."""
 
     def __init__(
         self,
@@ -34,15 +34,14 @@ class Desk:
         model: Path | Model | None = None,
         *,
         new_client: Callable[[], httpx.Client] = public_client,
-        fact_feed: str = FEED_URL,
     ) -> None:
         self.store = Store(db)
         self._matcher = open_matcher(self.store.path)
         self.checker = Checker(model, matcher=self._matcher)
         self.database = Database(self.store.path)
         self.new_client = new_client
-        self.fact_feed = fact_feed
         self.stopping = threading.Event()
+        self.visitor = Visitor(new_client(), self.stopping)
 
     def fetch_article(self, url: str) -> Article:
         if not is_url(url):

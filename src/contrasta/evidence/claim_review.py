@@ -133,9 +133,8 @@ def _from_schema(node: Mapping[str, Any], named: Mapping[str, Any], page_url: st
 def _resolved(node: Mapping[str, Any], named: Mapping[str, Any], *names: str) -> list[Any]:
     """The values of some properties. One may be given elsewhere, and referred to by its `@id`."""
     values = (value for name in names for value in _listed(node.get(name)))
-    return [
-        named[id] | value if (id := _text(value, "@id")) in named else value for value in values
-    ]
+    pairs = ((named.get(_text(value, "@id")), value) for value in values)
+    return [described | value if described else value for described, value in pairs]
 
 
 def _is_a(kind: str, node: object) -> bool:

@@ -7,6 +7,7 @@ import time
 from collections import defaultdict
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from typing import Any
 
 import httpx
@@ -14,13 +15,20 @@ import httpx
 from contrasta.document import Document, FactCheck, Message, Ruling
 from contrasta.errors import ContrastaError
 from contrasta.evidence.claim_review import reviews_in
+from contrasta.evidence.google_queries import claim_queries
 from contrasta.matching.headlines import interpret
+from contrasta.readers.polite import retry_after, seconds_until
 
 ENDPOINT = "https://factchecktools.googleapis.com/v1alpha1/claims:search"
 KEY_VARIABLE = "GOOGLE_FACT_CHECK_API_KEY"
 
+QUERIES_VARIABLE = "CONTRASTA_GOOGLE_QUERIES"
+
+MAX_QUERIES = 10
+"""Requests for one article, further pages of results included."""
 MAX_SPANS = 60
-"""Spans of one article that are sent on their own, from its top."""
+"""For the paper's pipeline: spans of one article that are sent on their own, from its top."""
+REQUESTS_A_SECOND = 4.0
 _QUERY_WORDS = 32
 _PAGE_SIZE, _MAX_PAGES = 20, 3
 _PARALLEL_QUERIES = 4
@@ -28,6 +36,7 @@ _TIMEOUT = 10.0
 _BACK_OFF = (1.0, 2.0, 4.0)
 _LONGEST_WAIT = 30
 _CACHE_SECONDS, _CACHE_SIZE = 600, 5000
+"""An answer is kept as long as its headers allow, and never longer than this."""
 _REST_SECONDS = 60
 """How long a failure stands, so that a batch does not wait for it at every article."""
 
@@ -40,9 +49,19 @@ class _ServiceError(Exception):
 
 
 class GoogleSearch:
-    """A client that threads can share. Its cache is in memory, and nothing joins the store."""
+    """A client that threads can share. Its cache is in memory, and nothing joins the store.
 
-    def __init__(self, key: str, endpoint: str = ENDPOINT) -> None:
+    It asks by claim or, as the paper's pipeline does, `by_span`.
+    """
+
+    def __init__(
+        self,
+        key: str,
+        endpoint: str = ENDPOINT,
+        *,
+        by_span: bool = False,
+        most_queries: int = MAX_QUERIES,
+    ) -> None:
         if not re.fullmatch(r"[!-~]+", key):
             raise ContrastaError(
                 f"searching Google needs a Fact Check Tools API key, with no spaces or accents, "
@@ -51,93 +70,137 @@ class GoogleSearch:
         # In a header, since URLs end up in logs.
         self._client = httpx.Client(headers={"X-Goog-Api-Key": key}, timeout=_TIMEOUT)
         self._endpoint = endpoint
+        self._by_span, self._most_queries = by_span, most_queries
         self._lock = threading.Lock()
-        self._cache: dict[str, tuple[float, list[FactCheck]]] = {}
+        self._next_turn = 0.0
+        self._cache: dict[tuple[str, int], tuple[float, list[FactCheck]]] = {}
         self._failure: tuple[float, Message] | None = None
 
     @classmethod
-    def from_environment(cls) -> "GoogleSearch":
-        return cls(os.environ.get(KEY_VARIABLE, "").strip())
+    def from_environment(cls, *, by_span: bool = False) -> "GoogleSearch":
+        most = os.environ.get(QUERIES_VARIABLE, "").strip() or str(MAX_QUERIES)
+        if not re.fullmatch(r"[1-9][0-9]{0,2}", most):
+            raise ContrastaError(f"{QUERIES_VARIABLE} must be a number from 1 to 999")
+        return cls(
+            os.environ.get(KEY_VARIABLE, "").strip(), by_span=by_span, most_queries=int(most)
+        )
 
     def search_document(self, document: Document) -> tuple[list[FactCheck], Message]:
-        """Each span, then a part's spans joined where results are missing or conflict.
-
-        The notice says how it went. What was found before a failure is kept.
-        """
-        by_part = defaultdict(list)
-        for span in document.spans:
-            by_part[span.part].append(span.of(document.text))
+        """The notice says how it went. What was found before a failure is kept."""
         found: dict[str, list[FactCheck]] = {}
         try:
-            self._search_all([span.of(document.text) for span in document.spans[:MAX_SPANS]], found)
-            joined = [
-                " ".join(spans)
-                for spans in by_part.values()
-                if not all(_settles(found.get(span, [])) for span in spans)
-            ]
-            self._search_all(joined if by_part else [document.text], found)
-            code = "notice_google_partly" if len(document.spans) > MAX_SPANS else "notice_google"
+            is_whole = (self._search_spans if self._by_span else self._search_claims)(
+                document, found
+            )
+            code = "notice_google" if is_whole else "notice_google_partly"
             notice = Message(code, {"count": len(found)})
         except _ServiceError as error:
             notice = error.notice
         return list(dict.fromkeys(item for items in found.values() for item in items)), notice
 
-    def _search_all(self, queries: Sequence[str], found: dict[str, list[FactCheck]]) -> None:
+    def _search_claims(self, document: Document, found: dict[str, list[FactCheck]]) -> bool:
+        queries = claim_queries(document)
+        asked = queries[: self._most_queries]
+        self._search_all(asked, found, min(_MAX_PAGES, self._most_queries // max(len(asked), 1)))
+        return asked == queries
+
+    def _search_spans(self, document: Document, found: dict[str, list[FactCheck]]) -> bool:
+        """Each span, then a part's spans joined where results are missing or conflict."""
+        by_part = defaultdict(list)
+        for span in document.spans:
+            by_part[span.part].append(span.of(document.text))
+        self._search_all([span.of(document.text) for span in document.spans[:MAX_SPANS]], found)
+        joined = [
+            " ".join(spans)
+            for spans in by_part.values()
+            if not all(_settles(found.get(span, [])) for span in spans)
+        ]
+        self._search_all(joined if by_part else [document.text], found)
+        return len(document.spans) <= MAX_SPANS
+
+    def _search_all(
+        self, queries: Sequence[str], found: dict[str, list[FactCheck]], pages: int = _MAX_PAGES
+    ) -> None:
         distinct = list(dict.fromkeys(queries))
         with ThreadPoolExecutor(_PARALLEL_QUERIES) as pool:
-            found.update(zip(distinct, pool.map(self._search, distinct), strict=True))
+            results = pool.map(partial(self._search, pages=pages), distinct)
+            found.update(zip(distinct, results, strict=True))
 
-    def _search(self, text: str) -> list[FactCheck]:
-        query = " ".join(text.split()[:_QUERY_WORDS])
+    def _search(self, text: str, pages: int) -> list[FactCheck]:
+        key = (" ".join(text.split()[:_QUERY_WORDS]), pages)
         with self._lock:
-            while self._cache and self._is_stale(oldest := next(iter(self._cache))):
-                del self._cache[oldest]
-            if query in self._cache:
-                return self._cache[query][1]
-            if self._failure and time.monotonic() < self._failure[0]:
+            now = time.monotonic()
+            self._cache = {asked: kept for asked, kept in self._cache.items() if kept[0] > now}
+            if key in self._cache:
+                return self._cache[key][1]
+            if self._failure and now < self._failure[0]:
                 raise _ServiceError(self._failure[1])
         try:
-            fact_checks = self._pages(query)
+            fact_checks, seconds = self._pages(*key)
         except _ServiceError as error:
             self._failure = (time.monotonic() + _REST_SECONDS, error.notice)
             raise
         with self._lock:
-            self._cache.setdefault(query, (time.monotonic() + _CACHE_SECONDS, fact_checks))
+            if seconds > 0 and len(self._cache) < _CACHE_SIZE:
+                self._cache[key] = (now + seconds, fact_checks)
         return fact_checks
 
-    def _is_stale(self, query: str) -> bool:
-        return self._cache[query][0] <= time.monotonic() or len(self._cache) > _CACHE_SIZE
-
-    def _pages(self, query: str) -> list[FactCheck]:
+    def _pages(self, query: str, most: int) -> tuple[list[FactCheck], float]:
+        """The results, and the seconds for which they may be kept."""
         # No languageCode: it would hide the many Spanish reviews that are tagged as English.
         parameters = {"query": query, "pageSize": str(_PAGE_SIZE)}
         fact_checks: list[FactCheck] = []
-        for _ in range(_MAX_PAGES):
-            page = self._get(parameters)
+        seconds: float = _CACHE_SECONDS
+        for _ in range(most):
+            page, headers = self._get(parameters)
+            seconds = min(seconds, _lifetime(headers))
             fact_checks += interpret(e for e in reviews_in(page) if isinstance(e, FactCheck))
             if not page.get("nextPageToken"):
                 break
             parameters["pageToken"] = str(page["nextPageToken"])
-        return fact_checks
+        return fact_checks, seconds
 
-    def _get(self, parameters: dict[str, str]) -> dict[str, Any]:
+    def _send(self, parameters: dict[str, str]) -> httpx.Response:
+        with self._lock:
+            wait = max(self._next_turn - time.monotonic(), 0)
+            self._next_turn = time.monotonic() + wait + 1 / REQUESTS_A_SECOND
+        if wait:
+            time.sleep(wait)
+        return self._client.get(self._endpoint, params=parameters)
+
+    def _get(self, parameters: dict[str, str]) -> tuple[dict[str, Any], httpx.Headers]:
         try:
-            response = self._client.get(self._endpoint, params=parameters)
+            response = self._send(parameters)
             for wait in _BACK_OFF:
                 if not (response.status_code == 429 or response.is_server_error):
                     break
-                asked = response.headers.get("Retry-After", "")
-                time.sleep(min(float(asked), _LONGEST_WAIT) if asked.isdecimal() else wait)
-                response = self._client.get(self._endpoint, params=parameters)
+                asked = retry_after(response.headers)
+                if asked and asked > _LONGEST_WAIT:
+                    break
+                time.sleep(wait if asked is None else asked)
+                response = self._send(parameters)
             page = response.json() if response.is_success else None
         except (httpx.HTTPError, httpx.InvalidURL, ValueError) as error:
             raise _failed(type(error).__name__) from None
         if isinstance(page, dict):
-            return page
+            return page, response.headers
         # A key that is not valid gets a 400; one that may not use this API gets a 403.
         if response.status_code in (401, 403) or re.search("API.KEY", response.text, re.IGNORECASE):
             raise _ServiceError(Message("notice_google_bad_key", {"variable": KEY_VARIABLE}))
         raise _failed(f"HTTP {response.status_code}")
+
+
+def _lifetime(headers: httpx.Headers) -> float:
+    """The seconds for which an answer stays fresh. One that does not say is not kept."""
+    control = headers.get("Cache-Control", "").lower()
+    try:
+        if "no-store" in control or "no-cache" in control:
+            return 0
+        if most := re.search(r'(?<![\w-])max-age="?(\d+)', control):
+            return int(most[1]) - int(headers.get("Age", 0))
+        return seconds_until(headers.get("Expires", ""))
+    except (ValueError, OverflowError):
+        return 0
 
 
 def _failed(cause: str) -> _ServiceError:

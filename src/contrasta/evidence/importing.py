@@ -237,7 +237,8 @@ class _Mended:
             text += self._decoder.decode(chunk, final=not chunk)
             # An escape may go on in the next chunk.
             cut = len(text) - _LONGEST_ESCAPE if chunk else len(text) + 1
-        pieces, done = [], 0
+        pieces: list[str] = []
+        done = 0
         for escape in _ESCAPE.finditer(text):
             if escape.start() >= cut:
                 break

@@ -45,9 +45,11 @@ class Index:
         self._scales = self._totals**-LENGTH_PENALTY
         self._postings = matrix.T.tocsr()
 
-    def search(self, words: Sequence[Word], top: int) -> dict[int, float]:
+    def search(
+        self, words: Sequence[Word], top: int, among: Array | None = None
+    ) -> dict[int, float]:
         """The row ids of the best fact-checks, best first, each with a score from 0 to 1."""
-        entries, scores, _ = self._rank(words, top)
+        entries, scores, _ = self._rank(words, top, among)
         found: dict[int, float] = {}
         for row_id, score in zip(self._row_ids[entries].tolist(), scores.tolist(), strict=True):
             if len(found) < top:
@@ -60,7 +62,9 @@ class Index:
         near = similarity(shared, self._totals[entries]) >= FAINT
         return list(dict.fromkeys(self._row_ids[entries[near]].tolist()))[:top]
 
-    def _rank(self, words: Sequence[Word], top: int) -> tuple[Array, Array, Array]:
+    def _rank(
+        self, words: Sequence[Word], top: int, among: Array | None = None
+    ) -> tuple[Array, Array, Array]:
         """Entries, best first, with their scores and the weight that they share with the words.
 
         A score is the mean of two: against all the words, and against their best short passage.
@@ -69,6 +73,8 @@ class Index:
         terms, places = np.unique(ids, return_inverse=True)
         postings = self._postings[terms]
         overall = postings.sum(axis=0)
+        if among is not None:
+            overall *= np.isin(self._row_ids, among)
         entries = _highest(overall * self._scales, _SHORTLIST + 2 * top)
         if not len(entries):
             return entries, overall[entries], overall[entries]

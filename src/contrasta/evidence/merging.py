@@ -4,7 +4,7 @@ import sqlite3
 import tempfile
 from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import astuple, dataclass, replace
 from pathlib import Path
 
 from contrasta.document import FactCheck, Ruling
@@ -47,6 +47,9 @@ class Changes:
     added: int = 0
     updated: int = 0
     unchanged: int = 0
+
+    def __add__(self, other: "Changes") -> "Changes":
+        return Changes(*map(sum, zip(astuple(self), astuple(other), strict=True)))
 
     def __str__(self) -> str:
         return f"{self.added:,} added, {self.updated:,} updated, {self.unchanged:,} unchanged"

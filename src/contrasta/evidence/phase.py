@@ -12,6 +12,7 @@ from contrasta.evidence import store
 from contrasta.evidence.appearances import with_links
 from contrasta.evidence.matching import Matcher, Thresholds
 from contrasta.evidence.reading import Reading
+from contrasta.evidence.sources import freshness
 from contrasta.storage.file import connect
 
 if TYPE_CHECKING:
@@ -68,6 +69,7 @@ class Evidence:
         notices = []
         if index:
             notices.append(Message("notice_store_searched", {"count": index.size}))
+            notices += freshness(connection)
             for region in regions:
                 words = article.words[region.start : region.stop]
                 numbers = index.candidates(words, _CANDIDATES)

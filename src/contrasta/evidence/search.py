@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 
 from contrasta.document import FactCheck, Framing, normalise
 from contrasta.evidence.index import LENGTH_PENALTY, Index
-from contrasta.evidence.store import Store, by_numbers
+from contrasta.evidence.store import EVERYTHING, Filter, Store, by_numbers
 from contrasta.storage.file import connect
 from contrasta.text.folding import fold
 from contrasta.text.terms import words_of
@@ -20,15 +20,19 @@ _HEADLINE_DISCOUNT = 0.9
 """On a near tie, a claim in its own words comes before a headline that denies or explains one."""
 
 
-def search(store: Store, queries: Iterable[str], top: int = 10) -> Iterator[Results]:
+def search(
+    store: Store, queries: Iterable[str], top: int = 10, only: Filter = EVERYTHING
+) -> Iterator[Results]:
     """For each query, the fact-checks that share a term with it, best first, with their scores.
 
-    A query is plain text of any length, in which nothing is an operator.
+    A query is plain text of any length, in which nothing is an operator. `only` applies before
+    the best are chosen.
     """
+    among = store.numbers(only)
     with connect(store.path) as connection:
         index = Index(connection)
         for query in map(normalise, queries):
-            found = index.search(words_of(query), max(top, _RERANKED))
+            found = index.search(words_of(query), max(top, _RERANKED), among)
             results = [(check, found[n]) for n, check in by_numbers(connection, found).items()]
             yield _reranked(query, results)[:top] if results else []
 

@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from os import PathLike
 from pathlib import Path
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 from contrasta.document import FactCheck, Ruling
 from contrasta.evidence.merging import Changes, merge, spooled
@@ -25,6 +25,10 @@ from contrasta.storage.fact_check_rows import (
     save,
 )
 from contrasta.storage.file import connect, default_path, forget
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
 
 Progress = Callable[[int, int | None], object]
 """Called with how much is done so far, and with the total if it is known."""
@@ -56,6 +60,7 @@ class Store:
 
     def __init__(self, path: str | PathLike[str] | None = None) -> None:
         self.path = Path(path) if path else default_path()
+        self._last_numbers: tuple[object, NDArray[np.int64]] | None = None
 
     def __len__(self) -> int:
         return self.count()
@@ -90,6 +95,22 @@ class Store:
             where, values = _where(connection, only)
             query = f"SELECT {facet}, count(*) FROM fact_checks WHERE {where} GROUP BY 1"
             return dict(connection.execute(f"{query} ORDER BY 2 DESC, 1", values))
+
+    def numbers(self, only: Filter) -> "NDArray[np.int64] | None":
+        """The row numbers that pass a filter, or None if it lets all through."""
+        if only == EVERYTHING:
+            return None
+        import numpy as np
+
+        with connect(self.path) as connection:
+            # Somebody who types a query asks with the same filter many times.
+            key, last = (revision(connection), only), self._last_numbers
+            if not last or last[0] != key:
+                where, values = _where(connection, only)
+                query = f"SELECT group_concat(number) FROM fact_checks WHERE {where}"
+                (listed,) = connection.execute(query, values).fetchone()
+                last = self._last_numbers = (key, np.fromstring(listed or "", np.int64, sep=","))
+        return last[1]
 
     def get(self, id: str) -> FactCheck | None:
         with connect(self.path) as connection:

@@ -1,118 +1,160 @@
-"""Fill the store from the Data Commons ClaimReview feed, which needs no key."""
+"""Follow publishers, and bring the store up to date with all of them."""
 
-import io
+import logging
+import threading
 from collections import Counter
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Generator, Sequence
+from concurrent.futures import ThreadPoolExecutor, as_completed
 from functools import partial
-from pathlib import Path
-from typing import Any
 
-import httpx
-
-from contrasta.document import FactCheck
-from contrasta.errors import InputError
+from contrasta.errors import ContrastaError, InputError, StoreError
+from contrasta.evidence import data_commons, sources
+from contrasta.evidence.harvest import Harvest, Outcome
 from contrasta.evidence.importing import read_fact_checks
-from contrasta.evidence.merging import Changes
-from contrasta.evidence.records import Skipped
-from contrasta.evidence.store import Progress, Store
-from contrasta.readers.limits import FETCH_SECONDS, megabytes
-from contrasta.readers.links import is_url
-from contrasta.readers.source import open_source
-from contrasta.storage.fact_check_rows import language_of
+from contrasta.evidence.marked_pages import read_marked_page
+from contrasta.evidence.source_pages import Ledger
+from contrasta.evidence.sources import DATA_COMMONS, FactSource, moment
+from contrasta.evidence.store import Store
+from contrasta.readers.fetch import Validators
+from contrasta.readers.formats import PAGE
+from contrasta.readers.links import absolute, is_url
+from contrasta.readers.listings import Listed, read_listing
+from contrasta.readers.polite import BusyError, Interrupted, Visitor
+from contrasta.storage.fact_check_rows import DESK, page_of
+from contrasta.storage.file import connect
 
-FEED_URL = "https://storage.googleapis.com/datacommons-feeds/claimreview/latest/data.json"
-SOURCE = "Data Commons"
-CREDIT = (
-    "Fact-checks compiled by Data Commons (datacommons.org/factcheck), under CC BY 4.0. "
-    "Each review is the work of its publisher."
-)
-MAX_FEED_SIZE = 2_000_000_000
-"""Bytes in a feed: ten times the real one."""
+_AT_ONCE = 16
+"""Sources that are read side by side. Each spends most of its time in polite pauses."""
 
-_CHUNK_SIZE = 1 << 16
+_log = logging.getLogger(__name__)
 
 
-@dataclass(frozen=True, slots=True)
-class SyncResult:
-    changes: Changes
-    other_languages: int
-    malformed: int
+def follow(store: Store, name_or_url: str, visitor: Visitor, name: str = "") -> FactSource:
+    """Follow a known source, or an address. A new address is read once, to see that it serves."""
+    with connect(store.path) as connection:
+        known = [source for source in sources.known(connection) if source.url]
+    source = (
+        sources.find(known, name_or_url)
+        if is_url(name_or_url)
+        else sources.named(known, name_or_url)
+    )
+    url = source.url if source else _followable(name_or_url.strip(), visitor)
+    source, name = source or sources.find(known, url), " ".join(name.split())
+    if source and name not in ("", source.name):
+        raise InputError(f"{url} is known as {source.name}: follow it without a new name")
+    if not source and (name == DESK or sources.find(known, name or url)):
+        raise InputError(f"another source is named {name}: choose another name")
+    name = source.name if source else name or page_of(url)
+    with connect(store.path, write=True) as connection:
+        sources.put(connection, name, followed=True, **({} if source else {"url": url}))
+        return sources.named(sources.listed(connection), name)
 
 
 def sync(
     store: Store,
-    source: str = FEED_URL,
-    progress: Progress = lambda done, total: None,
-    client: httpx.Client | None = None,
-) -> SyncResult:
-    """Add the Spanish claims of the feed at a URL or in a file. A feed cut short adds nothing.
+    visitor: Visitor,
+    names: Sequence[str] = (),
+    *,
+    most_pages: int | None = None,
+    progress: Callable[[int, int], object] = lambda pages, size: None,
+) -> Generator[Outcome]:
+    """Update the named sources, or all that are followed, and give each outcome as it comes.
 
-    `progress` follows the bytes of the feed.
+    `most_pages` limits the new pages read of each. `progress` is told the pages and the bytes of
+    Data Commons so far. A caller that stops early, or is interrupted, stops the visitor too.
     """
-    counts: Counter[str] = Counter()
+    with connect(store.path) as connection:
+        known = sources.known(connection)
+    chosen = [sources.named(known, name) for name in names] or [s for s in known if s.followed]
+    for source in chosen:
+        if not source.followed:
+            raise InputError(f"{source.name} is not followed: `contrasta facts follow` adds it")
+    lock, counts = threading.Lock(), Counter[str]()
 
-    def spanish() -> Iterator[FactCheck]:
-        chunks = (
-            _download(source, progress, client) if is_url(source) else _read(Path(source), progress)
-        )
-        with io.BufferedReader(_Stream(chunks)) as stream, open_source(stream, source) as feed:
-            for entry in read_fact_checks(feed):
-                if isinstance(entry, Skipped):
-                    counts["malformed"] += 1
-                elif language_of(entry) == "es":
-                    counts["spanish"] += 1
-                    yield replace(entry, language="es")
-                else:
-                    counts["other"] += 1
-        if not (counts["spanish"] or counts["other"]):
-            raise InputError(f"{source}: it holds no readable review, or is cut short")
+    def advance(size: int | None = None) -> None:
+        with lock:
+            counts["pages"] += size is None
+            counts["size"] = size or counts["size"]
+            progress(counts["pages"], counts["size"])
 
-    changes = store.add(spanish(), SOURCE)
-    return SyncResult(changes, counts["other"], counts["malformed"])
+    update = partial(_update, store, visitor, most_pages, advance)
+    with ThreadPoolExecutor(_AT_ONCE) as pool:
+        try:
+            for done in as_completed([pool.submit(update, s) for s in dict.fromkeys(chosen)]):
+                yield done.result()
+        except BaseException:
+            visitor.stop()
+            raise
 
 
-def _download(url: str, progress: Progress, client: httpx.Client | None) -> Iterator[bytes]:
-    """The body as sent, so perhaps gzipped: `open_source` unpacks it, within its limits."""
-    headers = {"Accept-Encoding": "gzip"}
+def _update(
+    store: Store,
+    visitor: Visitor,
+    most_pages: int | None,
+    advance: Callable[..., None],
+    source: FactSource,
+) -> Outcome:
+    outcome, state = Outcome(source.name), {}
     try:
-        with (client.stream if client else httpx.stream)(
-            "GET", url, headers=headers, timeout=FETCH_SECONDS, follow_redirects=True
-        ) as response:
-            if not response.is_success:
-                raise InputError(f"{url}: the server answered {response.status_code}")
-            total = int(response.headers.get("Content-Length", 0)) or None
-            for chunk in response.iter_raw():
-                if response.num_bytes_downloaded > MAX_FEED_SIZE:
-                    raise InputError(f"{url}: it is over the limit of {megabytes(MAX_FEED_SIZE)}")
-                progress(response.num_bytes_downloaded, total)
-                yield chunk
-    except (httpx.HTTPError, httpx.InvalidURL) as error:
-        raise InputError(
-            f"{url}: could not be downloaded ({error}); the store is as it was. "
-            "A saved copy of the feed can be given with --url FILE"
-        ) from error
+        if source.not_before > moment():
+            outcome.error = f"its server asked to be left alone until {source.not_before[:16]} UTC"
+        elif source.name == DATA_COMMONS:
+            _update_data_commons(store, source, visitor, outcome, advance)
+        else:
+            Harvest(store, source, visitor, outcome, advance).run(most_pages)
+    except Interrupted:
+        return outcome
+    except StoreError:
+        raise
+    except Exception as error:
+        if not isinstance(error, ContrastaError):
+            _log.exception("%s failed", source.name)
+        if isinstance(error, BusyError):
+            state["not_before"] = moment(error.seconds)
+        outcome.error = str(error) or type(error).__name__
+    state["visited"] = moment()
+    if not outcome.error:
+        state["succeeded"] = state["visited"]
+    with connect(store.path, write=True) as connection:
+        if sources.is_followed(connection, source.name):
+            sources.put(connection, source.name, error=outcome.error, **state)
+            outcome.waiting = Ledger(connection, source.name).count_due()
+    return outcome
 
 
-def _read(path: Path, progress: Progress) -> Iterator[bytes]:
-    with path.open("rb") as file:
-        for chunk in iter(partial(file.read, _CHUNK_SIZE), b""):
-            progress(file.tell(), path.stat().st_size)
-            yield chunk
+def _update_data_commons(
+    store: Store,
+    source: FactSource,
+    visitor: Visitor,
+    outcome: Outcome,
+    advance: Callable[[int], None],
+) -> None:
+    with connect(store.path) as connection:
+        page = Ledger(connection, source.name).get(source.url)
+    known = page.validators if page else Validators()
+    result = data_commons.read(store, source.url, visitor, known, lambda done, _: advance(done))
+    if result:
+        outcome.changes = result.changes
+        outcome.notes.append(result.left_out)
+        with connect(store.path, write=True) as connection:
+            ledger = Ledger(connection, source.name)
+            ledger.note([Listed(source.url)], is_list=True)
+            ledger.read(source.url, result.validators)
 
 
-class _Stream(io.RawIOBase):
-    """Chunks of bytes, as a file."""
-
-    def __init__(self, chunks: Iterator[bytes]) -> None:
-        self._chunks = chunks
-        self._rest = b""
-
-    def readable(self) -> bool:
-        return True
-
-    def readinto(self, buffer: Any) -> int:
-        self._rest = self._rest or next(self._chunks, b"")
-        taken, self._rest = self._rest[: len(buffer)], self._rest[len(buffer) :]
-        buffer[: len(taken)] = taken
-        return len(taken)
+def _followable(url: str, visitor: Visitor) -> str:
+    """The address itself if it lists articles or holds fact-checks, or the feed that it names."""
+    download = visitor.get(url)
+    with download.opened() as source:
+        if read_listing(source) is not None:
+            return url
+        if not PAGE.is_in(source, ()):
+            next(read_fact_checks(source), None)
+            return url
+        page = read_marked_page(source)
+    is_home = "/" not in page_of(download.url)
+    if page.entries and not (is_home and page.feeds):
+        return url
+    if page.feeds and is_url(feed := absolute(page.feeds[0].strip(), download.url)):
+        return feed
+    raise InputError(f"{url}: it has no ClaimReview and names no feed; give a feed or a sitemap")

@@ -76,7 +76,9 @@ class Entrant:
         if not model.reads_matches:
             return list
         db = str(self.values.get("db", ""))
-        return open_matcher(Path(db) if db else None, google=bool(self.values.get("google")))
+        return open_matcher(
+            Path(db) if db else None, google=bool(self.values.get("google")), by_span=True
+        )
 
 
 def entrants_of(names: Sequence[str], shared: Mapping[str, object]) -> list[Entrant]:

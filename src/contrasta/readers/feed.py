@@ -25,8 +25,10 @@ _MARKUP = re.compile(r"</\w+>|<(?:p|br|hr|img)\b[^<>]*>", re.IGNORECASE)
 
 def read_feed(source: Source) -> Iterator[Article | Failure]:
     """Each item with the text that the feed itself gives. Its id is its guid, or else its link."""
-    for number, item in enumerate(_items(source), 1):
-        link = _link(item, source.url)
+    if not (items := parse_feed(source).entries):
+        raise source.error("the feed has no items")
+    for number, item in enumerate(items, 1):
+        link = link_of(item, source.url)
         name = one_line(item.get("id", "")) or link or source.id_of(number)
         try:
             yield _article(item, name, link)
@@ -34,7 +36,7 @@ def read_feed(source: Source) -> Iterator[Article | Failure]:
             yield Failure(name, f"{source.name}, item {number}: {error}")
 
 
-def _items(source: Source) -> list[Any]:
+def parse_feed(source: Source) -> Any:
     text = source.text()
     if not (root := _ROOT.search(text)):
         raise source.error("it is not an RSS or Atom feed")
@@ -43,12 +45,13 @@ def _items(source: Source) -> list[Any]:
     data = parseable(text, source.name, MAX_FEED_TAGS)
     try:
         # feedparser would take bare bytes for the name of a file to open.
-        feed = feedparser.parse(io.BytesIO(data), sanitize_html=False, resolve_relative_uris=False)
+        return feedparser.parse(io.BytesIO(data), sanitize_html=False, resolve_relative_uris=False)
     except Exception as error:  # It has no error of its own.
         raise source.error(f"this is not a feed that can be read ({error})") from error
-    if not feed.entries:
-        raise source.error("the feed has no items")
-    return list(feed.entries)
+
+
+def headline_of(item: Any) -> str:
+    return one_line(_prose(item.get("title_detail")))
 
 
 def _article(item: Any, name: str, link: str) -> Article:
@@ -58,7 +61,7 @@ def _article(item: Any, name: str, link: str) -> Article:
     excerpt = not content or one_line(summary)[:40].rstrip("[.…] ") in one_line(content)
     article = Article(
         content or summary,
-        headline=one_line(_prose(item.get("title_detail"))),
+        headline=headline_of(item),
         subtitle="" if excerpt else summary,
         id=name,
         author=one_line(item.get("author_detail", {}).get("name") or item.get("author", "")),
@@ -79,7 +82,7 @@ def _prose(detail: Any) -> str:
     return str(unescape(detail.value)).strip()
 
 
-def _link(item: Any, base: str) -> str:
+def link_of(item: Any, base: str) -> str:
     for link in item.get("links", ()):
         if link.get("rel") == "alternate" and (target := link.get("href", "").strip()):
             return str(target if "//" in target else urljoin(base, target))

@@ -1,22 +1,56 @@
 """Download one URL, within the limits on size and time."""
 
+import io
 import threading
 import time
+from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import Future
-from contextlib import nullcontext
-from dataclasses import dataclass
+from contextlib import contextmanager, nullcontext
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+from urllib.parse import urlsplit
 
 import httpx
 
 from contrasta.errors import InputError
+from contrasta.readers.formats import suffix_for
 from contrasta.readers.limits import FETCH_SECONDS, MAX_DOCUMENT_SIZE, megabytes
+from contrasta.readers.source import Source, open_source, suffix_of
 
-_MAX_REDIRECTS = 10
+MAX_REDIRECTS = 10
+_REMEDY = "; if the page opens in a browser, save it and check the file"
 _HEADERS = {
     "User-Agent": "Mozilla/5.0 (compatible; Contrasta)",
     "Accept-Language": "es, *;q=0.5",
     "Accept-Encoding": "gzip",
 }
+
+
+class Validators(NamedTuple):
+    """What a server can tell by that a page has not changed since it was downloaded."""
+
+    etag: str = ""
+    last_modified: str = ""
+
+    @classmethod
+    def of(cls, headers: httpx.Headers) -> "Validators":
+        values = (headers.get(name, "") for name in ("ETag", "Last-Modified"))
+        return cls(*(value if value.isascii() else "" for value in values))
+
+    @property
+    def conditions(self) -> dict[str, str]:
+        pairs = zip(("If-None-Match", "If-Modified-Since"), self, strict=True)
+        return {name: value for name, value in pairs if value}
+
+
+class StatusError(InputError):
+    """The server answered, but not with the page."""
+
+    def __init__(self, url: str, response: httpx.Response, remedy: str = "") -> None:
+        status = f"{response.status_code} {response.reason_phrase}"
+        super().__init__(f"{url}: the server answered {status}{remedy}")
+        self.status, self.headers = response.status_code, response.headers
+        self.location = str(response.next_request.url) if response.next_request else ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,18 +60,40 @@ class Download:
     content: bytes
     """As sent, so perhaps gzipped: `open_source` unpacks it, within its limits."""
     media_type: str
+    validators: Validators
+
+    @contextmanager
+    def opened(
+        self,
+        name: str = "",
+        *,
+        encoding: str | None = None,
+        on_skip: Callable[[str], object] | None = None,
+    ) -> Iterator[Source]:
+        suffix = suffix_for(self.media_type) or suffix_of(urlsplit(self.url).path)
+        content = io.BytesIO(self.content)
+        with open_source(content, name or self.url, encoding=encoding, on_skip=on_skip) as source:
+            yield replace(source, suffix=suffix, url=self.url)
 
 
 def fetch(
-    url: str, *, client: httpx.Client | None = None, timeout: float = FETCH_SECONDS
+    url: str,
+    *,
+    client: httpx.Client | None = None,
+    timeout: float = FETCH_SECONDS,
+    headers: Mapping[str, str] | None = None,
+    follow: bool = True,
 ) -> Download:
-    """Download `url`. Every request, redirects included, goes through `client` if there is one."""
+    """Download `url`. Every request, redirects included, goes through `client` if there is one.
+
+    A caller that does not `follow` redirects gets each as a `StatusError`, with its `location`.
+    """
     outcome: Future[Download] = Future()
 
     def work() -> None:
         try:
             with nullcontext(client) if client else httpx.Client() as session:
-                outcome.set_result(_download(session, url, timeout))
+                outcome.set_result(_download(session, url, timeout, headers or {}, follow))
         except Exception as error:
             outcome.set_exception(error)
 
@@ -53,27 +109,26 @@ def fetch(
         raise InputError(f"{url}: could not be downloaded ({error})") from error
 
 
-def _download(client: httpx.Client, url: str, timeout: float) -> Download:
+def _download(
+    client: httpx.Client, url: str, timeout: float, headers: Mapping[str, str], follow: bool
+) -> Download:
     deadline = time.monotonic() + timeout
-    request = client.build_request("GET", url, headers=_HEADERS, timeout=timeout)
+    request = client.build_request("GET", url, headers={**_HEADERS, **headers}, timeout=timeout)
     # httpx would read the whole body of each redirect, however large, if it followed them itself.
-    for _ in range(_MAX_REDIRECTS + 1):
+    for _ in range(MAX_REDIRECTS + 1):
         response = client.send(request, stream=True, follow_redirects=False)
         try:
-            if response.next_request is None:
+            if response.is_success:
                 return _content(response, url, deadline)
+            if not (follow and response.next_request):
+                raise StatusError(url, response, _REMEDY if follow else "")
             request = response.next_request
         finally:
             response.close()
-    raise InputError(f"{url}: it redirects more than {_MAX_REDIRECTS} times")
+    raise InputError(f"{url}: it redirects more than {MAX_REDIRECTS} times")
 
 
 def _content(response: httpx.Response, url: str, deadline: float) -> Download:
-    if not response.is_success:
-        raise InputError(
-            f"{url}: the server answered {response.status_code} {response.reason_phrase}; "
-            "if the page opens in a browser, save it and check the file"
-        )
     content = bytearray()
     for chunk in response.stream if isinstance(response.stream, httpx.SyncByteStream) else ():
         content += chunk
@@ -82,4 +137,4 @@ def _content(response: httpx.Response, url: str, deadline: float) -> Download:
         if time.monotonic() > deadline:
             raise TimeoutError
     media_type = response.headers.get("Content-Type", "").partition(";")[0].strip().lower()
-    return Download(str(response.url), bytes(content), media_type)
+    return Download(str(response.url), bytes(content), media_type, Validators.of(response.headers))

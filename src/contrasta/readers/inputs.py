@@ -9,17 +9,15 @@ from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO
-from urllib.parse import urlsplit
 
 from contrasta.document import Article, Failure
 from contrasta.readers.articles import read_opened, read_unattached
 from contrasta.readers.context import SPEECH_MODEL, Context, Options, Skip
 from contrasta.readers.files import DiskFile, files_in
-from contrasta.readers.formats import suffix_for
 from contrasta.readers.limits import FETCH_SECONDS
 from contrasta.readers.links import is_url
 from contrasta.readers.pending import Found, extract
-from contrasta.readers.source import Source, open_source, printable, suffix_of
+from contrasta.readers.source import Source, open_source, printable
 
 if TYPE_CHECKING:
     import httpx
@@ -118,7 +116,5 @@ def _download(
 ) -> Iterator[Source]:
     from contrasta.readers.fetch import fetch
 
-    download = fetch(url, client=client, timeout=timeout)
-    suffix = suffix_for(download.media_type) or suffix_of(urlsplit(download.url).path)
-    with open_source(io.BytesIO(download.content), url, encoding=encoding) as source:
-        yield replace(source, suffix=suffix, url=download.url)
+    with fetch(url, client=client, timeout=timeout).opened(url, encoding=encoding) as source:
+        yield source

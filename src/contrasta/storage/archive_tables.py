@@ -45,6 +45,8 @@ def keep_edits(connection: sqlite3.Connection) -> None:
 def follow_publishers(connection: sqlite3.Connection) -> None:
     for statement in (
         "CREATE INDEX fact_checks_by_source ON fact_checks (source)",
+        "CREATE INDEX fact_checks_by_publisher"
+        " ON fact_checks (publisher, veracity, language, date)",
         """CREATE TABLE fact_sources (
             name TEXT PRIMARY KEY,
             url TEXT,

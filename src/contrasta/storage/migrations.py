@@ -11,6 +11,7 @@ from pathlib import Path
 from contrasta.errors import StoreError
 from contrasta.storage import (
     archive_tables,
+    desk_archive,
     desk_matches,
     desk_reviews,
     desk_tables,
@@ -26,6 +27,7 @@ STEPS: tuple[tuple[int, Callable[[sqlite3.Connection], None]], ...] = (
     (2, desk_tables.create_where_missing),
     (2, desk_matches.refer_to_fact_checks),
     (2, desk_reviews.identify_ratings),
+    (2, desk_archive.keep_fresh),
 )
 FORMAT_VERSION = STEPS[-1][0]
 """Kept in `PRAGMA user_version`. It covers no derived table, which can be built again."""

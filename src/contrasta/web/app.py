@@ -17,7 +17,7 @@ from contrasta.desk.refusal import Refusal
 from contrasta.desk.service import Desk
 from contrasta.errors import ContrastaError, InputError
 from contrasta.messages import say, translate
-from contrasta.web import api, pages
+from contrasta.web import api, archive_pages, pages
 from contrasta.web.context import Server, language_of
 from contrasta.web.guard import Access, Guard
 from contrasta.web.templating import page
@@ -38,6 +38,7 @@ REFUSALS = {
     "refused_conflict": 409,
     "refused_conflict_named": 409,
     "refused_rating_changed": 409,
+    "refused_fact_check_changed": 409,
     "refused_attempts": 429,
     "refused_uploads_waiting": 429,
     "refused_busy": 503,
@@ -64,6 +65,7 @@ def create_app(desk: Desk, access: Access | None = None) -> FastAPI:
     server = app.state.server = Server(desk, access or Access(), Accounts(desk.database))
     app.include_router(api.router)
     app.include_router(pages.router)
+    app.include_router(archive_pages.router)
     app.mount("/static", StaticFiles(directory=Path(__file__).with_name("static")))
     for error in (ContrastaError, OSError, RequestValidationError, HTTPException):
         app.add_exception_handler(error, _refuse)

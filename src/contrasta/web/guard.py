@@ -89,7 +89,7 @@ class Guard:
         request = Request(scope)
         request.state.reviewer = ""
         is_static = scope["path"].startswith("/static/")
-        is_upload = scope["path"] == "/api/uploads"
+        is_upload = scope["path"] in ("/api/uploads", "/api/facts/preview", "/api/facts/import")
         limit = MAX_UPLOAD_SIZE if is_upload else MAX_BODY_SIZE
         try:
             self._check_sender(request)

@@ -7,9 +7,19 @@ from typing import Annotated, Literal
 from fastapi import APIRouter, Query, Request, Response
 from fastapi.responses import FileResponse, RedirectResponse
 
-from contrasta.desk import dismissals, exports, feeds, items, jobs, queue, reviews
+from contrasta.desk import (
+    answers,
+    dismissals,
+    exports,
+    feeds,
+    items,
+    jobs,
+    publishers,
+    queue,
+    reviews,
+)
 from contrasta.desk.corrections import Corrections
-from contrasta.evidence.sync import CREDIT
+from contrasta.evidence.data_commons import CREDIT
 from contrasta.web.context import Id, TheDesk, TheServer
 from contrasta.web.templating import item_context, page
 from contrasta.writers.html import STYLESHEET
@@ -37,6 +47,7 @@ def queue_page(
             first_visit=queue.is_empty(db),
             example=example(),
             jobs=jobs.current(db),
+            answers=answers.unseen(db, 5),
             lacks_links=exports.lacks_links(db),
             fact_checks=len(desk.store),
         )
@@ -91,6 +102,8 @@ def sources_page(request: Request, desk: TheDesk) -> Response:
             visit_minutes=feeds.VISIT_MINUTES,
             jobs=jobs.recent(db, 25),
             fact_checks=len(desk.store),
+            sources=[source for source in publishers.listed(desk) if source.url],
+            automatic=publishers.is_automatic(db),
             credit=CREDIT,
         )
 

@@ -43,7 +43,7 @@ function* bodiesOf(form, method) {
   }
 }
 
-async function call(form, method, path, body) {
+export async function call(form, method, path, body) {
   const url = revision && path.startsWith("/api/items/") ? `${path}?revision=${revision}` : path;
   // Tabs share one cookie, so the server is told whose name this one shows.
   const headers = { "Contrasta-Reviewer": encodeURIComponent(document.body.dataset.reviewer) };

@@ -76,7 +76,7 @@ class Training:
         if not self.settings.reads_matches:
             return list
         db = self.settings.db
-        return open_matcher(Path(db) if db else None, google=self.settings.google)
+        return open_matcher(Path(db) if db else None, google=self.settings.google, by_span=True)
 
     def enriched(self, document: Document) -> Document:
         return self.evidence([document])[0]

@@ -1,0 +1,256 @@
+"""The `contrasta facts` actions that fill the store, from files and from publishers."""
+
+import argparse
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager, nullcontext, suppress
+from dataclasses import asdict
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from contrasta.cli.check import add_encoding
+from contrasta.cli.terminal import (
+    SHOWN_FAULTS,
+    Action,
+    count_of,
+    print_json,
+    print_line,
+    progress_bar,
+    say,
+    store_of,
+)
+from contrasta.errors import ContrastaError, InputError
+
+if TYPE_CHECKING:
+    from contrasta.evidence.harvest import Outcome
+    from contrasta.evidence.sources import FactSource
+    from contrasta.evidence.store import Store
+    from contrasta.readers.polite import Visitor
+
+_FIRST_PAGES = 30
+_OFFER = (
+    "The store of fact-checks is empty, so texts are judged by their style alone.\n"
+    "Download the published fact-checks now? It takes minutes, and sends none of your texts. [y/N] "
+)
+
+
+def register(action: Action) -> None:
+    add = action("sync", _sync, "fetch what is new in Data Commons and at each followed publisher")
+    add("sources", nargs="*", metavar="SOURCE", help="only these (default: all that are followed)")
+    add("--pages", type=count_of, metavar="N", help="read no more new pages than this of each")
+    add("--url", metavar="URL_OR_FILE", help="read only this copy of the Data Commons feed")
+
+    add = action("import", _import, "add fact-checks from files or addresses")
+    add(
+        "files",
+        nargs="+",
+        metavar="FILE_OR_URL",
+        help="ClaimReview JSON-LD, a page, a feed, a sitemap, a Google response, or a table with "
+        "the columns claim and url, and perhaps rating, title, publisher and date; - reads "
+        "standard input",
+    )
+    add(
+        "--rating", default="", metavar="WORDS", help="such as Falso, for the claims that have none"
+    )
+    add_encoding(add)
+
+    add = action("follow", _follow, "have sync read a publisher")
+    add("sources", nargs="+", metavar="NAME_OR_URL", help="a known source, a feed, sitemap or site")
+    add("--name", default="", help="the publisher's name (default: the address)")
+
+    add = action("unfollow", _unfollow, "have sync leave a publisher out")
+    add("sources", nargs="+", metavar="NAME_OR_URL")
+    add("--remove", action="store_true", help="delete its fact-checks too; also for a file's")
+
+    action("sources", _sources, "show the sources, and how each last fared", "text", "jsonl")
+
+
+def offer_sync(db: Path | None) -> None:
+    """Ask a person at a terminal, once ever, whether to fill their empty store."""
+    from contrasta.evidence import Store
+    from contrasta.storage.file import default_path
+
+    asked = default_path().with_name("sync-offered")
+    if not all(s.isatty() for s in (sys.stdin, sys.stdout, sys.stderr)) or asked.exists():
+        return
+    if len(store := Store(db)):
+        return
+    with suppress(OSError):
+        asked.parent.mkdir(0o700, parents=True, exist_ok=True)
+        asked.touch()
+    print(_OFFER, end="", file=sys.stderr, flush=True)
+    if sys.stdin.readline().strip().lower() in ("y", "yes", "s", "si", "sí"):
+        _sync_followed(store, (), _FIRST_PAGES)
+    else:
+        say("`contrasta facts sync` does it at any time.")
+
+
+@contextmanager
+def _visitor() -> Iterator["Visitor"]:
+    import httpx
+
+    from contrasta.readers.polite import Visitor
+
+    with httpx.Client() as client:
+        yield Visitor(client)
+
+
+def _sync(options: argparse.Namespace) -> int:
+    from contrasta.evidence import data_commons
+
+    if not options.url:
+        return _sync_followed(store_of(options), options.sources, options.pages)
+    if options.sources or options.pages:
+        raise ContrastaError("--url reads one copy of Data Commons: give no source and no --pages")
+    with _visitor() as visitor, progress_bar("B") as show:
+        result = data_commons.read(store_of(options), options.url, visitor, progress=show)
+    assert result
+    say(f"{result.changes}; {result.left_out}\n{data_commons.CREDIT}")
+    return 0
+
+
+def _sync_followed(store: "Store", names: Sequence[str], most_pages: int | None) -> int:
+    from tqdm import tqdm
+
+    from contrasta.evidence.sync import sync
+
+    outcomes = []
+    with _visitor() as visitor, tqdm(unit=" pages", disable=None, leave=False, delay=1) as bar:
+
+        def show(pages: int, size: int) -> None:
+            bar.set_postfix_str(f"Data Commons {size // 10**6} MB; Ctrl+C pauses", refresh=False)
+            bar.update(pages - bar.n)
+
+        try:
+            with closing(sync(store, visitor, names, most_pages=most_pages, progress=show)) as each:
+                for outcome in each:
+                    with tqdm.external_write_mode(sys.stderr):
+                        _report(outcome)
+                    outcomes.append(outcome)
+        except KeyboardInterrupt:
+            say("what was read is kept, and `contrasta facts sync` goes on from there")
+            raise
+    if not outcomes:
+        raise ContrastaError("no source is followed: `contrasta facts follow` adds one")
+    return int(any(outcome.error for outcome in outcomes))
+
+
+def _report(outcome: "Outcome") -> None:
+    from contrasta.evidence.data_commons import CREDIT
+    from contrasta.evidence.sources import DATA_COMMONS
+
+    waiting = f"; {outcome.waiting:,} pages wait for the next sync" if outcome.waiting else ""
+    say(f"{outcome.name}: {outcome.changes}{waiting}")
+    for note in outcome.notes[:SHOWN_FAULTS]:
+        say(f"  {note}")
+    if len(outcome.notes) > SHOWN_FAULTS:
+        say(f"  and {len(outcome.notes) - SHOWN_FAULTS:,} more")
+    if outcome.error:
+        say(f"contrasta: {outcome.name} failed: {outcome.error}")
+    elif outcome.name == DATA_COMMONS:
+        say(f"  {CREDIT}")
+
+
+def _import(options: argparse.Namespace) -> int:
+    from contrasta.evidence.list_rating import ruling_for_a_list
+    from contrasta.readers.links import is_url
+    from contrasta.readers.source import printable
+
+    if rating := printable(options.rating).strip():
+        ruling_for_a_list(rating)
+    store, status = store_of(options), 0
+    with _visitor() if any(map(is_url, options.files)) else nullcontext() as visitor:
+        for name in options.files:
+            try:
+                # A saved feed is read as it is: only an address is leave to fetch its articles.
+                _import_one(
+                    store, name, options.encoding, rating, visitor if is_url(name) else None
+                )
+            except InputError as error:
+                say(f"contrasta: {error}; nothing was imported from it")
+                status = 1
+    return status
+
+
+def _import_one(
+    store: "Store", name: str, encoding: str | None, rating: str, visitor: "Visitor | None"
+) -> None:
+    from contrasta.evidence.intake import Intake
+    from contrasta.readers.source import open_source, printable
+    from contrasta.storage.fact_check_rows import page_of
+
+    faults = 0
+
+    def tell(fault: str) -> None:
+        nonlocal faults
+        if (faults := faults + 1) <= SHOWN_FAULTS:
+            say(fault)
+
+    if visitor:
+        opening = visitor.get(name).opened(encoding=encoding, on_skip=say)
+    else:
+        file = sys.stdin.buffer if name == "-" else name
+        opening = open_source(file, printable(name), encoding=encoding, on_skip=say)
+    with opening as source, progress_bar(" fact-checks") as show:
+        intake = Intake(source, rating, visitor, tell)
+        changes = intake.into(store, page_of(name) if visitor else Path(source.name).name, show)
+    say(f"{name}: {changes}, {intake.skipped:,} skipped")
+
+
+def _follow(options: argparse.Namespace) -> int:
+    from contrasta.evidence.sync import follow
+    from contrasta.readers.source import printable
+
+    if options.name and len(options.sources) > 1:
+        raise ContrastaError("--name names one source: follow the others apart")
+    with _visitor() as visitor:
+        for given in options.sources:
+            source = follow(store_of(options), printable(given), visitor, printable(options.name))
+            say(f"following {source.name} ({source.url}); `contrasta facts sync` reads it")
+    return 0
+
+
+def _unfollow(options: argparse.Namespace) -> int:
+    from contrasta.evidence import sources
+    from contrasta.storage.file import connect
+
+    path, lines = store_of(options).path, []
+    with connect(path) as connection:
+        listed = sources.listed(connection)
+    chosen = [sources.named(listed, given) for given in options.sources]
+    with connect(path, write=True) as connection:
+        for source in chosen:
+            sources.unfollow(connection, source)
+            if options.remove:
+                fate = f"{sources.remove(connection, source):,} fact-checks were removed"
+            else:
+                fate = f"its {source.fact_checks:,} fact-checks stay (--remove deletes them)"
+            lines.append(f"{source.name} is not followed, and {fate}")
+    say("\n".join(lines))
+    return 0
+
+
+def _sources(options: argparse.Namespace) -> int:
+    from contrasta.evidence import sources
+    from contrasta.storage.file import connect
+
+    with connect(store_of(options).path) as connection:
+        listed = sources.listed(connection)
+    for source in listed:
+        if options.format == "jsonl":
+            print_json(asdict(source))
+        else:
+            print_line(_described(source))
+    return 0
+
+
+def _described(source: "FactSource") -> str:
+    details = (
+        "followed" if source.followed else "not followed" if source.url else "imported",
+        f"{source.fact_checks:,} fact-checks",
+        source.succeeded and f"last success {source.succeeded[:16].replace('T', ' ')} UTC",
+        f"{source.waiting:,} pages waiting" if source.waiting else "",
+    )
+    failure = source.error and f"failed: {source.error}"
+    lines = (source.name or "(no name)", source.url, " · ".join(filter(None, details)), failure)
+    return "\n  ".join(filter(None, lines))

@@ -1,0 +1,89 @@
+"""Import whatever the user hands over: a file or a download, of fact-checks or of links to them."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from itertools import chain, islice
+
+from contrasta.document import FactCheck
+from contrasta.errors import InputError
+from contrasta.evidence.importing import read_fact_checks
+from contrasta.evidence.list_rating import rated
+from contrasta.evidence.listed_articles import BATCH, Found, from_headline, from_page, keep
+from contrasta.evidence.merging import Changes
+from contrasta.evidence.store import Progress, Store
+from contrasta.readers.listings import Listed, Listing, read_listing
+from contrasta.readers.polite import Visitor
+from contrasta.readers.source import Source
+from contrasta.storage.fact_check_rows import completed
+
+
+@dataclass(slots=True)
+class Intake:
+    """One import. With a `visitor`, the articles of a feed or a sitemap are fetched and read."""
+
+    source: Source
+    rating: str = ""
+    """For the entries that have none."""
+    visitor: Visitor | None = None
+    on_fault: Callable[[str], object] = lambda fault: None
+    skipped: int = field(default=0, init=False)
+
+    def preview(self) -> Iterator[FactCheck]:
+        """The fact-checks as they would be stored. A list of articles gives its headlines."""
+        if (listing := read_listing(self.source)) is None:
+            return completed(rated(self._entries(), self.rating))
+        checks = (check for found in self._articles(listing) for check in found.fact_checks)
+        return completed(rated(checks, self.rating, headlines=True), headlines=True)
+
+    def into(
+        self, store: Store, name: str, progress: Progress = lambda done, total: None
+    ) -> Changes:
+        if (listing := read_listing(self.source)) is None:
+            return store.add(rated(self._entries(), self.rating), name, progress)
+        changes, articles, done = Changes(), self._articles(listing), 0
+        while batch := list(islice(articles, BATCH if self.visitor else None)):
+            changes += keep(store, batch, name, self.rating)
+            progress(done := done + len(batch), None)
+        return changes
+
+    def _entries(self) -> Iterator[FactCheck]:
+        read = 0
+        for entry in read_fact_checks(self.source):
+            if isinstance(entry, FactCheck):
+                read += 1
+                yield entry
+            else:
+                self.skipped += 1
+                self.on_fault(f"skipped: {entry}")
+        if self.skipped and not read:
+            raise self.source.error("none of its entries is a usable fact-check")
+
+    def _articles(self, listing: Listing) -> Iterator[Found]:
+        read = 0
+        for listed in chain(listing.items, *map(self._part, listing.parts)):
+            found = self._article(listed)
+            for problem in found.problems:
+                self.on_fault(f"skipped: {problem}")
+            self.skipped += len(found.problems)
+            read += len(found.fact_checks)
+            yield found
+        if not read:
+            remedy = "" if self.visitor else "; give its address, so that its pages are read"
+            raise self.source.error(f"it lists no article with a link and a headline{remedy}")
+
+    def _article(self, listed: Listed) -> Found:
+        try:
+            if self.visitor and listed.url:
+                return from_page(listed, self.visitor.get(listed.url))
+        except InputError as error:
+            self.on_fault(f"only its headline is known: {error}")
+        return from_headline(listed)
+
+    def _part(self, part: Listed) -> Iterator[Listed]:
+        try:
+            if self.visitor:
+                with self.visitor.get(part.url).opened() as source:
+                    yield from (read_listing(source) or Listing()).items
+        except InputError as error:
+            self.skipped += 1
+            self.on_fault(f"skipped: {error}")
