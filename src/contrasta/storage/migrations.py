@@ -21,12 +21,12 @@ from contrasta.storage import (
 STEPS: tuple[tuple[int, Callable[[sqlite3.Connection], None]], ...] = (
     (1, fact_check_tables.create),
     (2, fact_check_tables.identify_and_interpret),
-    (2, archive_tables.index_appearances),
-    (2, archive_tables.keep_edits),
-    (2, archive_tables.follow_publishers),
     (2, desk_tables.create_where_missing),
     (2, desk_matches.refer_to_fact_checks),
     (2, desk_reviews.identify_ratings),
+    (2, archive_tables.index_appearances),
+    (2, archive_tables.keep_edits),
+    (2, archive_tables.follow_publishers),
     (2, desk_archive.keep_fresh),
 )
 FORMAT_VERSION = STEPS[-1][0]
