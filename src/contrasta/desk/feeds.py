@@ -14,10 +14,12 @@ from contrasta.desk.refusal import Refusal
 from contrasta.desk.service import Desk
 from contrasta.document import Article
 from contrasta.errors import ContrastaError, InputError, StoreError
-from contrasta.readers.articles import read_articles
+from contrasta.readers.articles import read_opened
+from contrasta.readers.context import Context
 from contrasta.readers.feed import read_feed
 from contrasta.readers.fetch import Download, Validators
 from contrasta.readers.links import domain_of, is_url
+from contrasta.readers.pending import extract
 from contrasta.readers.polite import Interrupted
 
 VISIT_MINUTES = 15
@@ -138,8 +140,9 @@ def _in_full(desk: Desk, entry: Article) -> Article:
     """Most feeds give a summary. The linked page takes its place, if it holds more."""
     if not is_url(entry.url):
         return entry
-    with suppress(InputError, Refusal), desk.visitor.get(entry.url).opened(entry.url) as source:
-        page, *others = list(islice(read_articles(source), 2)) or [entry]
+    with suppress(InputError, Refusal):
+        found = read_opened(desk.visitor.get(entry.url).opened(entry.url), entry.url, Context())
+        page, *others = list(map(extract, islice(found, 2))) or [entry]
         if isinstance(page, Article) and not others and len(page.text) > len(entry.text):
             headline, date = page.headline or entry.headline, page.date or entry.date
             return replace(page, headline=headline, date=date)
