@@ -11,6 +11,7 @@ from playwright.sync_api import expect, sync_playwright
 from contrasta.desk.accounts import Accounts
 from contrasta.document import Article
 from contrasta.web.guard import Access
+from tests.readers import samples
 
 CHAIN = "Mañana cortan la luz en todo Torrelumbre durante tres días por una avería en la central"
 SELECT = """words => {
@@ -403,3 +404,23 @@ def test_a_shared_desk_asks_who_is_there(visit, start, desk):
     expect(page.get_by_role("banner")).to_contain_text("Ana Gil")
     press(page, "Sign out")
     page.wait_for_url("/sign-in")
+
+
+def test_a_reviewer_picks_a_column_undoes_the_upload_and_corrects_a_picture(visit, client):
+    def drop(name, content):
+        page.set_input_files("[type=file]", {"name": name, "mimeType": "", "buffer": content})
+
+    page = visit(client)
+    page.on("dialog", lambda dialog: dialog.accept())
+    drop("avisos.csv", f"Canal;Qué dice\nradio;{CHAIN}\n".encode())
+    expect(page.get_by_role("cell", name="radio")).to_be_visible()
+    press(page, "Qué dice")
+    expect(page.locator("#queue")).to_contain_text("Torrelumbre")
+    press(page, "Undo")
+    expect(page.locator("#queue")).not_to_contain_text("Torrelumbre")
+    drop("captura.png", samples.saved(samples.drawn("Cierran el parque")))
+    page.get_by_role("link", name="Cierran el parque").click()
+    expect(page.get_by_alt_text("The picture as it came")).to_have_js_property("naturalWidth", 720)
+    page.get_by_label("Text read from the picture").fill(CHAIN)
+    press(page, "Correct the text and check it again")
+    expect(page.locator(".prose")).to_have_text(CHAIN)

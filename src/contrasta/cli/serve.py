@@ -9,6 +9,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from contrasta.cli.check import add_speech_model
 from contrasta.errors import ContrastaError
 
 if TYPE_CHECKING:
@@ -38,6 +39,7 @@ def register(commands: "argparse._SubParsersAction[argparse.ArgumentParser]") ->
         help="a host name that people reach the desk by, as through a proxy; requires sign-in",
     )
     serve.add_argument("--model", type=Path, metavar="DIR", help="(default: the shipped model)")
+    add_speech_model(serve.add_argument)
     serve.set_defaults(run=_serve)
 
     reviewers = commands.add_parser("reviewers", help="say who may sign in to a shared desk")
@@ -73,7 +75,7 @@ def _serve(options: argparse.Namespace) -> int:
             f"run contrasta reviewers add NAME{db}"
         )
     with _listen(options.host, options.port) as listener:
-        desk = Desk(options.db, options.model)
+        desk = Desk(options.db, options.model, speech_model=options.speech_model)
         config = uvicorn.Config(
             create_app(desk, access),
             log_level="warning",

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
 
-from contrasta.desk import feeds, jobs, publishers
+from contrasta.desk import feeds, jobs, publishers, uploads
 from contrasta.desk.service import Desk
 from contrasta.errors import ContrastaError
 
@@ -24,6 +24,7 @@ def working(desk: Desk) -> Iterator[None]:
         partial(jobs.run_next, desk, "upload"),
         lambda: jobs.run_next(desk, "sync") or publishers.visit_due(desk),
         partial(feeds.visit_next, desk),
+        partial(uploads.drop_unanswered, desk),
         desk.rematch,
         desk.database.finish_forgetting,
     )

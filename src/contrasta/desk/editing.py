@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from datetime import date
 
-from contrasta.desk import dismissals, items, matches, reviews
+from contrasta.desk import dismissals, items, matches, pictures, reviews
 from contrasta.desk.corrections import Corrections, OwnSpan
 from contrasta.desk.database import Transaction
 from contrasta.desk.items import Item, Status
@@ -38,6 +38,21 @@ class Edit:
     def put_parts(self, starts: Mapping[PartLabel, int]) -> None:
         with self._saving() as (_, item):
             item.corrections.put_parts(item.report, starts)
+
+    def put_text(self, text: str) -> None:
+        """Correct what was read from the item's picture, and check it again."""
+        with self.desk.database.reading() as db:
+            article = self._load(db).report.article
+            if not pictures.exists(db, self.item):
+                raise Refusal("refused_no_picture")
+        revision = self.desk.store.revision()
+        report = self.desk.checker.check(replace(article, text=text))
+        with self._saving() as (db, item):
+            if item.corrections != Corrections():
+                raise Refusal("refused_has_corrections")
+            items.put_text(db, item, report, revision)
+            pictures.mark_corrected(db, item.id)
+        self.desk.database.forget()
 
     def decide(self, fact_check: str, decision: Decision | None) -> None:
         with self._saving() as (db, item):

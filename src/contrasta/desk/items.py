@@ -8,12 +8,20 @@ from collections.abc import Iterable
 from dataclasses import asdict, dataclass, replace
 from enum import StrEnum
 
-from contrasta.desk import answers, copies, matches, reviews
+from contrasta.desk import answers, copies, matches, pictures, reviews
 from contrasta.desk.corrections import Corrections
 from contrasta.desk.database import Transaction, now
 from contrasta.desk.refusal import Refusal
 from contrasta.desk.reviews import Review
-from contrasta.document import Document, Message, Relation, Report, Ruling, VerdictLabel
+from contrasta.document import (
+    PICTURE_HASH,
+    Document,
+    Message,
+    Relation,
+    Report,
+    Ruling,
+    VerdictLabel,
+)
 from contrasta.evidence import store
 from contrasta.veracity.weighing import with_matches
 from contrasta.writers.json import encode, report_from_dict, to_dict
@@ -66,27 +74,28 @@ def kind_of(report: Report) -> Kind:
     return Kind.HOAX if rulings & {Ruling.FALSE, Ruling.MIXED} else Kind(report.verdict.label)
 
 
-def add(db: Transaction, report: Report, source: str, store_revision: int) -> int:
+def add(
+    db: Transaction, report: Report, source: str, store_revision: int, job: int | None = None
+) -> int:
     """Store a report that was matched against the fact-checks as of `store_revision`."""
     item: int = db.execute(
         """INSERT INTO desk_items (
-               group_id, title, source, added, store_revision, notices,
+               group_id, title, source, added, store_revision, notices, job,
                kind, urgency, verdict, p_fake
-           ) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id""",
+           ) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id""",
         (
-            copies.join_group(db, report.text),
+            _join_group(db, report),
             opening(report),
             source,
             now(),
             store_revision,
             _notices(report),
+            job,
             *_standing(report),
         ),
     ).fetchone()["id"]
     db.execute("INSERT INTO desk_reports (item, report) VALUES (?, ?)", (item, _json(report)))
-    db.execute(
-        "INSERT INTO desk_words (rowid, words) VALUES (?, ?)", (item, _words(report, source))
-    )
+    _index(db, item, report, source)
     if report.matches:
         matches.put(db, item, report.matches)
         refresh(db, [item])  # A fact-check may have changed during the check.
@@ -178,7 +187,30 @@ def put_report(db: Transaction, item: int, report: Report) -> None:
     db.execute("UPDATE desk_reports SET report = ? WHERE item = ?", (_json(report), item))
 
 
+def put_text(db: Transaction, item: Item, report: Report, store_revision: int) -> None:
+    """Give an item the report on another text. Copies dismissed together stay together."""
+    tied = "SELECT 1 FROM desk_items WHERE group_id = ? AND dismissed_with = ?"
+    is_tied = item.dismissed_with or db.execute(tied, (item.group, item.id)).fetchone()
+    group = item.group if is_tied else _join_group(db, report)
+    db.execute(
+        "UPDATE desk_items SET (group_id, title) = (?, ?) WHERE id = ?",
+        (group, opening(report), item.id),
+    )
+    copies.leave_group(db, item.group)
+    _unindex(db, item)
+    erase_words(db)
+    _index(db, item.id, report, item.source)
+    put_report(db, item.id, report)
+    put_matches(db, item.id, report, store_revision)
+
+
 def delete(db: Transaction, item: Item) -> None:
+    erase(db, item)
+    erase_words(db)
+
+
+def erase(db: Transaction, item: Item) -> None:
+    """Follow it with `erase_words`, once for any number of items."""
     rating = reviews.id_of(db, item.id)
     referring = matches.referring_to(db, rating)
     reviews.erase(db, item.id)
@@ -186,13 +218,32 @@ def delete(db: Transaction, item: Item) -> None:
     refresh(db, referring)
     db.execute("DELETE FROM desk_items WHERE id = ?", (item.id,))
     db.execute("DELETE FROM desk_reports WHERE item = ?", (item.id,))
+    pictures.erase(db, item.id)
     copies.leave_group(db, item.group)
+    _unindex(db, item)
+
+
+def erase_words(db: Transaction) -> None:
+    """Until the index is merged, it only hides the deleted words."""
+    db.execute("INSERT INTO desk_words (desk_words) VALUES ('optimize')")
+
+
+def _join_group(db: Transaction, report: Report) -> int:
+    """Pictures with no words are not copies of each other for that."""
+    return copies.join_group(db, report.text or report.article.extra.get(PICTURE_HASH, ""))
+
+
+def _index(db: Transaction, item: int, report: Report, source: str) -> None:
+    db.execute(
+        "INSERT INTO desk_words (rowid, words) VALUES (?, ?)", (item, _words(report, source))
+    )
+
+
+def _unindex(db: Transaction, item: Item) -> None:
     db.execute(
         "INSERT INTO desk_words (desk_words, rowid, words) VALUES ('delete', ?, ?)",
         (item.id, _words(item.report, item.source)),
     )
-    # Until the index is merged, it only hides the deleted words.
-    db.execute("INSERT INTO desk_words (desk_words) VALUES ('optimize')")
 
 
 def _standing(report: Report) -> tuple[Kind, float, VerdictLabel, float | None]:

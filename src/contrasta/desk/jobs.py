@@ -2,25 +2,28 @@
 
 import json
 import logging
+import re
 import shutil
 import tempfile
 import threading
 import time
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from itertools import islice
 from typing import IO, BinaryIO, Literal, cast
 
 from pydantic import BaseModel, Field, Json
 
-from contrasta.desk import items, publishers
+from contrasta.desk import items, pictures, publishers
 from contrasta.desk.database import Transaction, now
 from contrasta.desk.refusal import Refusal
 from contrasta.desk.service import Desk
 from contrasta.document import Article, Failure
-from contrasta.errors import ContrastaError, StoreError
+from contrasta.errors import ContrastaError, InputError, StoreError
 from contrasta.readers import read_upload
+from contrasta.readers.context import Options, Skip
+from contrasta.readers.pending import UNREAD, Found, Pending, from_plain, to_plain
 from contrasta.readers.polite import Interrupted
+from contrasta.readers.preview import first_rows
 
 MAX_WAITING = 100
 _ERRORS_KEPT = 100
@@ -31,17 +34,31 @@ _log = logging.getLogger(__name__)
 JobKind = Literal["upload", "sync"]
 
 
+class Question(BaseModel):
+    """What an upload needs to be told: one of `columns`, which head `rows`, or of `encodings`."""
+
+    columns: list[str] = []
+    rows: list[list[str]] = []
+    encodings: list[str] = []
+
+
 class Job(BaseModel):
     id: int
     kind: JobKind
     name: str
     text_column: str | None
-    state: Literal["running", "done", "failed", "cancelled"]
+    encoding: str | None
+    keep_phones: bool
+    state: Literal["running", "done", "failed", "cancelled", "undone"]
     done: int = Field(description="Rows of an upload, or bytes of the Data Commons feed.")
     total: int | None
     added: int = Field(description="Items, or fact-checks.")
     failed: int
     errors: Json[list[str]] | list[str] = Field(description=f"The first {_ERRORS_KEPT}.")
+    skipped: int = Field(description="Messages, sheets and files with nothing to check.")
+    skips: Json[list[str]] | list[str] = Field(description=f"The first {_ERRORS_KEPT}.")
+    question: Json[Question] | Question | None = Field(description="Of a job that has failed.")
+    can_undo: bool
     started: str
     ended: str
 
@@ -58,9 +75,10 @@ def load(db: Transaction, job: int) -> Job:
 
 
 def recent(db: Transaction, size: int, page: int = 1) -> list[Job]:
-    """Running jobs in the order that they are done, and then the others, newest first."""
+    """Running jobs in the order that they are done, then those that ask, then the newest."""
     rows = db.execute(
-        """SELECT * FROM desk_jobs ORDER BY state != 'running', iif(state = 'running', id, -id)
+        """SELECT * FROM desk_jobs
+           ORDER BY state != 'running', question IS NULL, iif(state = 'running', id, -id)
            LIMIT ? OFFSET ?""",
         (size, (page - 1) * size),
     )
@@ -68,17 +86,16 @@ def recent(db: Transaction, size: int, page: int = 1) -> list[Job]:
 
 
 def current(db: Transaction) -> list[Job]:
-    """The few jobs that the queue shows: those that are running, or have just ended."""
-    return [job for job in recent(db, 3) if job.state == "running" or job.ended > now(-300)]
+    """The few jobs that the queue shows: those that run or ask, or have just ended."""
+    jobs = recent(db, 3)
+    return [job for job in jobs if job.state == "running" or job.question or job.ended > now(-300)]
 
 
-def start_upload(
-    db: Transaction, name: str, file: IO[bytes], size: int, text_column: str | None
-) -> Job:
+def start_upload(db: Transaction, name: str, file: IO[bytes], size: int, options: Options) -> Job:
     """Keep the file in the database until its last row is checked."""
     if db.execute("SELECT count(*) FROM desk_files").fetchone()[0] >= MAX_WAITING:
         raise Refusal("refused_uploads_waiting")
-    job = _start(db, "upload", name, text_column)
+    job = _start(db, "upload", name, options)
     db.execute("INSERT INTO desk_files VALUES (?, zeroblob(?))", (job.id, size))
     with db.blobopen("desk_files", "content", job.id) as blob:
         shutil.copyfileobj(file, blob)
@@ -86,7 +103,7 @@ def start_upload(
 
 
 def start_sync(db: Transaction) -> Job:
-    return running(db, "sync") or _start(db, "sync", "Fact-checks", None)
+    return running(db, "sync") or _start(db, "sync", "Fact-checks", Options())
 
 
 def finish(db: Transaction, job: int, state: str) -> None:
@@ -94,6 +111,7 @@ def finish(db: Transaction, job: int, state: str) -> None:
         "UPDATE desk_jobs SET state = ?, ended = ? WHERE id = ? AND state = 'running'",
         (state, now(), job),
     )
+    db.execute("UPDATE desk_jobs SET question = NULL WHERE id = ?", (job,))
     db.execute("DELETE FROM desk_files WHERE job = ?", (job,))
 
 
@@ -119,36 +137,96 @@ def run_next(desk: Desk, kind: JobKind) -> bool:
 
 
 def _run_upload(desk: Desk, job: Job) -> None:
-    with tempfile.TemporaryFile() as scratch:
+    """The file is parsed once, into `found`, so that the total is known before the slow work."""
+    with tempfile.TemporaryFile() as scratch, tempfile.TemporaryFile("w+") as found:
         file = cast(BinaryIO, scratch)
         with (
             desk.database.reading() as db,
             db.blobopen("desk_files", "content", job.id, readonly=True) as blob,
         ):
             shutil.copyfileobj(blob, file)
-        if job.total is None:
-            file.seek(0)
-            job.total = sum(1 for _ in read_upload(file, job.name, text_column=job.text_column))
         file.seek(0)
-        rows = islice(read_upload(file, job.name, text_column=job.text_column), job.done, None)
-        while batch := list(islice(rows, _BATCH)):
+        job.total = 0
+        for row in _find(desk, job, file):
+            job.total += 1
+            if job.total > job.done:
+                print(json.dumps(to_plain(row)), file=found)
+        with desk.database.writing() as db:
+            _advance(desk, db, job, job.done)
+            account = (job.skipped, json.dumps(job.skips), job.id)
+            db.execute("UPDATE desk_jobs SET (skipped, skips) = (?, ?) WHERE id = ?", account)
+        found.seek(0)
+        for batch in _batches(from_plain(json.loads(line)) for line in found):
             _add_rows(desk, job, batch)
+        question = _question(job, file)
     with desk.database.writing() as db:
-        finish(db, job.id, "done" if job.added else "failed")
+        if question:
+            db.execute(
+                """UPDATE desk_jobs SET (state, ended, question) = ('failed', ?, ?)
+                   WHERE id = ? AND state = 'running'""",
+                (now(), question.model_dump_json(), job.id),
+            )
+        else:
+            finish(db, job.id, "failed" if job.failed and not job.added else "done")
+    desk.database.forget()
 
 
-def _add_rows(desk: Desk, job: Job, rows: Sequence[Article | Failure]) -> None:
+def _find(desk: Desk, job: Job, file: BinaryIO) -> Iterator[Found]:
+    job.skipped, job.skips = 0, []
+
+    def skip(line: Skip) -> None:
+        job.skipped += line.number
+        job.skips = [*job.skips, line][:_ERRORS_KEPT]
+
+    options = job.model_dump(include={"text_column", "encoding", "keep_phones"})
+    return read_upload(
+        file, job.name, **options, speech_model=desk.speech_model, on_skip=skip
+    ).found
+
+
+def _batches(rows: Iterator[Found]) -> Iterator[list[Found]]:
+    """A picture or a recording is saved once it is read, so a restart does not repeat it."""
+    batch = []
+    for row in rows:
+        batch.append(row)
+        if len(batch) == _BATCH or (isinstance(row, Pending) and row.is_slow):
+            yield batch
+            batch = []
+    if batch:
+        yield batch
+
+
+def _add_rows(desk: Desk, job: Job, batch: Sequence[Found]) -> None:
     """The items and the count of rows done are saved together, so none is lost or doubled."""
+    rows = list(map(pictures.extracted, batch))
+    articles = [(row, picture) for row, picture in rows if isinstance(row, Article)]
     revision = desk.store.revision()
-    reports = list(desk.checker.check_many(row for row in rows if isinstance(row, Article)))
-    errors = [row.error for row in rows if isinstance(row, Failure)]
+    reports = list(desk.checker.check_many(article for article, _ in articles))
+    errors = [row.error for row, _ in rows if isinstance(row, Failure)]
+    errors += [article.extra[UNREAD] for article, _ in articles if article.extra.get(UNREAD)]
     job.added += len(reports)
     job.failed += len(errors)
     job.errors = [*job.errors, *errors][:_ERRORS_KEPT]
     with desk.database.writing() as db:
         _advance(desk, db, job, job.done + len(rows))
-        for report in reports:
-            items.add(db, report, job.name, revision)
+        for report, (_, picture) in zip(reports, articles, strict=True):
+            item = items.add(db, report, job.name, revision, job.id)
+            if picture:
+                pictures.put(db, item, picture)
+
+
+def _question(job: Job, file: BinaryIO) -> Question | None:
+    """If nothing could be read for want of a choice, the file is kept and a person is asked."""
+    if job.added or not job.errors:
+        return None
+    if encodings := re.findall(r"--encoding ([\w-]+)", job.errors[0]):
+        return Question(encodings=encodings)
+    if "--text-column" in job.errors[0]:
+        file.seek(0)
+        with suppress(InputError):
+            columns, rows = first_rows(file, job.name, job.encoding)
+            return Question(columns=columns, rows=rows) if columns else None
+    return None
 
 
 def _run_sync(desk: Desk, job: Job) -> None:
@@ -182,10 +260,12 @@ def _advance(desk: Desk, db: Transaction, job: Job, done: int) -> None:
     job.done = done
 
 
-def _start(db: Transaction, kind: JobKind, name: str, text_column: str | None) -> Job:
+def _start(db: Transaction, kind: JobKind, name: str, options: Options) -> Job:
+    chosen = (options.text_column, options.encoding, options.keep_phones)
     row = db.execute(
-        "INSERT INTO desk_jobs (kind, name, text_column, started) VALUES (?, ?, ?, ?) RETURNING *",
-        (kind, name, text_column, now()),
+        """INSERT INTO desk_jobs (kind, name, started, can_undo, text_column, encoding, keep_phones)
+           VALUES (?, ?, ?, ?, ?, ?, ?) RETURNING *""",
+        (kind, name, now(), kind == "upload", *chosen),
     ).fetchone()
     return Job(**row)
 

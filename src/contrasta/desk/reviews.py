@@ -102,7 +102,7 @@ def main_claim(report: Report) -> str:
     else:
         headlines = (part for part in report.parts if part.label is PartLabel.HEADLINE)
         passage = next(chain(headlines, report.worth_checking), Passage(0, len(report.text)))
-    return excerpt(passage, report.text, _CLAIM_LENGTH)
+    return excerpt(passage, report.text, _CLAIM_LENGTH) or report.article.id
 
 
 def linked(db: Transaction, review: Review, url: str, publisher: str) -> Review:

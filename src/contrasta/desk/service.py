@@ -18,6 +18,7 @@ from contrasta.evidence import open_matcher
 from contrasta.evidence.store import Store
 from contrasta.phases import Model
 from contrasta.readers import read
+from contrasta.readers.context import SPEECH_MODEL
 from contrasta.readers.links import is_url
 from contrasta.readers.polite import Visitor
 
@@ -34,12 +35,14 @@ class Desk:
         model: Path | Model | None = None,
         *,
         new_client: Callable[[], httpx.Client] = public_client,
+        speech_model: str = SPEECH_MODEL,
     ) -> None:
         self.store = Store(db)
         self._matcher = open_matcher(self.store.path)
         self.checker = Checker(model, matcher=self._matcher)
         self.database = Database(self.store.path)
         self.new_client = new_client
+        self.speech_model = speech_model
         self.stopping = threading.Event()
         self.visitor = Visitor(new_client(), self.stopping)
 
@@ -47,7 +50,7 @@ class Desk:
         if not is_url(url):
             raise Refusal("refused_not_a_url")
         with self.new_client() as client:
-            found = list(islice(read(url, client=client), 2))
+            found = list(islice(read(url, client=client, speech_model=self.speech_model), 2))
         if len(found) != 1:
             raise Refusal("refused_not_one_article")
         if isinstance(found[0], Failure):

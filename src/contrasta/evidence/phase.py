@@ -11,6 +11,7 @@ from contrasta.document import Document, FactCheck, Match, Message, Relation
 from contrasta.evidence import store
 from contrasta.evidence.appearances import with_links
 from contrasta.evidence.matching import Matcher, Thresholds
+from contrasta.evidence.pictures import with_pictures
 from contrasta.evidence.reading import Reading
 from contrasta.evidence.sources import freshness
 from contrasta.storage.file import connect
@@ -46,7 +47,9 @@ class Evidence:
         with connect(self._path) as connection:
             index = self._current_index(connection)
             found = [self._search(document, index, connection) for document in documents]
-            return [with_links(connection, document) for document in found]
+            return [
+                with_pictures(connection, with_links(connection, document)) for document in found
+            ]
 
     def _current_index(self, connection: sqlite3.Connection) -> "Index | None":
         with self._lock:

@@ -131,7 +131,7 @@ def _record(
 ) -> Record:
     columns = match_columns(fields, tuple(row.cells))
     cells = {
-        name: _text(value)
+        name: cell_text(value)
         for position, (name, value) in enumerate(row.cells.items(), 1)
         if value != "" or name != unnamed(position)
     }
@@ -181,7 +181,7 @@ def _is_unicode(text: str) -> bool:
     return True
 
 
-def _text(value: object) -> str:
+def cell_text(value: object) -> str:
     match value:
         case str():
             return value

@@ -15,6 +15,7 @@ from contrasta.storage import (
     desk_matches,
     desk_reviews,
     desk_tables,
+    desk_uploads,
     fact_check_tables,
 )
 
@@ -28,6 +29,7 @@ STEPS: tuple[tuple[int, Callable[[sqlite3.Connection], None]], ...] = (
     (2, archive_tables.keep_edits),
     (2, archive_tables.follow_publishers),
     (2, desk_archive.keep_fresh),
+    (2, desk_uploads.account_for_uploads),
 )
 FORMAT_VERSION = STEPS[-1][0]
 """Kept in `PRAGMA user_version`. It covers no derived table, which can be built again."""

@@ -14,6 +14,7 @@ from contrasta.desk import (
     feeds,
     items,
     jobs,
+    pictures,
     publishers,
     queue,
     reviews,
@@ -61,6 +62,7 @@ def item_page(
         item = items.load(db, item_id)
         copies = dismissals.copies_of(db, item)
         history = reviews.history(db, item_id)
+        has_picture = pictures.exists(db, item_id)
         publisher = reviews.last_publisher(db)
         copy_review = reviews.of_item(db, copies.rated)
         busy = jobs.running(db, "sync") or items.awaits_matches(db, item_id)
@@ -74,6 +76,7 @@ def item_page(
         has_corrections=has_corrections,
         copies=copies,
         history=history,
+        has_picture=has_picture,
         copy_review=copy_review,
         claim=reviews.main_claim(item.report),
         publisher=publisher,

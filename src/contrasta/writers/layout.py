@@ -78,7 +78,8 @@ def paragraphs(report: Report) -> Iterator[Paragraph]:
     evidence_of = defaultdict(list)
     for item in matched:
         evidence_of[bounds[bisect_left(bounds, item.end) - 1]].append(item)
-    for start, stop in pairwise(bounds):
+    # A picture with no words has its evidence under an empty paragraph.
+    for start, stop in pairwise(bounds if report.text else [0, 0]):
         end = start + len(report.text[start:stop].rstrip())
         inner = cuts[bisect_right(cuts, start) : bisect_left(cuts, end)]
         runs = [

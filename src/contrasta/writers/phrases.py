@@ -41,7 +41,7 @@ def opening(report: Report) -> str:
     """The headline or, where there is none, the first words: what to call a report in a list."""
     first_line = report.article.headline or report.text.partition("\n")[0]
     end = len(first_line) if report.article.headline or len(first_line) > 40 else len(report.text)
-    return excerpt(Passage(0, end), report.text, 140)
+    return excerpt(Passage(0, end), report.text, 140) or report.article.id
 
 
 def questions(unanswered: Iterable[Question], language: Language) -> str:

@@ -3,7 +3,7 @@
 from functools import partial
 from typing import Annotated
 
-from fastapi import APIRouter, Form, Query, UploadFile
+from fastapi import APIRouter, Query
 from pydantic import BaseModel, Field
 
 from contrasta.desk import feeds, jobs
@@ -15,16 +15,6 @@ router = APIRouter(tags=["Uploads and feeds"])
 
 class NewFeed(BaseModel):
     url: str = Field(max_length=2000)
-
-
-@router.post("/uploads", status_code=202)
-def upload_a_file(
-    file: UploadFile, desk: TheDesk, text_column: Annotated[str, Form(max_length=200)] = ""
-) -> jobs.Job:
-    """Any file that `contrasta check` reads. It is checked in the background: follow the job."""
-    name = (file.filename or "upload")[-200:]
-    with desk.database.writing() as db:
-        return jobs.start_upload(db, name, file.file, file.size or 0, text_column or None)
 
 
 @router.get("/jobs")
