@@ -106,5 +106,7 @@ def test_the_copy_that_a_rating_dismissed_comes_back(desk, load, settle, judged)
 def test_reviewers_jobs_and_feeds_are_kept(desk):
     assert Accounts(desk.database).sign_in("Ana Gil", "una frase larga")
     with desk.database.reading() as db:
-        assert [job.model_dump() for job in jobs.recent(db, 9)] == ANSWERS["/jobs"]
+        kept = jobs.recent(db, 9)
+        assert [job.model_dump(include={*ANSWERS["/jobs"][0]}) for job in kept] == ANSWERS["/jobs"]
+        assert not any(job.can_undo for job in kept)
         assert [feed.model_dump() for feed in feeds.followed(db)] == ANSWERS["/feeds"]

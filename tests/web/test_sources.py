@@ -96,6 +96,18 @@ def test_a_long_upload_shows_progress_lets_checks_by_and_can_be_cancelled(
     assert sorted(row["copies"] for row in client.get("/api/items").json()["items"]) == [1, 16]
 
 
+@pytest.mark.parametrize("title", ["Contenido exclusivo", "Cierra la librería del barrio"])
+def test_a_paywall_does_not_replace_a_feeds_story(site, client, eventually, title):
+    summary = "Su dueña se jubila después de cuarenta años vendiendo novelas."
+    wall = "Esta información es solo para quienes apoyan el periodismo independiente cada mes. " * 4
+    story = f"<title>Cierra la librería del barrio</title><description>{summary}</description>"
+    site["/muro"] = f"<html><body><article><h1>{title}</h1><p>{wall}</p></article></body></html>"
+    site["/rss"] = rss(f"{story}<link>{site.url}/muro</link>")
+    client.post("/api/feeds", json={"url": f"{site.url}/rss"}).raise_for_status()
+    report = eventually(lambda: client.get("/api/items/1").json().get("report"))
+    assert report["text"] == f"Cierra la librería del barrio\n{summary}"
+
+
 def test_each_article_of_a_feed_is_checked_once(site, client, edit, eventually):
     def visited():
         return eventually(lambda: all(feed["visited"] for feed in client.get("/api/feeds").json()))

@@ -8,7 +8,7 @@ from itertools import islice
 
 from pydantic import BaseModel, Field
 
-from contrasta.desk import items
+from contrasta.desk import copies, items
 from contrasta.desk.database import Transaction, now
 from contrasta.desk.refusal import Refusal
 from contrasta.desk.service import Desk
@@ -19,9 +19,10 @@ from contrasta.readers.context import Context
 from contrasta.readers.feed import read_feed
 from contrasta.readers.fetch import Download, Validators
 from contrasta.readers.links import domain_of, is_url
-from contrasta.readers.pending import extract
+from contrasta.readers.pending import Pending, extract
 from contrasta.readers.polite import Interrupted
 
+_OF_THE_SAME_STORY, _OF_THE_SUMMARY = 0.25, 0.7
 VISIT_MINUTES = 15
 
 _log = logging.getLogger(__name__)
@@ -137,13 +138,33 @@ def _seen(db: Transaction, digests: tuple[bytes, bytes]) -> bool:
 
 
 def _in_full(desk: Desk, entry: Article) -> Article:
-    """Most feeds give a summary. The linked page takes its place, if it holds more."""
+    """Most feeds give a summary. The linked page takes its place, if it tells more of the story."""
     if not is_url(entry.url):
         return entry
     with suppress(InputError, Refusal):
         found = read_opened(desk.visitor.get(entry.url).opened(entry.url), entry.url, Context())
-        page, *others = list(map(extract, islice(found, 2))) or [entry]
+        # A podcast links to its recordings, which nobody asked to have transcribed.
+        quick = (f for f in islice(found, 2) if not (isinstance(f, Pending) and f.is_slow))
+        page, *others = list(map(extract, quick)) or [entry]
         if isinstance(page, Article) and not others and len(page.text) > len(entry.text):
-            headline, date = page.headline or entry.headline, page.date or entry.date
-            return replace(page, headline=headline, date=date)
+            return _joined(entry, page)
     return entry
+
+
+def _joined(entry: Article, page: Article) -> Article:
+    """A paywall or a notice about cookies has other words than the story, whatever its headline."""
+    told = f"{page.subtitle} {page.text}" if entry.text else page.content
+    if _share_told(entry.content, told) < _OF_THE_SAME_STORY:
+        return entry
+    has_summary = _share_told(entry.text, told) > _OF_THE_SUMMARY
+    return replace(
+        page,
+        headline=entry.headline or page.headline,
+        subtitle=page.subtitle if has_summary else f"{entry.text}\n{page.subtitle}",
+        date=page.date or entry.date,
+    )
+
+
+def _share_told(summary: str, text: str) -> float:
+    wanted = {word for word in copies.words(summary) if len(word) > 4}
+    return len(wanted.intersection(copies.words(text))) / len(wanted) if wanted else 1
