@@ -58,6 +58,12 @@ def test_items_follow_a_correction_and_its_undoing(desk, client, add, stored, st
     eventually(lambda: [m["item"] for m in client.get(path).json()["items"]] == [other["id"]])
 
 
+def test_a_pasted_link_of_a_known_hoax_needs_no_page(desk, client, site, add, hoax):
+    desk.store.add([replace(hoax, appearances=(f"{site.url}/borrado",))])
+    assert add(text=f"{site.url}/borrado?fbclid=1")["kind"] == "hoax"
+    assert client.post("/api/items", json={"text": f"{site.url}/otro"}).status_code == 422
+
+
 def test_a_desks_rating_is_changed_on_its_item(desk, client, add, edit):
     item = add(text=OTHER)
     edit(item, "PUT", "/review", rating="Falso", claim=OTHER).raise_for_status()

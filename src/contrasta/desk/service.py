@@ -15,11 +15,12 @@ from contrasta.desk.refusal import Refusal
 from contrasta.document import Article, Document, Failure, Report
 from contrasta.errors import InputError
 from contrasta.evidence import open_matcher
+from contrasta.evidence.appearances import is_appearance
 from contrasta.evidence.store import Store
 from contrasta.phases import Model
 from contrasta.readers import read
 from contrasta.readers.context import SPEECH_MODEL
-from contrasta.readers.links import is_url
+from contrasta.readers.links import domain_of, is_url
 from contrasta.readers.polite import Visitor
 
 BATCH = 32
@@ -53,9 +54,13 @@ class Desk:
             found = list(islice(read(url, client=client, speech_model=self.speech_model), 2))
         if len(found) != 1:
             raise Refusal("refused_not_one_article")
-        if isinstance(found[0], Failure):
-            raise InputError(found[0].error)
-        return found[0]
+        if not isinstance(found[0], Failure):
+            return found[0]
+        with self.database.reading() as db:
+            if not is_appearance(db, url):
+                raise InputError(found[0].error)
+        # A debunked post is often deleted, or behind a login. Its link is evidence enough.
+        return Article(url, id=url, domain=domain_of(url), url=url)
 
     def add(self, article: Article, source: str = "") -> int:
         revision = self.store.revision()

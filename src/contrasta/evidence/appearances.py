@@ -10,6 +10,7 @@ from dataclasses import replace
 from contrasta.document import Document, Match, Passage, Relation
 from contrasta.evidence import store
 from contrasta.readers.link_keys import link_key
+from contrasta.readers.links import is_url
 from contrasta.structure.lexicon import DEBUNKING
 from contrasta.text.folding import EMOJI, any_of, fold
 from contrasta.text.sentences import sentences_of
@@ -52,8 +53,9 @@ def link_matches(connection: sqlite3.Connection, document: Document) -> list[Mat
     """A match for each fact-check that lists a link in the text, or the text's own address."""
     text, links = document.text, list(_links(document.text))
     places = {link_key(link.of(text)): link for link in reversed(links)}
-    if text and document.article.url:
-        places.setdefault(link_key(document.article.url), Passage(0, len(text.split("\n", 1)[0])))
+    # A fetched page's id is the address that was asked for, before any redirect.
+    for address in filter(is_url, (document.article.url, document.article.id) if text else ()):
+        places.setdefault(link_key(address), Passage(0, len(text.split("\n", 1)[0])))
     places.pop("", None)
     if not places:
         return []
@@ -71,6 +73,11 @@ def link_matches(connection: sqlite3.Connection, document: Document) -> list[Mat
         relation = Relation.ABOUT if is_about else Relation.REPEATS
         matches.append(Match(place.start, place.end, relation, _SCORE, fact_check))
     return matches
+
+
+def is_appearance(connection: sqlite3.Connection, url: str) -> bool:
+    query = "SELECT 1 FROM fact_check_links WHERE link = ?"
+    return connection.execute(query, (link_key(url),)).fetchone() is not None
 
 
 def _links(text: str) -> Iterator[Passage]:

@@ -13,6 +13,7 @@ from contrasta.evidence.source_pages import DAY, Ledger, Page, next_look
 from contrasta.evidence.sources import FactSource, moment
 from contrasta.evidence.store import Store
 from contrasta.readers.fetch import StatusError, Validators
+from contrasta.readers.links import domain_of
 from contrasta.readers.listings import Listed, Listing, read_listing
 from contrasta.readers.polite import BusyError, DisallowedError, Interrupted, Visitor
 from contrasta.storage.fact_check_rows import page_of
@@ -152,7 +153,9 @@ class Harvest:
 
     def _read_article(self, page: Page, found: list[Found]) -> Validators | ContrastaError:
         """A page that cannot be read gives its headline meanwhile."""
-        listed, publisher = page.listed, self._source.publisher
+        listed = page.listed
+        is_its_own = domain_of(listed.url) == domain_of(self._source.url)
+        publisher = self._source.publisher if is_its_own else ""
         try:
             if download := self._visitor.get_if_changed(listed.url, page.validators):
                 found.append(from_page(listed, download, publisher))
