@@ -4,6 +4,7 @@ import hashlib
 import json
 import os
 import pty
+import signal
 import ssl
 import subprocess
 import sys
@@ -250,7 +251,8 @@ def test_a_wordpress_feed_is_paged_to_its_end(site, catalogue, facts, store, las
 def test_the_wordpress_api(site, facts, store):
     def posts(n):
         title = {"rendered": headline(n).replace("ó", "&#243;")}
-        return json.dumps([{"link": f"{site.url}/{n}", "title": title, "date": "2024-03-05T10:00"}])
+        post = {"link": f"{site.url}/{n}", "title": title, "date": "2024-03-05T10:00"}
+        return json.dumps([{"link": 7, "title": None}, post])
 
     api = "/wp-json/wp/v2/posts"
     site.update(
@@ -338,6 +340,19 @@ def test_a_killed_sync_goes_on_where_it_was(site, facts, store):
     site.asked()
     assert facts("sync", "Propia")[0] == 0
     assert (len(store), site.asked()) == (count, ["/own", *(f"/{count - n}" for n in (3, 2, 1))])
+
+
+def test_ctrl_c_keeps_what_was_read(site, facts, store, monkeypatch):
+    monkeypatch.setattr(polite, "DELAY_SECONDS", 0.05)
+    site.publish(*range(40))
+
+    def interrupt(handler):
+        signal.pthread_kill(threading.main_thread().ident, signal.SIGINT)
+        handler.answer(200, {}, page(2))
+
+    site["/2"] = interrupt
+    assert facts("sync")[0] == 130
+    assert 3 <= len(store) == len(site.asked()) - 1 < 40
 
 
 def test_following_unfollowing_and_removing(site, catalogue, facts, store):

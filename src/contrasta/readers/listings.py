@@ -92,20 +92,26 @@ def _sitemap(source: Source) -> Listing:
 
 def _wordpress(source: Source) -> Listing:
     try:
-        posts: list[Any] = json.loads(source.text())
-        items = [
-            _listed(
-                post.get("link") or "",
-                source,
-                unescape(_TAG.sub("", post["title"]["rendered"])),
-                post.get("date") or "",
-                post.get("modified_gmt") or post.get("modified") or "",
-            )
-            for post in posts
-        ]
-    except (ValueError, RecursionError, TypeError, KeyError, AttributeError) as error:
-        raise source.error("it is cut short, or is not a list of WordPress posts") from error
+        posts = json.loads(source.text())
+    except (ValueError, RecursionError) as error:
+        raise source.error("its list of WordPress posts is cut short, or is not JSON") from error
+    items = [
+        _listed(
+            _text(post, "link"),
+            source,
+            unescape(_TAG.sub("", _text(post, "title", "rendered"))),
+            _text(post, "date"),
+            _text(post, "modified_gmt") or _text(post, "modified"),
+        )
+        for post in posts
+    ]
     return Listing(items, older=_next_page(source.url, "page"))
+
+
+def _text(value: Any, *keys: str) -> str:
+    for key in keys:
+        value = value.get(key) if isinstance(value, dict) else None
+    return value if isinstance(value, str) else ""
 
 
 def _listed(link: str, source: Source, headline: str, date: str, modified: str) -> Listed:
