@@ -23,6 +23,12 @@ def test_an_email_gives_its_words_alone(name, charset, cte):
     assert article.author == "Inés Quiñones <ines@correo.example>"
 
 
+@pytest.mark.parametrize("line_end", [b"\r\n", b"\r", b" \n"])
+def test_an_emails_line_ends_change_nothing(line_end):
+    content = mail(f"{HOAX}. {NEWS}.", cte="quoted-printable").as_bytes()
+    assert uploaded(content.replace(b"\n", line_end), "a.eml").texts == [f"{HOAX}. {NEWS}."]
+
+
 def test_an_email_in_two_versions_is_read_once():
     message = mail("Abre este correo en tu navegador")
     message.add_alternative(f"<style>p {{}}</style><p>{HOAX}</p><p>&iexcl;Ojo!</p>", subtype="html")
@@ -45,6 +51,11 @@ def test_an_emails_attachments_give_their_own_reports():
     assert got.ids == ["a.eml", "a.eml/bando.pdf", "a.eml/roto.docx", "a.eml/4.eml"]
     assert (got.texts, len(got.errors), got.skipped) == (["Mirad", HOAX, NEWS], 1, 1)
     assert {article.date for article in got.articles} == {"2026-03-12"}
+
+
+def test_an_email_of_endless_parts_is_refused():
+    header = "From: a@correo.example\nContent-Type: multipart/mixed; boundary=b\n\n"
+    assert "limit of 10,000" in uploaded(header + "--b\n\na\n" * 10_001, "a.eml").errors[0]
 
 
 def test_a_mailbox_gives_each_email():

@@ -1,5 +1,6 @@
 import struct
 import zlib
+from pathlib import Path
 
 import pytest
 from PIL import Image
@@ -27,6 +28,8 @@ PICTURES = {
     "png": lambda: saved(drawn(*LINES)),
     "dark webp": lambda: saved(drawn(*LINES, ink="#e9edef", paper="#0b141a"), "WEBP"),
     "jpeg with an orientation": with_orientation,
+    # `drawn(*LINES)`, saved by an encoder that the project does not depend on.
+    "heic": Path(__file__).with_name("drawn.heic").read_bytes,
     "transparent": light_on_nothing,
     "on its side": lambda: saved(drawn(*LINES).rotate(90, expand=True)),
     "upside down": lambda: saved(drawn(*LINES).rotate(180)),

@@ -22,7 +22,8 @@ def heard(monkeypatch):
         pieces.append(len(sound) / 16_000)
         return [SimpleNamespace(text=f" en {language}", start=1.5)], None
 
-    model = SimpleNamespace(transcribe=transcribe, detect_language=lambda *a, **k: ("gl", 0.6, []))
+    unsure = SimpleNamespace(detect_language=lambda *a, **k: ("gl", 0.6, []))
+    model = SimpleNamespace(transcribe=transcribe, model=unsure)
     monkeypatch.setattr(speech, "load_whisper", lambda name, threads: model)
     return pieces
 

@@ -13,6 +13,7 @@ MAX_PIXELS = 120_000_000
 MAX_PAGES = 2_000
 MAX_SCANNED_PAGES = 200
 MAX_MINUTES = 180
+MAX_EMAIL_PARTS = 10_000
 
 MAX_ARCHIVE_SIZE = 20_000_000_000
 """Bytes that a ZIP archive may unpack to. Its files are read one at a time."""

@@ -11,6 +11,7 @@ from dataclasses import replace
 from email.message import EmailMessage
 from functools import partial
 from itertools import takewhile
+from typing import Any
 
 from contrasta.document import Failure
 from contrasta.errors import InputError
@@ -20,11 +21,12 @@ from contrasta.readers.dates import parse_date
 from contrasta.readers.decoding import decode
 from contrasta.readers.files import Attachment
 from contrasta.readers.formats import format_named
-from contrasta.readers.limits import MAX_MEDIA_SIZE, megabytes
+from contrasta.readers.limits import MAX_EMAIL_PARTS, MAX_MEDIA_SIZE, megabytes
 from contrasta.readers.markup import one_line, paragraphs, parse_html
 from contrasta.readers.pending import Found
 from contrasta.readers.source import Source, suffix_of
 
+_LONGEST_HEADER = 4000
 _PREFIXES = re.compile(r"^(?:(?:re|rv|fwd?|enc|tr|reenviar)\s*:\s*)+", re.IGNORECASE)
 _QUOTING = re.compile(r"^(?:> ?)+", re.MULTILINE)
 _FORWARDING = re.compile(
@@ -40,6 +42,16 @@ _HEADER = re.compile(
 _WROTE = re.compile(
     r"^(?:El|On) [^\n]{0,200}\d:\d\d[^\n]{0,200}\s(?:escribió|wrote):$", re.MULTILINE
 )
+
+
+class _Policy(email.policy.EmailPolicy):
+    """Parsing a header takes more than linear time, and none that is needed is long."""
+
+    def header_fetch_parse(self, name: str, value: str) -> Any:
+        is_parsed = hasattr(value, "name")
+        return super().header_fetch_parse(
+            name, value if is_parsed else value[:_LONGEST_HEADER].rstrip()
+        )
 
 
 def read_email(source: Source) -> Iterator[Found]:
@@ -68,10 +80,10 @@ def _split(source: Source) -> Iterator[bytes]:
 
 
 def _read(source: Source, content: bytes) -> Iterator[Found]:
+    if content.count(b"\n--") > MAX_EMAIL_PARTS:
+        raise source.error(f"it has more parts than the limit of {MAX_EMAIL_PARTS:,}")
     try:
-        message = email.message_from_bytes(
-            content.removeprefix(b"\xef\xbb\xbf").lstrip(), policy=email.policy.default
-        )
+        message = email.message_from_bytes(_as_sent(content), policy=_Policy())
         texts: list[str] = []
         files: list[tuple[str, bytes]] = []
         for part in _parts(message):
@@ -101,6 +113,13 @@ def _read(source: Source, content: bytes) -> Iterator[Found]:
         for found in read_file(Attachment(f"{folder}/{name}", data), source.inner()):
             yield sent_by(found, author, date)
     source.skip_all(skipped)
+
+
+def _as_sent(content: bytes) -> bytes:
+    """Without an editor's line ends, or the spaces that a relay may add where they change sense."""
+    content = content.removeprefix(b"\xef\xbb\xbf").lstrip()
+    content = content if b"\n" in content else content.replace(b"\r", b"\n")
+    return re.sub(rb"(?<=[=\n])[ \t]++(?=\r?\n)", b"", content)
 
 
 def _parts(part: EmailMessage) -> Iterator[EmailMessage]:

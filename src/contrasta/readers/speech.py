@@ -41,15 +41,11 @@ def _heard(source: Source, sound: NDArray[np.int16]) -> Iterator[tuple[str, str,
         model = load_whisper(source.options.speech_model, source.options.threads)
         if not language:
             # Told that all is Spanish, Whisper would translate. But a short note may mislead it.
-            found, sureness, _ = model.detect_language(piece, vad_filter=True)
+            found, sureness, _ = model.model.detect_language(piece, vad_filter=True)
             language = found if sureness > _SURELY_FOREIGN else "es"
+        # This cuts at pauses. Whisper's own sliding window drops and repeats sentences.
         segments, _ = model.transcribe(
-            piece,
-            language,
-            beam_size=1,
-            temperature=0,  # Sampling would give another text on each run.
-            condition_on_previous_text=False,
-            vad_filter=True,
+            piece, language, beam_size=2, batch_size=1, without_timestamps=False
         )
         for segment in segments:
             yield segment.text, "", start / _RATE + segment.start

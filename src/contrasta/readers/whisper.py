@@ -26,7 +26,7 @@ _log = logging.getLogger(__name__)
 
 @cache
 def load_whisper(model: str, threads: int | None) -> Any:
-    from faster_whisper import WhisperModel
+    from faster_whisper import BatchedInferencePipeline, WhisperModel
 
     try:
         (home := user_cache_path("contrasta", appauthor=False) / "speech").mkdir(
@@ -39,7 +39,8 @@ def load_whisper(model: str, threads: int | None) -> Any:
             if not (folder / "model.bin").exists():
                 folder = _converted(folder, home)
         cores = threads or os.cpu_count() or 0
-        return WhisperModel(str(folder), "cpu", compute_type="int8", cpu_threads=cores)
+        model_on_cpu = WhisperModel(str(folder), "cpu", compute_type="int8", cpu_threads=cores)
+        return BatchedInferencePipeline(model_on_cpu)
     except (OSError, RuntimeError, ValueError, KeyError) as error:
         raise ModelError(f"cannot load the speech model {model} ({error}); {_REMEDY}") from error
 
