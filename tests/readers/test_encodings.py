@@ -92,11 +92,11 @@ def test_an_unknown_encoding_is_refused(encoding, tmp_path):
 def test_the_commands_take_an_encoding(tmp_path, capsys):
     file, db = tmp_path / "t.csv", str(tmp_path / "facts.db")
     file.write_text(f"texto,url\n{ROWS[0]},https://elfaro.example/1\n", encoding="cp850")
-    (tmp_path / "foto.png").write_bytes(b"x")
+    (tmp_path / "foto.psd").write_bytes(b"x")
     assert main(["check", str(tmp_path), "--encoding", "cp850", "--quick", "--format=jsonl"]) == 0
     output = capsys.readouterr()
     assert json.loads(output.out)["text"] == ROWS[0]
-    assert "1 not read (1 .png)" in output.err
+    assert "1 not read (1 .psd)" in output.err
     assert main(["facts", "import", str(file), "--encoding", "cp850", "--db", db]) == 0
     main(["facts", "list", "--db", db])
     assert ROWS[0] in capsys.readouterr().out

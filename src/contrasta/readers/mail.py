@@ -84,6 +84,7 @@ def _read(source: Source, content: bytes) -> Iterator[Found]:
         raise source.error(f"it has more parts than the limit of {MAX_EMAIL_PARTS:,}")
     try:
         message = email.message_from_bytes(_as_sent(content), policy=_Policy())
+        assert isinstance(message, EmailMessage)
         texts: list[str] = []
         files: list[tuple[str, bytes]] = []
         for part in _parts(message):

@@ -56,7 +56,9 @@ def undo_an_upload(job_id: Id, desk: TheDesk) -> jobs.Job:
 @router.get(
     "/items/{item_id}/picture",
     response_class=Response,
-    responses={200: {"content": {"image/webp": {}}}},
+    responses={
+        200: {"content": {"image/webp": {"schema": {"type": "string", "format": "binary"}}}}
+    },
 )
 def get_an_items_picture(item_id: Id, desk: TheDesk) -> Response:
     """A smaller copy of the picture that its text was read from, without its metadata."""
