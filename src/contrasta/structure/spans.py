@@ -5,11 +5,16 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import islice
 
+import numpy as np
+
 from contrasta.document import Document, PartLabel, Span, Wording
 from contrasta.model.encoder import Encoder, Tagged
 from contrasta.model.tagging import TAG_COUNT, best_tags, tagged_runs
+from contrasta.structure.edges import tidied
 
 _WORDINGS = tuple(Wording)
+_OPENING_COSTS = np.arange(TAG_COUNT, dtype=np.float32) % 2
+"""A point off each tag that opens a span, as the encoder alone cuts spans into too many pieces."""
 
 
 class SpanExtractor:
@@ -34,7 +39,7 @@ class SpanExtractor:
 
 def spans_in(readings: Sequence[Tagged]) -> Iterator[list[Span]]:
     """The spans of each sentence, with offsets that count from its start."""
-    decoded = best_tags([reading.scores[:, :TAG_COUNT] for reading in readings])
+    decoded = best_tags([reading.scores[:, :TAG_COUNT] - _OPENING_COSTS for reading in readings])
     for reading, tags in zip(readings, decoded, strict=True):
         words = reading.words.tolist()
         yield [
@@ -61,7 +66,6 @@ def _placed(document: Document, found: Iterator[list[Span]]) -> Iterator[Span]:
     for sentence, spans in zip(document.sentences, found, strict=False):
         index = bisect_right(starts, sentence.start)
         part = document.parts[index - 1].label if index else PartLabel.BODY
-        for span in spans:
+        for span in tidied(sentence.of(document.text), spans):
             start, end = sentence.start + span.start, sentence.start + span.end
-            if any(map(str.isalnum, document.text[start:end])):
-                yield Span(start, end, span.label, part, span.wording)
+            yield Span(start, end, span.label, part, span.wording)
