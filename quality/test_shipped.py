@@ -1,21 +1,28 @@
-"""Floors for the shipped model, a little under the figures in its card."""
+"""Floors for the shipped weights, on texts that shaped no choice, just under its card's."""
 
 import pytest
 
 from contrasta import Checker
-from contrasta.lab.shipped import sources, structure_scores
-from contrasta.lab.shipped.data import Data
+from contrasta.lab.shipped import held_out, sources, structure_scores
+from contrasta.lab.shipped.data import SHORT, Data
 from contrasta.lab.shipped.robustness import mean_shifts
-from contrasta.lab.shipped.verdict_scores import DEVELOPMENT, GROUPED, verdict_scores
 from contrasta.loading import load_model
 
 # Macro-F1 of the full verdict and of the quick one.
-FLOORS = {
-    GROUPED: (0.81, 0.80),
-    DEVELOPMENT: (0.79, 0.79),
-    "RUN-AS": (0.76, 0.75),
-    "Zules": (0.90, 0.90),
-    "Short texts, held out": (0.80, 0.78),
+FLOORS = {"RUN-AS": (0.70, 0.70), "Zules": (0.90, 0.89), SHORT: (0.80, 0.78)}
+# The least and the most that may be `likely_fake`.
+ACCUSED = {
+    held_out.HOAXES: (0.50, 1),
+    held_out.CHECKED_POSTS: (0.60, 1),
+    held_out.DENIED: (0.58, 1),
+    held_out.SCAMS: (0.83, 1),
+    held_out.SENTENCES: (0, 0.02),
+    held_out.POLITICIANS: (0, 0.02),
+    held_out.DIPLOMATS: (0, 0.02),
+    held_out.REPLIES: (0, 0.14),
+    held_out.REVIEWS: (0, 0.05),
+    held_out.WARNINGS: (0, 0.1),
+    held_out.HONEST: (0, 0.07),
 }
 
 
@@ -34,12 +41,17 @@ def corpora(data):
 
 @pytest.fixture(scope="module")
 def verdicts(model, corpora):
-    return verdict_scores(model.judge, corpora.analysed(model.segmenter, model.extractor))
+    return held_out.article_scores(model, corpora)
+
+
+@pytest.fixture(scope="module")
+def posts(model, corpora):
+    return held_out.post_scores(model, corpora.posts(frozen=True))
 
 
 def test_spans_and_wording(model, data):
     scores = structure_scores.span_scores(model, data)
-    assert scores["span_f1"] >= 0.68
+    assert scores["span_f1"] >= 0.70
     assert scores["wording_macro_f1"] >= 0.61
 
 
@@ -57,11 +69,16 @@ def test_verdict(verdicts, name):
         assert verdicts[name][mode]["three_way"]["true_called_likely_fake"] <= 0.08
 
 
-def test_calibration(verdicts):
-    scores = verdicts[GROUPED]["full"]
-    assert scores["calibration_error"] <= 0.05
-    assert scores["three_way"]["decided"] >= 0.60
-    assert scores["three_way"]["accuracy_where_decided"] >= 0.89
+@pytest.mark.parametrize("name", ACCUSED)
+def test_what_is_called_fake(posts, name):
+    least, most = ACCUSED[name]
+    assert least <= posts["accused"][name].full <= most
+    assert posts["accused"][name].quick <= most + 0.02
+
+
+def test_claims(posts):
+    assert posts["claims"][held_out.POLITICIANS]["f1"] >= 0.655
+    assert posts["claims"][held_out.SENTENCES]["f1"] >= 0.53
 
 
 def test_edits_that_should_not_matter(model, corpora):

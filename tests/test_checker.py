@@ -47,7 +47,7 @@ def test_an_article_with_no_when(checker):
 def test_a_text_with_no_span_still_gets_a_verdict(checker):
     report = checker.check("Pues sí, claro que sí.")
     assert (report.spans, report.worth_checking, len(report.unanswered)) == ((), (), 6)
-    assert report.verdict.label == "uncertain"
+    assert report.verdict.label == "no_red_flags"
 
 
 def test_an_interview(checker):

@@ -13,6 +13,7 @@ from contrasta.phases import Model, Phase
 from contrasta.text.language import obstacle
 from contrasta.text.sentences import split_sentences
 from contrasta.veracity.advice import claims_in, unanswered
+from contrasta.veracity.sourcing import advice_for
 from contrasta.veracity.weighing import rule_on_spans, with_matches
 
 _BATCH_SIZE = 32
@@ -46,7 +47,7 @@ class Checker:
         self.model = model
         self._quick = quick
         self._match: Phase = list if quick or matcher is None else matcher
-        phases = (model.segmenter, model.extractor, matcher, model.labeller)
+        phases = (model.segmenter, model.extractor, model.claim_finder, matcher, model.labeller)
         self._phases = [] if quick else [phase for phase in phases if phase is not None]
 
     def check(self, article: Article | str) -> Report:
@@ -84,10 +85,11 @@ class Checker:
                 document.parts,
                 document.quotes,
                 document.spans,
-                claims_in(document),
+                document.claims if self.model.claim_finder else claims_in(document),
                 notices=(Message("notice_quick"),) if self._quick else document.notices,
                 verdict=replace(verdict, p_style=p_style),
                 unanswered=unanswered(document) if has_spans else (),
+                advice=advice_for(document) if has_spans and self.model.language == "es" else (),
             )
             yield with_matches(report, document.matches)
 

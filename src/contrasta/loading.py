@@ -4,7 +4,7 @@ from pathlib import Path
 
 from contrasta.errors import MissingExtraError, ModelError
 from contrasta.model.folder import SHIPPED, read_manifest
-from contrasta.phases import Model
+from contrasta.phases import Judge, Model
 
 SYSTEM = "contrasta"
 """The kind of model that ships, and the only one that runs without the `lab` extra."""
@@ -25,16 +25,32 @@ def load_model(
             return load_system(folder, manifest)
         except ModuleNotFoundError as error:
             raise MissingExtraError(f"a '{manifest.system}' model", "lab") from error
+    return assemble(folder, manifest.language, quick=quick, threads=threads)
 
+
+def assemble(
+    folder: Path, language: str, *, quick: bool = False, threads: int | None = None
+) -> Model:
+    """The phases in a folder of the shipped kind. One of format 1 has no classifiers or claims."""
+    from contrasta.model.head import Head
+    from contrasta.veracity import scams
+    from contrasta.veracity.classifier import Classifier
+    from contrasta.veracity.debunks import DebunkJudge
     from contrasta.veracity.judge import StyleJudge
 
-    judge = StyleJudge.load(folder)
+    judge: Judge = DebunkJudge(StyleJudge.load(folder))
+    if classifier := Classifier.load(folder, scams.NAME):
+        judge = scams.ScamJudge(judge, classifier)
     if quick:
-        return Model(manifest.language, judge)
+        return Model(language, judge)
 
     from contrasta.model.encoder import Encoder
+    from contrasta.structure import claims
     from contrasta.structure.parts import Segmenter
     from contrasta.structure.spans import SpanExtractor
 
-    extractor = SpanExtractor(Encoder(folder, threads))
-    return Model(manifest.language, judge, Segmenter.load(folder), extractor)
+    encoder, finder = Encoder(folder, threads), None
+    if (folder / claims.FILE).is_file():
+        finder = claims.ClaimFinder(Head.load(folder / claims.FILE), encoder)
+    segmenter, extractor = Segmenter.load(folder), SpanExtractor(encoder)
+    return Model(language, judge, segmenter, extractor, claim_finder=finder)

@@ -33,3 +33,5 @@ class Model:
     """Phase 4: span labels, where the extractor does not give them."""
     reads_matches: bool = False
     """Whether the judge was trained on phase 3's matches, which are then not weighed again."""
+    claim_finder: Phase | None = None
+    """The claims worth checking. Without it, they are guessed from the spans."""

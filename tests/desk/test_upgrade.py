@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from contrasta.desk import feeds, jobs, queue
+from contrasta.desk import feeds, items, jobs, queue
 from contrasta.desk.accounts import Accounts
 from contrasta.desk.editing import Edit
 from contrasta.document import Framing
@@ -110,3 +110,18 @@ def test_reviewers_jobs_and_feeds_are_kept(desk):
         assert [job.model_dump(include={*ANSWERS["/jobs"][0]}) for job in kept] == ANSWERS["/jobs"]
         assert not any(job.can_undo for job in kept)
         assert [feed.model_dump() for feed in feeds.followed(db)] == ANSWERS["/feeds"]
+
+
+def test_the_queue_no_longer_calls_true_what_only_style_cleared(desk):
+    def standing():
+        with desk.database.reading() as db:
+            rows = db.execute("SELECT id, kind, verdict, basis, shown_as, urgency FROM desk_items")
+            return {item: (*rest, round(urgency, 2)) for item, *rest, urgency in rows}
+
+    upgraded = standing()
+    assert ANSWERS["/items/4"]["kind"] == "likely_true"
+    assert upgraded[4][:4] == ("no_red_flags", "no_red_flags", "style", "no_red_flags")
+    assert "likely_true" not in {kind for kind, *_ in upgraded.values()}
+    with desk.database.writing() as db:
+        items.refresh(db, [3, 4])
+    assert [standing()[item] for item in (3, 4)] == [upgraded[item] for item in (3, 4)]

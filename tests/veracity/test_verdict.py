@@ -6,7 +6,9 @@ import pytest
 import contrasta
 from contrasta import Checker
 from contrasta.messages import LANGUAGES, catalogue
+from contrasta.veracity.genre import GENRES
 from contrasta.veracity.scale import log_odds, verdict_of
+from contrasta.veracity.scams import KINDS
 from contrasta.veracity.signals import SIGNALS
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
@@ -43,11 +45,68 @@ def test_short_or_debunking_texts_are_not_called_fake(checker, text):
     assert checker.check(text).verdict.label in ("uncertain", "no_red_flags")
 
 
+@pytest.mark.parametrize(
+    ("genre", "text"),
+    [
+        (
+            "chat",
+            "Qué ganas de veros!!! Mañana llego a las nueve y os llevo el queso, un besazo 😘",
+        ),
+        (
+            "notice",
+            "⚠️ ¡AVISO NARANJA por viento en Valdemora! Evita los parques y no cojas el coche si "
+            "no es necesario. ¡Por favor, comparte!",
+        ),
+    ],
+)
+def test_an_excited_text_that_tells_no_story_is_not_accused(checker, genre, text):
+    verdict = checker.check(text).verdict
+    assert verdict.p_fake < 0.5
+    assert verdict.reasons[0].message.code == f"genre_{genre}"
+
+
+def test_style_abstains_on_what_is_unlike_any_validated_text(checker):
+    text = "El zurriburri y los gaznápiros escuchimizados del chisgarabís zangolotean en la zahúrda"
+    verdict = checker.check(text).verdict
+    assert (verdict.label, verdict.reasons[0].message.code) == ("uncertain", "genre_unfamiliar")
+
+
+@pytest.mark.parametrize("quick", [False, True])
+@pytest.mark.parametrize("denial", ["Es un bulo. ", "No es cierto lo que os cuentan: ", "Falso.\n"])
+def test_a_denial_in_front_does_not_clear_a_hoax(quick, denial):
+    assert Checker(quick=quick).check(denial + CHAIN).verdict.label == "likely_fake"
+
+
+def test_a_hoax_that_is_quoted_to_be_rebutted_is_not_held_against_the_text(checker):
+    verdict = checker.check(f"«{CHAIN}» Es un bulo, no hay ninguna prueba.").verdict
+    assert (verdict.label, verdict.reasons[0].message.code) == ("uncertain", "style_rebuts")
+
+
+@pytest.mark.parametrize(
+    ("text", "advice"),
+    [
+        ("Según varios expertos, el agua de aquí enferma.", {"source": "Según varios expertos"}),
+        ("Me lo dijo una enfermera: NO BEBAN de la fuente.", {"source": "una enfermera"}),
+        ("Según la experta Ana Ruiz, el agua de Valdemora es potable.", {}),
+        ("Un estudio demuestra que el café cura, y mucho.", {"study": "Un estudio demuestra"}),
+        ("Un estudio de la Universidad de Valdemora analiza el café.", {}),
+        ("Han aprobado un decreto que prohíbe los huertos.", {"rule": "un decreto que"}),
+        ("«Los pobres deberían comer menos», dijo Ana Ruiz.", {"quote": "«Los pobres"}),
+        ("«El puente aguantará cien años», dijo Ana Ruiz el lunes en el pleno.", {}),
+    ],
+)
+def test_advice_points_at_what_is_not_identified(checker, text, advice):
+    found = {a.message.code: a.passages[0].of(text) for a in checker.check(text).advice}
+    assert found.keys() == {f"advice_{kind}" for kind in advice}
+    assert all(found[f"advice_{kind}"].startswith(words) for kind, words in advice.items())
+
+
 def test_reasons_point_at_passages_that_drive_the_score(checker):
     report = checker.check(CHAIN)
     reasons = {reason.message.code: reason for reason in report.verdict.reasons}
     capitals = reasons["style_capitals_high"]
     assert [p.of(CHAIN) for p in capitals.passages] == ["URGENTE", "NO", "TOMEN", "AGUA", "DEL"]
+    assert reasons["style_words_high"].message.values["words"] in CHAIN
 
     for verdict in (report.verdict, checker.check(STORY).verdict):
         # Only terms too small to mention are missing from the sum.
@@ -85,8 +144,10 @@ def test_thresholds(p_fake, label):
 
 
 def test_every_message_reads_in_both_languages_with_the_same_values():
-    for name in ("phrasing", "tone", *SIGNALS):
+    for name in ("phrasing", "words", *SIGNALS):
         assert {f"style_{name}_high", f"style_{name}_low"} <= catalogue().keys()
+    names = [*(f"genre_{genre}" for genre in GENRES[1:]), *(f"scam_{kind}" for kind in KINDS)]
+    assert set(names) <= catalogue().keys()
     for code, templates in catalogue().items():
         es, en = ({part[1] for part in Formatter().parse(templates[x])} - {None} for x in LANGUAGES)
         assert es == en, code

@@ -15,6 +15,7 @@ from contrasta.desk.refusal import Refusal
 from contrasta.desk.reviews import Review
 from contrasta.document import (
     PICTURE_HASH,
+    Basis,
     Document,
     Message,
     Relation,
@@ -25,7 +26,7 @@ from contrasta.document import (
 from contrasta.evidence import store
 from contrasta.veracity.weighing import with_matches
 from contrasta.writers.json import encode, report_from_dict, to_dict
-from contrasta.writers.phrases import opening
+from contrasta.writers.phrases import opening, shown_as
 
 
 class Status(StrEnum):
@@ -81,8 +82,8 @@ def add(
     item: int = db.execute(
         """INSERT INTO desk_items (
                group_id, title, source, added, store_revision, notices, job,
-               kind, urgency, verdict, p_fake
-           ) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id""",
+               kind, urgency, verdict, p_fake, basis, shown_as
+           ) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id""",
         (
             _join_group(db, report),
             opening(report),
@@ -150,7 +151,8 @@ def refresh(db: Transaction, ids: Iterable[int]) -> None:
     """Bring these items' places in the queue into line with their evidence."""
     for item in ids:
         db.execute(
-            "UPDATE desk_items SET (kind, urgency, verdict, p_fake) = (?, ?, ?, ?) WHERE id = ?",
+            """UPDATE desk_items SET (kind, urgency, verdict, p_fake, basis, shown_as)
+               = (?, ?, ?, ?, ?, ?) WHERE id = ?""",
             (*_standing(load(db, item).corrected), item),
         )
 
@@ -246,10 +248,10 @@ def _unindex(db: Transaction, item: Item) -> None:
     )
 
 
-def _standing(report: Report) -> tuple[Kind, float, VerdictLabel, float | None]:
+def _standing(report: Report) -> tuple[Kind, float, VerdictLabel, float | None, Basis, str]:
     kind, verdict = kind_of(report), report.verdict
     urgency = (verdict.p_fake or 0.0) - 2 * list(Kind).index(kind)
-    return kind, urgency, verdict.label, verdict.p_fake
+    return kind, urgency, verdict.label, verdict.p_fake, verdict.basis, shown_as(report)
 
 
 def _json(report: Report) -> str:

@@ -8,7 +8,7 @@ from pydantic import BaseModel, Field
 from contrasta.desk.copies import words
 from contrasta.desk.database import Transaction
 from contrasta.desk.items import Kind, Status
-from contrasta.document import VerdictLabel
+from contrasta.document import Basis, VerdictLabel
 
 
 class Paging(BaseModel):
@@ -29,6 +29,8 @@ class Row(BaseModel):
     status: Status
     kind: Kind
     verdict: VerdictLabel
+    basis: Basis
+    shown_as: str = Field(description="The verdict, or else `suspect`, `scam` or `speech`.")
     p_fake: float | None
     rating: str | None
     source: str

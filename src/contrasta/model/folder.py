@@ -12,7 +12,7 @@ from typing import Any
 
 from contrasta.errors import ModelError
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 MANIFEST = "manifest.json"
 SHIPPED = Path(__file__).with_name("shipped")
 

@@ -16,6 +16,7 @@ from contrasta.storage import (
     desk_reviews,
     desk_tables,
     desk_uploads,
+    desk_verdicts,
     fact_check_tables,
 )
 
@@ -23,6 +24,7 @@ STEPS: tuple[tuple[int, Callable[[sqlite3.Connection], None]], ...] = (
     (1, fact_check_tables.create),
     (2, fact_check_tables.identify_and_interpret),
     (2, desk_tables.create_where_missing),
+    (2, desk_verdicts.tell_style_from_evidence),
     (2, desk_matches.refer_to_fact_checks),
     (2, desk_reviews.identify_ratings),
     (2, archive_tables.index_appearances),

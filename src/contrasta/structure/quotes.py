@@ -6,7 +6,7 @@ from itertools import groupby
 
 from contrasta.document import Passage, Quote, Sentence, Stance
 from contrasta.structure.lexicon import DEBUNKING, ENDORSEMENT
-from contrasta.text.folding import fold
+from contrasta.text.folding import blanked, fold
 
 _MIN_WORDS = 4
 """Fewer words in quotation marks are a title, a nickname or a scare quote."""
@@ -20,10 +20,7 @@ def find_quotes(text: str, sentences: Sequence[Sentence]) -> tuple[Quote, ...]:
     passages = list(_quoted_passages(text, sentences))
     if not passages:
         return ()
-    own_words = list(fold(text))
-    for passage in passages:
-        own_words[passage.start : passage.end] = " " * (passage.end - passage.start)
-    narration = "".join(own_words)
+    narration = fold(blanked(text, passages))
 
     quotes = []
     first = 0

@@ -2,6 +2,9 @@
 
 import re
 import unicodedata
+from collections.abc import Sequence
+
+from contrasta.document import Passage
 
 EMOJI = re.compile("[\u203c\u2049\u2600-\u27bf\u2b00-\u2bff\U0001f000-\U0001faff]")
 LINK = re.compile(r"(?:https?://|www\.|pic\.twitter\.com/)\S+")
@@ -12,6 +15,16 @@ _PLAIN = {code: unicodedata.normalize("NFD", chr(code))[0].lower() for code in r
 def fold(text: str) -> str:
     """Latin letters in lower case and without accents. Offsets stay the same."""
     return text.translate(_PLAIN)
+
+
+def blanked(text: str, passages: Sequence[Passage]) -> str:
+    """Spaces in place of those passages. Offsets stay the same."""
+    if not passages:
+        return text
+    letters = list(text)
+    for passage in passages:
+        letters[passage.start : passage.end] = " " * (passage.end - passage.start)
+    return "".join(letters)
 
 
 def any_of(alternatives: str) -> re.Pattern[str]:

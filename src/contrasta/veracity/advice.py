@@ -16,6 +16,7 @@ from contrasta.document import (
     Span,
     Wording,
 )
+from contrasta.structure.turns import attributed, turns_of
 
 _OPENING = (PartLabel.HEADLINE, PartLabel.SUBTITLE, PartLabel.LEAD)
 _SENTENCES_TO_CHECK = 3
@@ -30,7 +31,7 @@ def unanswered(document: Document) -> tuple[Question, ...]:
 
 
 def claims_in(document: Document) -> tuple[Claim, ...]:
-    """Sentences that assert something. Prominence, doubtful wording and figures raise the score."""
+    """For a model with no claim finder: sentences with spans, by prominence, doubt and figures."""
     starts = [sentence.start for sentence in document.sentences]
     spans: dict[Sentence, list[Span]] = defaultdict(list)
     for span in document.spans:
@@ -39,7 +40,9 @@ def claims_in(document: Document) -> tuple[Claim, ...]:
         Claim(sentence.start, sentence.end, _worth(sentence.of(document.text), found))
         for sentence, found in spans.items()
     )
-    return tuple(claim for claim in claims if claim.score)
+    return attributed(
+        (claim for claim in claims if claim.score), turns_of(document) if spans else ()
+    )
 
 
 def worth_checking(document: Document) -> tuple[Passage, ...]:

@@ -55,13 +55,11 @@ CUES = {
 }
 
 _ANY_CUE = re.compile("|".join(f"({cue.pattern.pattern})" for cue in CUES.values()))
-_OPENING_LENGTH = 160
 _DENIAL = re.compile(rf"^\W*(?:no|falso)[,:] |\bdesmi[en]|{DEBUNKING.pattern}")
 
 
-def opens_with_denial(text: str) -> bool:
-    """Whether the first line says that something is false, as a debunk's does."""
-    return bool(_DENIAL.search(fold(text[:_OPENING_LENGTH].partition("\n")[0])))
+def denies(clause: str) -> bool:
+    return bool(_DENIAL.search(fold(clause)))
 
 
 def cue_of(symbol: str) -> int:

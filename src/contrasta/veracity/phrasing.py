@@ -14,13 +14,12 @@ from zlib import crc32
 import numpy as np
 from numpy.typing import NDArray
 
+from contrasta.model.head import FEATURE_BITS, FEATURE_COUNT
 from contrasta.model.tagging import Floats, Ints
 from contrasta.text.folding import fold
 from contrasta.veracity.cues import CUES, cue_of
 from contrasta.veracity.tokens import NAME, SHOUT, TOKEN, are_names, symbol_of
 
-_FEATURE_BITS = 20
-FEATURE_COUNT = 1 << _FEATURE_BITS
 _MIX = 1_000_003
 _CACHE_SIZE = 50_000
 _LONGEST_CACHED = 60
@@ -58,7 +57,7 @@ class Phrasing:
 
     def weighted(self, idf: Floats) -> Weighted:
         keys, repeats = np.unique(self._keys(), return_counts=True)
-        owners, features = keys >> _FEATURE_BITS, keys & (FEATURE_COUNT - 1)
+        owners, features = keys >> FEATURE_BITS, keys & (FEATURE_COUNT - 1)
         values = (1 + np.log(repeats)) * idf[features]
         lengths = np.sqrt(np.bincount(owners, values * values))
         return Weighted(owners, features, values / np.maximum(lengths, 1e-9)[owners], repeats)
@@ -71,7 +70,7 @@ class Phrasing:
             yield Tokens(self.positions[start:end], self.cues[start:end], shares[start:end])
 
     def _keys(self) -> Ints:
-        return self.features | (self.owners << _FEATURE_BITS)
+        return self.features | (self.owners << FEATURE_BITS)
 
 
 class Phraser:

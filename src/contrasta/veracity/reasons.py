@@ -1,9 +1,9 @@
 """The terms of a verdict's sum as reasons, each with the passages behind it."""
 
 from collections.abc import Mapping, Sequence
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from contrasta.document import Document, Message, Passage, Reason
 from contrasta.veracity.cues import CUES
@@ -13,54 +13,82 @@ from contrasta.veracity.tokens import TOKEN
 
 _MAX_REASONS = 5
 _MIN_WEIGHT = 0.1
+_MIN_CUE_WEIGHT = 0.03
 _MAX_PASSAGES = 5
-_TELLING_SENTENCES = 2
+_WINDOW = 6
 _SHORT_TEXT_TOKENS = 25
 
-_SCORES = ("phrasing", "tone")
-_DIRECTIONS = dict.fromkeys(_SCORES, 1) | SIGNALS
-_MESSAGES = {
-    (name, high): Message(f"style_{name}_{'high' if high else 'low'}")
-    for name in _DIRECTIONS
-    for high in (True, False)
-}
 
-Passages = Mapping[str, Sequence[Passage]]
+class Seen(NamedTuple):
+    """What can be pointed at in a text that has been through the earlier phases."""
+
+    text: str
+    passages: Mapping[str, Sequence[Passage]]
+    """Where each signal is."""
+    cues: Mapping[str, float]
+    """How much of the phrasing's log-odds the words of each cue add."""
+    extremes: tuple[Passage, Passage]
+    """The runs of words that pull the phrasing furthest down, and up."""
 
 
-def reasons_for(
-    shares: Sequence[float], tokens: int, denial: bool, passages: Passages
-) -> list[Reason]:
-    """`shares` are the log-odds that phrasing, tone and then each signal, add."""
-    telling = [
-        pair for pair in zip(shares, _DIRECTIONS, strict=True) if abs(pair[0]) >= _MIN_WEIGHT
-    ]
-    telling.sort(key=lambda pair: -abs(pair[0]))
+def reasons_for(shares: Sequence[float], tokens: int, seen: Seen | None) -> list[Reason]:
+    """`shares` are the log-odds that phrasing, tone and then each signal add."""
+    phrasing, tone, *signals = shares
+    rest = phrasing + tone
     reasons = []
-    for share, name in telling[:_MAX_REASONS]:
-        high = share * _DIRECTIONS[name] > 0
+    for share, (name, direction) in zip(signals, SIGNALS.items(), strict=True):
+        pull = seen.cues.get(name, 0.0) if seen else 0.0
+        if pull * direction >= _MIN_CUE_WEIGHT and share * direction >= 0:
+            share, rest = share + pull, rest - pull
+        elif abs(share) < _MIN_WEIGHT:
+            continue
         # There is no passage to show for a lack of something.
-        seen = passages.get(name, ())[:_MAX_PASSAGES] if high or name in _SCORES else ()
-        where = tuple([Passage(passage.start, passage.end) for passage in seen])
-        reasons.append(Reason(_MESSAGES[name, high], round(share, 3), where))
-    if denial and sum(shares) > 0:
-        reasons.append(Reason(Message("style_denial")))
+        high = share * direction > 0
+        where = seen.passages.get(name, ())[:_MAX_PASSAGES] if seen and high else ()
+        message = Message(f"style_{name}_{'high' if high else 'low'}")
+        reasons.append(
+            Reason(message, round(share, 3), tuple(Passage(p.start, p.end) for p in where))
+        )
+    reasons.sort(key=lambda reason: -abs(reason.weight))
+    rest += sum(reason.weight for reason in reasons[_MAX_REASONS - 1 :])
+    del reasons[_MAX_REASONS - 1 :]
+    if abs(rest) >= _MIN_WEIGHT:
+        reasons.append(_of_phrasing(rest, seen))
     if tokens < _SHORT_TEXT_TOKENS:
         reasons.append(Reason(Message("style_short")))
     return reasons or [Reason(Message("style_plain"))]
 
 
-def passages_of(
-    document: Document, sightings: Mapping[str, Sighting], tokens: Tokens, tone: NDArray[np.float64]
-) -> Passages:
-    """Where each signal was seen, and the sentences that drive the phrasing and the tone."""
+def seen_in(document: Document, sightings: Mapping[str, Sighting], tokens: Tokens) -> Seen | None:
+    if not len(tokens.pulls):
+        return None
     bounds = np.array([match.span() for match in TOKEN.finditer(document.text)])[tokens.positions]
-    sentences = document.sentences
-    owner = np.searchsorted([sentence.end for sentence in sentences], bounds[:, 0], side="right")
-    seen = {name: sighting.passages for name, sighting in sightings.items()}
-    for name, pulls in zip(_SCORES, (np.bincount(owner, tokens.pulls), tone), strict=True):
-        along = pulls * np.sign(pulls.sum())
-        seen[name] = [sentences[i] for i in np.argsort(-along)[:_TELLING_SENTENCES] if along[i] > 0]
+    passages = {name: sighting.passages for name, sighting in sightings.items()}
     for index, name in enumerate(CUES):
-        seen[name] = [Passage(*at) for at in bounds[tokens.cues == index][:_MAX_PASSAGES].tolist()]
-    return seen
+        passages[name] = [
+            Passage(*at) for at in bounds[tokens.cues == index][:_MAX_PASSAGES].tolist()
+        ]
+    by_cue = np.bincount(tokens.cues, tokens.pulls, len(CUES)).tolist()
+
+    # A run starts at any token, and stops early at the end of its sentence.
+    ends = np.array([sentence.end for sentence in document.sentences])
+    owners = np.searchsorted(ends, bounds[:, 0], side="right")
+    firsts = np.arange(len(owners))
+    lasts = np.minimum(firsts + _WINDOW, np.searchsorted(owners, owners, side="right")) - 1
+    totals = np.concatenate([[0], np.cumsum(tokens.pulls)])
+    runs = totals[lasts + 1] - totals[firsts]
+    low, high = (
+        Passage(int(bounds[at, 0]), int(bounds[lasts[at], 1]))
+        for at in (runs.argmin(), runs.argmax())
+    )
+    return Seen(document.text, passages, dict(zip(CUES, by_cue, strict=False)), (low, high))
+
+
+def _of_phrasing(share: float, seen: Seen | None) -> Reason:
+    """What the cues leave of the phrasing, with the tone."""
+    side = "high" if share > 0 else "low"
+    if seen is None:
+        return Reason(Message(f"style_phrasing_{side}"), round(share, 3))
+    passage = seen.extremes[share > 0]
+    words = " ".join(passage.of(seen.text).split())[:120]
+    return Reason(Message(f"style_words_{side}", {"words": words}), round(share, 3), (passage,))

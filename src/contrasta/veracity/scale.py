@@ -7,6 +7,8 @@ from contrasta.document import Reason, Verdict, VerdictLabel
 
 LOW, HIGH = 0.25, 0.75
 """Between these probabilities a text is `uncertain`, on any basis."""
+MAX_LOG_ODDS = 3.5
+"""Style alone is never more than 97% sure."""
 
 
 def probability(log_odds: float) -> float:
@@ -28,3 +30,13 @@ def verdict_of(p_fake: float, reasons: Iterable[Reason] = ()) -> Verdict:
     else:
         label = VerdictLabel.UNCERTAIN
     return Verdict(label, p_fake, tuple(reasons))
+
+
+def abstaining(p_fake: float, why: Reason, reasons: Iterable[Reason]) -> Verdict:
+    """The probability still ranks the text, but earns it no label."""
+    return Verdict(VerdictLabel.UNCERTAIN, round(p_fake, 4), (why, *reasons))
+
+
+def shift(before: float, after: float) -> float:
+    """The weight of a reason that moved the probability so."""
+    return round(log_odds(after) - log_odds(before), 3)

@@ -24,6 +24,9 @@ _STRUCTURE = (*ZONES, "vague_who", "unanswered", "headline_gap")
 SIGNALS = {name: cue.direction for name, cue in CUES.items()} | dict.fromkeys(_STRUCTURE, 1)
 """The only way in which more of each signal may count: 1 for fake, -1 for true."""
 
+WEIGHED = ("capitals", "dates", "wording_lead", "unanswered", "headline_gap")
+"""Those that training gives a weight. A model folder of format 1 may weigh any of the others."""
+
 # Imaginary usual cases added to each count, so that a short text stays near the usual rate.
 _PRIORS = np.array([40 if name in CUES else 3 for name in SIGNALS])
 

@@ -1,22 +1,24 @@
 """How much a text sounds like a hoax, from the encoder's vector for each sentence."""
 
+from collections.abc import Sequence
+
 import numpy as np
-from numpy.typing import NDArray
 
 from contrasta.document import Document
+from contrasta.model.head import Doubles
 
 
-def tone_vector(document: Document) -> NDArray[np.float64]:
+def tone_vector(document: Document) -> Doubles:
     """The mean of the sentence vectors, each weighted by its length, followed by a constant 1."""
-    return np.asarray(_shares(document).sum(axis=0))
-
-
-def tone_pulls(document: Document, weights: NDArray[np.float64]) -> NDArray[np.float64]:
-    """What each sentence adds to the score of the text."""
-    return np.asarray((_shares(document) * weights).sum(axis=1))
-
-
-def _shares(document: Document) -> NDArray[np.float64]:
     lengths = np.array([sentence.end - sentence.start for sentence in document.sentences])
-    rows = np.column_stack([np.array(document.vectors), np.ones(len(lengths))])
-    return np.asarray(rows * (lengths / lengths.sum())[:, None])
+    mean = (np.array(document.vectors) * (lengths / lengths.sum())[:, None]).sum(axis=0)
+    return np.append(mean, 1.0)
+
+
+def tone_vectors(documents: Sequence[Document], width: int) -> Doubles:
+    """A row for each, which is all zeros for one that the encoder has not read."""
+    tones = np.zeros((len(documents), width))
+    for row, document in enumerate(documents):
+        if document.vectors:
+            tones[row] = tone_vector(document)
+    return tones

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from datetime import date
 
 from contrasta.document import (
+    Advice,
     Basis,
     Claim,
     FactCheck,
@@ -20,6 +21,7 @@ from contrasta.document import (
 )
 from contrasta.messages import Language, say, translate
 from contrasta.veracity.genre import SPEECH
+from contrasta.veracity.scams import is_scam
 
 # Control characters, and the overrides that reverse the direction of what follows.
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -64,7 +66,9 @@ def is_speech(report: Report) -> bool:
 
 
 def shown_as(report: Report) -> str:
-    return "speech" if is_speech(report) else outcome(report.verdict.label, report.verdict.basis)
+    verdict = report.verdict
+    shown = "speech" if is_speech(report) else outcome(verdict.label, verdict.basis)
+    return "scam" if shown == "suspect" and is_scam(verdict) else shown
 
 
 def meaning(verdict: Verdict, language: Language) -> str:
@@ -76,12 +80,12 @@ def meaning(verdict: Verdict, language: Language) -> str:
     return translate(f"meaning_{outcome(verdict.label, verdict.basis)}", language)
 
 
-def score(verdict: Verdict, language: Language) -> str:
+def score(p_fake: float | None, basis: Basis, language: Language) -> str:
     """From style alone, the figure ranks texts and is not put as a chance of being false."""
-    if verdict.p_fake is None:
+    if p_fake is None:
         return ""
-    code = "probability" if verdict.basis is Basis.EVIDENCE else "style_score"
-    return translate(code, language, percent=percent(verdict.p_fake))
+    code = "probability" if basis is Basis.EVIDENCE else "style_score"
+    return translate(code, language, percent=percent(p_fake))
 
 
 def direction(reason: Reason) -> str:
@@ -91,6 +95,13 @@ def direction(reason: Reason) -> str:
     if reason.from_evidence:
         return "fake" if reason.weight > 0 else "true"
     return "more" if reason.weight > 0 else "less"
+
+
+def cited(remark: Reason | Advice, text: str) -> list[Passage]:
+    """Its passages, but for those whose words it has already shown."""
+    distinct = {" ".join(p.of(text).split()): p for p in reversed(remark.passages)}
+    distinct.pop(str(remark.message.values.get("words")), None)
+    return [passage for passage in remark.passages if passage in distinct.values()]
 
 
 def said_by(claim: Claim) -> str:

@@ -19,6 +19,7 @@ _PASSAGES_PER_REASON = 2
 _VERDICTS = {
     "likely_true": "bold green",
     "suspect": "bold yellow",
+    "scam": "bold yellow",
     "likely_fake": "bold red",
 }
 _WORDINGS = {
@@ -106,7 +107,7 @@ class _Page:
             self.add(outcome, "bold", margin="")
             self.add(self.t("genre_speech"), "dim", margin="")
             return
-        score = phrases.score(verdict, self.language)
+        score = phrases.score(verdict.p_fake, verdict.basis, self.language)
         self.add(" · ".join(filter(None, (outcome, score))), _VERDICTS.get(shown, "bold"), "")
         self.add(phrases.meaning(verdict, self.language), "dim", margin="")
         if verdict.reasons:
@@ -116,11 +117,11 @@ class _Page:
 
     def remark(self, remark: Reason | Advice, mark: str, text: str) -> None:
         self.add(say(remark.message, self.language), margin=f"  {mark} ")
-        for passage in remark.passages[:_PASSAGES_PER_REASON]:
+        for passage in phrases.cited(remark, text)[:_PASSAGES_PER_REASON]:
             self.add(f"«{phrases.excerpt(passage, text, 70)}»", "dim", margin="    ")
 
     def claims(self, report: Report) -> None:
-        if not layout.lists_claims(report):
+        if not (layout.lists_claims(report) or phrases.is_speech(report)):
             return
         self.heading(self.t("claims", count=len(report.claims)))
         for claim, findings in layout.claims(report):

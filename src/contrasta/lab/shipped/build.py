@@ -8,19 +8,22 @@ from contrasta.checker import Checker
 from contrasta.lab import overlap
 from contrasta.lab.encoder.training import STUDENT, TEACHER, train_encoder
 from contrasta.lab.scoring import Scores
-from contrasta.lab.shipped import sources, structure_scores
+from contrasta.lab.shipped import held_out, sources, structure_scores
 from contrasta.lab.shipped.card import model_card
+from contrasta.lab.shipped.claim_head import claim_lessons, train_claims
 from contrasta.lab.shipped.data import Data
+from contrasta.lab.shipped.judging import train_judges
 from contrasta.lab.shipped.parts import labelled_parts, train_segmenter
 from contrasta.lab.shipped.robustness import mean_shifts
 from contrasta.lab.shipped.system import copy_encoder
 from contrasta.lab.shipped.verdict import train_judge
-from contrasta.lab.shipped.verdict_scores import verdict_scores
-from contrasta.loading import SYSTEM
+from contrasta.lab.shipped.verdict_scores import refitted_scores
+from contrasta.loading import SYSTEM, assemble
 from contrasta.model.encoder import Encoder
 from contrasta.model.folder import Manifest, new_model
-from contrasta.phases import Model
+from contrasta.structure import claims
 from contrasta.structure.spans import SpanExtractor
+from contrasta.veracity import scams
 
 _LIBRARIES = ("numpy", "onnx", "onnxruntime", "scikit-learn", "tokenizers", "torch", "transformers")
 
@@ -30,7 +33,8 @@ _log = logging.getLogger(__name__)
 def build(data_folder: Path, folder: Path, work: Path, encoder_from: Path | None = None) -> None:
     """`work` keeps the encoder's checkpoints. `encoder_from` is a model whose encoder to reuse."""
     data = Data.load(data_folder)
-    learned = [c.path for c in data.corpora if c not in (sources.ZULES, sources.RUN_AS)]
+    unlearned = (sources.ZULES, sources.RUN_AS, sources.CHECK_WORTHY)
+    learned = [corpus.path for corpus in data.corpora if corpus not in unlearned]
     settings = {"teacher": asdict(TEACHER), "student": asdict(STUDENT)}
     manifest = Manifest(SYSTEM, "es", [*learned, "model-written cases"], settings)
     with new_model(folder, manifest, _LIBRARIES) as draft:
@@ -38,27 +42,38 @@ def build(data_folder: Path, folder: Path, work: Path, encoder_from: Path | None
             copy_encoder(encoder_from, draft)
         else:
             train_encoder(data.flares.train, data.plain(), draft, work)
-        extractor = SpanExtractor(Encoder(draft))
+        encoder = Encoder(draft)
         segmenter = train_segmenter(labelled_parts(data_folder / "fakedes")[0])
         segmenter.save(draft)
+        phases = (segmenter, SpanExtractor(encoder))
+        data = data.analysed(*phases)
+        texts = [e.text for e in (*data.train, *data.development, *data.short, *data.written)]
 
         _log.info("Training the verdict")
-        data = data.analysed(segmenter, extractor)
-        articles = [*data.train, *data.development, *data.short]
-        judge = train_judge(articles, data.written)
+        if data.has_posts:
+            posts = data.posts(frozen=False)
+            judge, scam_classifier = train_judges(data, posts, phases)
+            scam_classifier.save(draft, scams.NAME)
+            _log.info("Training the claim finder")
+            train_claims(list(claim_lessons(data_folder, posts)), encoder).save(draft / claims.FILE)
+            texts += [*posts.hoaxes, *posts.checked_posts, *posts.reviews]
+        else:
+            _log.warning("Without all the corpora of posts, it knows no claims, genres or scams")
+            judge = train_judge([*data.train, *data.development, *data.short], data.written)
         judge.save(draft)
-        texts = [example.text for example in (*articles, *data.written)]
         overlap.remember(draft, texts + [sentence.text for sentence in data.flares.train])
 
         _log.info("Measuring")
-        model = Model("es", judge, segmenter, extractor)
+        model = assemble(draft, "es")
         development = [example.document.article for example in data.development]
         scores: Scores = {
             "spans": structure_scores.span_scores(model, data_folder),
             "parts": structure_scores.part_scores(segmenter, data_folder),
-            "verdict": verdict_scores(judge, data),
+            "verdict": held_out.article_scores(model, data) | refitted_scores(data),
             "shifts": mean_shifts(Checker(model, matcher=list), development),
         }
+        if data.has_posts:
+            scores |= held_out.post_scores(model, data.posts(frozen=True))
         if sources.RUN_AS in data.corpora:
             scores["run_as"] = structure_scores.run_as_agreement(segmenter, data_folder)
         (draft / "README.md").write_text(model_card(data, scores), encoding="utf-8")

@@ -1,17 +1,20 @@
 """The shipped model's data, divided into what it learns from and what it is scored on."""
 
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Self
 
+from contrasta.document import Article, Document
 from contrasta.lab import flares
 from contrasta.lab.corpora import Example, read_corpora
 from contrasta.lab.shipped import sources
 from contrasta.lab.shipped.plain import plain_sentences
+from contrasta.lab.shipped.post_data import Posts
 from contrasta.phases import Phase
 from contrasta.readers.tables import Field, read_records
+from contrasta.text.sentences import split_sentences
 
 SHORT = "Short texts, held out"
 
@@ -27,6 +30,11 @@ def written_cases() -> list[Example]:
 def bucket(example: Example) -> int:
     """A number below 100 that depends on the text alone, to split a corpus by."""
     return int(hashlib.sha256(example.text.encode()).hexdigest(), 16) % 100
+
+
+def examples_of(texts: Iterable[str], fake: bool | None = None, corpus: str = "") -> list[Example]:
+    articles = (Article(text) for text in texts if text.strip())
+    return [Example(split_sentences(Document(a, a.content)), fake, corpus=corpus) for a in articles]
 
 
 def analysed(examples: Sequence[Example], *phases: Phase) -> list[Example]:
@@ -73,6 +81,14 @@ class Data:
             written_cases(),
             {name: examples for name, examples in validation.items() if examples},
         )
+
+    @property
+    def has_posts(self) -> bool:
+        return set(sources.POST_CORPORA) <= set(self.corpora)
+
+    def posts(self, frozen: bool) -> Posts:
+        short = [*self.short, *self.validation.get(SHORT, ())]
+        return Posts.load(self.folder, frozen, [example.text for example in short])
 
     def analysed(self, *phases: Phase) -> Self:
         return replace(

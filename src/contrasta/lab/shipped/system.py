@@ -16,8 +16,11 @@ from contrasta.lab.shipped.verdict import train_judge
 from contrasta.lab.systems.settings import Common, Count
 from contrasta.model.encoder import ENCODER_FILES, Encoder
 from contrasta.model.folder import SHIPPED
+from contrasta.structure import claims
 from contrasta.structure.parts import Segmenter
 from contrasta.structure.spans import SpanExtractor
+from contrasta.veracity import scams
+from contrasta.veracity.classifier import Classifier
 
 _log = logging.getLogger(__name__)
 
@@ -51,6 +54,11 @@ def train(examples: Sequence[Example], settings: Settings, folder: Path) -> None
     else:
         _log.info("%d sentences have spans, so the shipped Spanish encoder is kept", len(tagged))
         copy_encoder(SHIPPED, folder)
+        if settings.language == "es":
+            # These read the shipped encoder's vectors, and so fit no other.
+            shutil.copyfile(SHIPPED / claims.FILE, folder / claims.FILE)
+            if classifier := Classifier.load(SHIPPED, scams.NAME):
+                classifier.save(folder, scams.NAME)
 
     articles = [example for example in examples if example.fake is not None]
     written = written_cases() if settings.written and settings.language == "es" else []

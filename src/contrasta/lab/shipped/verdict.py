@@ -13,11 +13,13 @@ from sklearn.model_selection import StratifiedGroupKFold
 from contrasta.document import Document, PartLabel
 from contrasta.lab.corpora import Example
 from contrasta.lab.metrics import Array
+from contrasta.model.head import FEATURE_COUNT
 from contrasta.model.tagging import Floats
 from contrasta.veracity.cues import CUES
-from contrasta.veracity.judge import TERMS, StyleJudge, terms
-from contrasta.veracity.phrasing import FEATURE_COUNT, Phraser, Phrasing
-from contrasta.veracity.signals import SIGNALS, Counts, count_signals, sightings_of
+from contrasta.veracity.judge import StyleJudge
+from contrasta.veracity.phrasing import Phraser, Phrasing
+from contrasta.veracity.scorer import TERMS, Scorer, terms
+from contrasta.veracity.signals import SIGNALS, WEIGHED, Counts, count_signals, sightings_of
 from contrasta.veracity.tokens import TOKEN
 from contrasta.veracity.tone import tone_vector
 
@@ -30,7 +32,7 @@ _OPENING_WEIGHT = 0.25
 _SIGNAL_PENALTY = 0.005
 _TONE_INVERSE_PENALTY = 0.005
 
-OPTIONAL_TERMS = ("tone", *SIGNALS)
+OPTIONAL_TERMS = ("tone", *WEIGHED)
 
 
 def train_judge(
@@ -39,18 +41,33 @@ def train_judge(
     seed: int = 0,
     signals: Collection[str] = OPTIONAL_TERMS,
 ) -> StyleJudge:
+    """A judge with one scorer, whose vocabulary is that of the texts it learns from."""
+    phraser, idf = vocabulary([example.text for example in (*examples, *written)])
+    return StyleJudge(phraser, idf, train_scorer(phraser, idf, examples, written, seed, signals))
+
+
+def vocabulary(texts: Sequence[str]) -> tuple[Phraser, Floats]:
+    phraser = _phraser(texts)
+    return phraser, _idf(phraser(texts))
+
+
+def train_scorer(
+    phraser: Phraser,
+    idf: Floats,
+    examples: Sequence[Example],
+    written: Sequence[Example],
+    seed: int = 0,
+    signals: Collection[str] = OPTIONAL_TERMS,
+) -> Scorer:
     """Learn from `examples`, whose documents have been through phases 1 and 2.
 
-    `written` texts are invented: they teach phrasing, but are too easy to calibrate on.
+    `written` texts teach phrasing and tone but cannot calibrate, being invented or all of a class.
     `signals` are those that the calibration may use besides phrasing.
     """
     everything = [*examples, *written]
     fake = np.array([example.fake for example in everything])
     weights = np.concatenate([_even_weights(examples), np.full(len(written), _WRITTEN_WEIGHT)])
-    phraser = _phraser([example.text for example in everything])
-    learned = phraser([example.text for example in everything])
-    idf = _idf(learned)
-    matrix = _matrix(learned, idf)
+    matrix = _matrix(phraser([example.text for example in everything]), idf)
     vectors = np.array([tone_vector(example.document) for example in everything])
 
     def fit(without: Sequence[int] = ()) -> tuple[Array, Array]:
@@ -84,7 +101,7 @@ def train_judge(
     quick = _calibrate(table, fake[origins], shares, CUES.keys() & set(signals))
     by_feature = np.zeros(FEATURE_COUNT, np.float32)
     by_feature[idf > 0], tone = fit()
-    return StyleJudge(phraser, idf, by_feature, tone, usual, full, quick)
+    return Scorer(by_feature, tone, usual, full, quick)
 
 
 def _phraser(texts: Sequence[str]) -> Phraser:

@@ -1,4 +1,4 @@
-"""The shipped verdict's figures, each from a judge that never saw what it is scored on."""
+"""FakeDeS figures, from a judge of style fitted on the articles again without those it scores."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -11,7 +11,7 @@ from contrasta.lab import metrics, scoring
 from contrasta.lab.corpora import Example
 from contrasta.lab.folds import Fold, source_folds
 from contrasta.lab.scoring import Scores
-from contrasta.lab.shipped.data import SHORT, Data, bucket
+from contrasta.lab.shipped.data import Data
 from contrasta.lab.shipped.verdict import OPTIONAL_TERMS, train_judge
 from contrasta.lab.tables import table, with_interval
 from contrasta.model.encoder import Encoder
@@ -19,26 +19,19 @@ from contrasta.model.folder import SHIPPED
 from contrasta.phases import Judge
 from contrasta.structure.parts import Segmenter
 from contrasta.structure.spans import SpanExtractor
-from contrasta.veracity.cues import CUES
-from contrasta.veracity.signals import SIGNALS, ZONES
+from contrasta.veracity.signals import WEIGHED
 
-GROUPED = "FakeDeS, source-grouped folds"
-DEVELOPMENT = "FakeDeS, train to development"
+GROUPED = "FakeDeS, source-grouped folds (refitted)"
+DEVELOPMENT = "FakeDeS, train to development (refitted)"
 
 _FOLDS = 5
 
 
-def verdict_scores(judge: Judge, data: Data) -> dict[str, dict[str, Scores]]:
-    """For each test set, the full and the quick verdict. `data` has been through phases 1 and 2."""
-    unseen = {
-        f"{name}, the half unseen in design": [e for e in examples if bucket(e) < 50]
-        for name, examples in data.validation.items()
-        if name != SHORT
-    }
+def refitted_scores(data: Data) -> dict[str, dict[str, Scores]]:
+    """The full and the quick verdict on FakeDeS. `data` has been through phases 1 and 2."""
     runs = {
         GROUPED: _refitted(data, _grouped(data)),
         DEVELOPMENT: _refitted(data, [Fold(data.train, data.development)]),
-        **{name: [(judge, examples)] for name, examples in (data.validation | unseen).items()},
     }
     return {
         name: {
@@ -55,14 +48,10 @@ def ablation_table(data_folder: Path) -> str:
     data = replace(Data.load(data_folder), validation={}).analysed(segmenter, extractor)
     everything = OPTIONAL_TERMS
     variants = {
-        "everything (shipped)": (data, everything),
+        "everything": (data, everything),
         "phrasing alone": (data, ()),
-        "phrasing and cues": (data, tuple(CUES)),
-        "phrasing, cues and span wording per part": (data, (*CUES, *ZONES)),
-        "phrasing, cues and vague sources": (data, (*CUES, "vague_who")),
-        "phrasing, cues and unanswered questions": (data, (*CUES, "unanswered")),
-        "phrasing, cues and the headline's gap": (data, (*CUES, "headline_gap")),
-        "everything but tone": (data, tuple(SIGNALS)),
+        "everything but tone": (data, WEIGHED),
+        "everything but the signals": (data, ("tone",)),
         "everything but the model-written cases": (replace(data, written=[]), everything),
         "everything but the short texts": (replace(data, short=[]), everything),
     }
@@ -73,7 +62,7 @@ def ablation_table(data_folder: Path) -> str:
         p_value = metrics.paired_test(tallies[0], tallies[-1])
         scores = scoring.score_verdicts(*judged)
         rows.append((name, with_interval(scores), scores["auc"], p_value))
-    return table(("Verdict from", "Macro-F1", "AUC", "p against shipped"), rows)
+    return table(("Verdict from", "Macro-F1", "AUC", "p against everything"), rows)
 
 
 def _grouped(data: Data) -> list[Fold]:
