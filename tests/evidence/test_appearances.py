@@ -26,13 +26,16 @@ REVIEW = FactCheck(
         https://www.google.com/amp/s/faro.example/amp/2026/puente-caído.html
         https://faro-example.cdn.ampproject.org/c/s/faro.example/2026/puente-caído_amp.html?usqp=x
         https://l.facebook.com/l.php?u={LINK}&h=1 https://web.archive.org/web/20260101/{LINK}""",
+        f"{LINK} {LINK}\u200e {LINK}?int=portada {LINK}?ref=7 https://l.instagram.com/?u={LINK} "
+        f"https://eur01.safelinks.protection.outlook.com/?url={LINK}&data=5",
+        "https://threads.net/@faro/post/aB1 https://www.threads.com/@faro/post/aB1?xmt=x",
         "https://faro.example/?p=1&s=2 https://faro.example?s=2&p=1&gclid=x",
         "https://twitter.com/faro/status/12?s=20&t=a https://mobile.x.com/i/status/12/photo/1",
         "https://youtu.be/aB_1?si=x https://m.youtube.com/watch?t=3&v=aB_1 youtube.com/shorts/aB_1",
         "facebook.com/faro/posts/12345/ https://m.facebook.com/story.php?story_fbid=12345&id=67890",
         "https://t.me/faro/7 https://t.me/s/faro/7?single",
     ],
-    ids=range(6),
+    ids=range(8),
 )
 def test_spellings_of_one_link(links):
     (key,) = set(map(link_key, links.split()))
@@ -42,6 +45,7 @@ def test_spellings_of_one_link(links):
 def test_other_pages_stay_apart():
     links = """faro.example/a faro.example/A faro.example/a?id=1 faro.example/a?id=2 otro.example/a
         faro.example/campo faro.example/c faro.example/#/a faro.example/#/b blog.faro.example/a
+        faro.example/ver.php?ref=1 faro.example/ver.php?ref=2 faro.example/?cid=1
         youtu.be/a1 youtu.be/A1 t.me/faro/7 t.me/otro/7 x.com/faro/status/1 x.com/faro/status/2"""
     assert len(set(map(link_key, links.split())) - {""}) == len(links.split())
 
@@ -99,3 +103,19 @@ def test_the_index_follows_every_write(store, check, put):
     assert check(LINK).matches
     (stored,) = put(store, replace(next(iter(store)), appearances=(other,)))
     assert (check(LINK).matches, check(other).matches[0].fact_check) == ((), stored)
+
+
+@pytest.mark.parametrize("link", [f"{LINK}?fbclid=1", f"{REVIEW.url}/?utm_source=a"])
+def test_a_search_for_a_link_finds_its_fact_check(store, facts, link):
+    store.add([REVIEW])
+    assert f"1.00  {REVIEW.claim}" in facts("search", link)[1]
+    assert facts("search", link, "--veracity", "true")[1] == ""
+
+
+def test_a_table_gives_numbered_appearances_and_those_with_no_scheme(store, facts, tmp_path):
+    columns = "claim,url,itemReviewed.appearance.0.url,itemReviewed.appearance[1].url,Aparición 3"
+    row = f"{REVIEW.claim},{REVIEW.url},{LINK},www.faro.example/b,https://faro.example/c"
+    (tmp_path / "a.csv").write_text(f"{columns}\n{row}\n")
+    facts("import", tmp_path / "a.csv")
+    (stored,) = store
+    assert stored.appearances == (LINK, "https://www.faro.example/b", "https://faro.example/c")

@@ -61,6 +61,7 @@ def test_items_follow_a_correction_and_its_undoing(desk, client, add, stored, st
 def test_a_pasted_link_of_a_known_hoax_needs_no_page(desk, client, site, add, hoax):
     desk.store.add([replace(hoax, appearances=(f"{site.url}/borrado",))])
     assert add(text=f"{site.url}/borrado?fbclid=1")["kind"] == "hoax"
+    assert client.get("/api/facts", params={"q": f"{site.url}/borrado"}).json()["scores"] == [1]
     assert client.post("/api/items", json={"text": f"{site.url}/otro"}).status_code == 422
 
 

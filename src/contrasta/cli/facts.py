@@ -48,7 +48,7 @@ def register(commands: "argparse._SubParsersAction[argparse.ArgumentParser]") ->
     filling.register(action)
 
     add = action("search", _search, "find the fact-checks closest to a text", "text", "jsonl")
-    add("query", nargs="*", metavar="QUERY", help="plain text, of any length")
+    add("query", nargs="*", metavar="QUERY", help="plain text of any length, or a link")
     add("--queries", metavar="FILE", help="a table or JSON Lines file, with the field text")
     add(
         "--top", type=count_of, default=10, metavar="N", help="results for each query (default: 10)"
@@ -115,7 +115,7 @@ def _link(text: str) -> str:
 
 
 def _search(options: argparse.Namespace) -> int:
-    from contrasta.evidence.search import search
+    from contrasta.evidence.lookup import look_up
 
     if bool(options.query) == bool(options.queries):
         raise ContrastaError("give either a text to search for, or a file with --queries")
@@ -123,7 +123,7 @@ def _search(options: argparse.Namespace) -> int:
     queries, texts = tee(_queries(options))
     for (query, error), found in zip(
         queries,
-        search(store, (text for text, _ in texts), options.top, _filter(options)),
+        look_up(store, (text for text, _ in texts), options.top, _filter(options)),
         strict=True,
     ):
         if error:

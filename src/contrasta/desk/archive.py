@@ -14,9 +14,9 @@ from contrasta.desk.refusal import Refusal
 from contrasta.desk.service import Desk
 from contrasta.document import FactCheck, Relation, Ruling, normalise
 from contrasta.evidence import edits, store
+from contrasta.evidence.lookup import look_up
 from contrasta.evidence.ratings import ruling_in_words, ruling_of
 from contrasta.evidence.records import MAX_FIELD_LENGTH
-from contrasta.evidence.search import search
 from contrasta.evidence.store import Facet, Filter, Store
 from contrasta.storage.desk_matches import claim_digest
 
@@ -25,7 +25,7 @@ _MOST_ITEMS = 100
 
 
 class FactCheckSearch(Paging):
-    q: str = Field("", max_length=2000, description="Plain text. The nearest come first.")
+    q: str = Field("", max_length=2000, description="Words or a link. The nearest come first.")
     publisher: str = Field("", max_length=200, description="Part of the name, in any case.")
     veracity: Ruling | None = None
     since: date | None = Field(None, description="The first day.")
@@ -89,7 +89,7 @@ def find(desk: Desk, asked: FactCheckSearch) -> FactCheckPage:
     )
     first, end = (asked.page - 1) * asked.size, asked.page * asked.size
     if asked.q.strip():
-        (found,) = search(desk.store, [asked.q], min(end + 1, MOST_FOUND), only)
+        (found,) = look_up(desk.store, [asked.q], min(end + 1, MOST_FOUND), only)
         total, shown = len(found), [fact_check for fact_check, _ in found[first:end]]
         scores = [score for _, score in found[first:end]]
     else:

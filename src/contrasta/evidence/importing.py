@@ -82,6 +82,7 @@ _FLATTENED = re.compile(r'"reviewRating[._]\w+"\s*:')
 _RATING_COLUMN = re.compile(
     r"rating|[cq]u?alifica|cla?ss?ifica|vered|verdict|valorac|dictamen|conclus"
 )
+_NUMBERED_APPEARANCE = re.compile(r"(?:\w+\W)?(?:appearance|aparici[oó]n)[\W_]*\d+\W*(?:url)?")
 _BETWEEN_LINKS = re.compile(r"\s+|[,;|]\s*(?=https?://)")
 _LANGUAGE_TAG = re.compile(r"[a-z]{2}(?=[-_]|$)")
 _ESCAPE = re.compile(r"\\\\|\\ud[89ab]\w\w\\ud[c-f]\w\w|(?P<lone>\\ud[89a-f]\w\w)", re.IGNORECASE)
@@ -154,6 +155,8 @@ def _from_record(record: Record, from_spreadsheet: bool) -> Entry:
     rating, ruling = record["rating"], _ruling(record["rating"], record["veracity"])
     if record["ratingValue"] and not (rating or record["veracity"]):
         rating, ruling = rating_of({name: record[name] for name in _SCALE})
+    numbered = (cell for name, cell in cells.items() if _NUMBERED_APPEARANCE.fullmatch(name))
+    places = (record["firstAppearance"], record["appearances"], *numbered)
     fact_check = FactCheck(
         claim=record["claim" if has_claims else "title"],
         url=record["url"],
@@ -164,7 +167,7 @@ def _from_record(record: Record, from_spreadsheet: bool) -> Entry:
         date=parse_date(record["date"]),
         language=language[0] if language else "",
         licence=record["licence"],
-        appearances=_links(record["firstAppearance"]) + _links(record["appearances"]),
+        appearances=tuple(link for cell in places for link in _links(cell)),
     )
     return placed(cleaned(fact_check), record.where)
 

@@ -15,6 +15,7 @@ MAX_FIELD_LENGTH = 20_000
 
 _TEXTS = ("claim", "url", "publisher", "rating", "title", "date", "language", "licence", "hoax")
 _UNPRINTABLE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\xa0\ud800-\udfff]")
+_BARE_LINK = re.compile(r"(?:[\w-]{1,63}\.){1,6}[a-z]{2,12}/\S+", re.IGNORECASE)
 _UNSTORABLE = re.compile(r"[\x00\ud800-\udfff]")
 
 
@@ -37,7 +38,7 @@ def placed(entry: Entry, where: str) -> Entry:
 
 def cleaned(fact_check: FactCheck) -> Entry:
     """A publisher's fact-check, fit to be stored."""
-    links = tuple(link for link in fact_check.appearances if is_url(link))
+    links = tuple(filter(is_url, map(_with_scheme, fact_check.appearances)))
     entry = _checked(
         replace(fact_check, appearances=links),
         lambda text: normalise(_UNPRINTABLE.sub(" ", normalise(text))),
@@ -45,6 +46,10 @@ def cleaned(fact_check: FactCheck) -> Entry:
     if isinstance(entry, FactCheck) and not entry.url:
         return Skipped(f"the review of {entry.claim[:60]!r} has no link")
     return entry
+
+
+def _with_scheme(link: str) -> str:
+    return f"https://{link}" if _BARE_LINK.fullmatch(link) else link
 
 
 def to_fields(fact_check: FactCheck) -> dict[str, str]:
