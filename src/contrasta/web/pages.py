@@ -20,7 +20,6 @@ from contrasta.desk import (
     reviews,
 )
 from contrasta.desk.corrections import Corrections
-from contrasta.evidence.data_commons import CREDIT
 from contrasta.web.context import Id, TheDesk, TheServer
 from contrasta.web.templating import item_context, page
 from contrasta.writers.html import STYLESHEET
@@ -107,7 +106,6 @@ def sources_page(request: Request, desk: TheDesk) -> Response:
             fact_checks=len(desk.store),
             sources=[source for source in publishers.listed(desk) if source.url],
             automatic=publishers.is_automatic(db),
-            credit=CREDIT,
         )
 
 
