@@ -421,3 +421,66 @@ def test_the_shipped_catalogue_is_sound_and_no_test_has_it(store, monkeypatch):
         known = sources.known(connection)
     assert {sources.DATA_COMMONS, "Maldita", "Newtral"} <= {s.name for s in known if s.followed}
     assert all(is_url(s.url) and httpx.URL(s.url).scheme == "https" for s in known)
+
+
+@pytest.mark.parametrize("path", ["/rss", "/data"])
+def test_a_removed_file_takes_nothing_for_good_that_a_followed_source_gave(
+    site, catalogue, facts, store, tmp_path, path
+):
+    catalogue({"Data Commons" if path == "/data" else "La Lupa": site.url + path})
+    site.publish(1)
+    site["/data"] = json.dumps([review(1) | {"url": f"{site.url}/1"}])
+    facts("sync")
+    (tmp_path / "a.csv").write_text(f"claim,url,rating\n{claim(1)},{site.url}/1,Bulo\n")
+    facts("import", tmp_path / "a.csv")
+    facts("unfollow", "a.csv", "--remove")
+    facts("sync")
+    assert rated(store) == {claim(1): "Falso"}
+
+
+@pytest.mark.parametrize("action", ["import", "sync"])
+@pytest.mark.parametrize(
+    "sign",
+    [
+        '<meta property="article:published_time" content="2024-03-05">',
+        '<script type="application/ld+json">{"@type": "NewsArticle"}</script>',
+        "<article><time>ayer</time></article>",
+    ],
+)
+def test_of_a_sitemaps_pages_only_articles_give_a_headline(site, facts, store, action, sign):
+    site["/rss"] = sitemap("url", {f"{site.url}/{name}": "" for name in ("1", "tema")})
+    site["/1"] = f"<html><body>{sign}<h1>{headline(1)}</h1></body></html>"
+    site["/tema"] = f"<html><h1>Vacunas</h1>{'<article><time>ayer</time></article>' * 2}</html>"
+    status, _, messages = facts(action, f"{site.url}/rss")
+    assert (status, list(rated(store))) == (0, [headline(1)])
+    assert "/tema: no article" in messages
+
+
+def test_an_imported_article_gives_its_headline_until_it_has_markup(site, facts, store):
+    site["/1"] = (
+        '<html><meta property="og:site_name" content="El Faro">'
+        f"<article><h1>{headline(1)}</h1><time>ayer</time></article></html>"
+    )
+    site["/espera"] = "<html><title>Un momento, por favor</title></html>"
+    assert "only its headline" in facts("import", f"{site.url}/1")[2]
+    assert facts("import", f"{site.url}/espera")[0] == 1
+    assert [(check.claim, check.publisher) for check in store] == [(headline(1), "El Faro")]
+    site["/1"] = page(1)
+    facts("import", f"{site.url}/1")
+    assert rated(store) == {claim(1): "Falso"}
+
+
+def test_a_comma_too_many_costs_no_review(site, facts, store):
+    site["/1"] = page(1, "Falso, ]").replace('"}}', '",},\n}')
+    facts("import", f"{site.url}/1")
+    assert rated(store) == {claim(1): "Falso, ]"}
+
+
+@pytest.mark.parametrize(("path", "feed"), [("/", "/feed/"), ("/bulos/", "/bulos/feed/")])
+def test_a_page_is_followed_by_its_own_feed_and_not_by_comments(site, facts, path, feed):
+    titles = {"/comments/feed/": "", "/bulos/c/": "Comentarios", "/feed/": "", "/bulos/feed/": ""}
+    site[path] = "<html><head>" + "".join(
+        f'<link type="application/rss+xml" title="{title}" href="{link}">'
+        for link, title in titles.items()
+    )
+    assert f"({site.url}{feed})" in facts("follow", site.url + path)[2]

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from contrasta.errors import ContrastaError, InputError, StoreError
 from contrasta.evidence import sources
 from contrasta.evidence.intake import Intake
-from contrasta.evidence.listed_articles import BATCH, Found, from_headline, from_page, keep
+from contrasta.evidence.listed_articles import BATCH, Found, from_download, from_headline, keep
 from contrasta.evidence.merging import Changes
 from contrasta.evidence.source_pages import DAY, Ledger, Page, next_look
 from contrasta.evidence.sources import FactSource, moment
@@ -158,7 +158,7 @@ class Harvest:
         publisher = self._source.publisher if is_its_own else ""
         try:
             if download := self._visitor.get_if_changed(listed.url, page.validators):
-                found.append(from_page(listed, download, publisher))
+                found.append(from_download(listed, download, publisher))
         except BusyError:
             raise
         except ContrastaError as error:

@@ -8,9 +8,17 @@ from contrasta.document import FactCheck
 from contrasta.errors import InputError
 from contrasta.evidence.importing import read_fact_checks
 from contrasta.evidence.list_rating import rated
-from contrasta.evidence.listed_articles import BATCH, Found, from_headline, from_page, keep
+from contrasta.evidence.listed_articles import (
+    BATCH,
+    Found,
+    from_download,
+    from_headline,
+    from_page,
+    keep,
+)
 from contrasta.evidence.merging import Changes
 from contrasta.evidence.store import Progress, Store
+from contrasta.readers.formats import PAGE
 from contrasta.readers.listings import Listed, Listing, read_listing
 from contrasta.readers.polite import Visitor
 from contrasta.readers.source import Source
@@ -39,6 +47,8 @@ class Intake:
         self, store: Store, name: str, progress: Progress = lambda done, total: None
     ) -> Changes:
         if (listing := read_listing(self.source)) is None:
+            if self.visitor and PAGE.is_in(self.source, ()):
+                return keep(store, [self._page()], name, self.rating)
             return store.add(rated(self._entries(), self.rating), name, progress)
         changes, articles, done = Changes(), self._articles(listing), 0
         while batch := list(islice(articles, BATCH if self.visitor else None)):
@@ -58,13 +68,25 @@ class Intake:
         if self.skipped and not read:
             raise self.source.error("none of its entries is a usable fact-check")
 
+    def _page(self) -> Found:
+        found = from_page(Listed(self.source.url), self.source)
+        self._count_problems(found)
+        if not found.fact_checks:
+            raise self.source.error("it has no ClaimReview, and no article's headline")
+        if found.is_headline:
+            self.on_fault(f"only its headline is known: {self.source.url} has no ClaimReview")
+        return found
+
+    def _count_problems(self, found: Found) -> None:
+        for problem in found.problems:
+            self.on_fault(f"skipped: {problem}")
+        self.skipped += len(found.problems)
+
     def _articles(self, listing: Listing) -> Iterator[Found]:
         read = 0
         for listed in chain(listing.items, *map(self._part, listing.parts)):
             found = self._article(listed)
-            for problem in found.problems:
-                self.on_fault(f"skipped: {problem}")
-            self.skipped += len(found.problems)
+            self._count_problems(found)
             read += len(found.fact_checks)
             yield found
         if not read:
@@ -74,7 +96,7 @@ class Intake:
     def _article(self, listed: Listed) -> Found:
         try:
             if self.visitor and listed.url:
-                return from_page(listed, self.visitor.get(listed.url))
+                return from_download(listed, self.visitor.get(listed.url))
         except InputError as error:
             self.on_fault(f"only its headline is known: {error}")
         return from_headline(listed)

@@ -13,6 +13,7 @@ from contrasta.evidence.records import Skipped, cleaned
 from contrasta.evidence.store import Store
 from contrasta.readers.fetch import Download
 from contrasta.readers.listings import Listed
+from contrasta.readers.source import Source
 from contrasta.storage.fact_check_rows import DESK, digest_of, page_of
 from contrasta.storage.file import connect
 
@@ -38,9 +39,14 @@ def from_headline(listed: Listed, publisher: str = "") -> Found:
     return Found((entry,), True, (listed.url,))
 
 
-def from_page(listed: Listed, download: Download, publisher: str = "") -> Found:
+def from_download(listed: Listed, download: Download, publisher: str = "") -> Found:
     with download.opened() as source:
-        page = read_marked_page(source)
+        return from_page(listed, source, publisher)
+
+
+def from_page(listed: Listed, source: Source, publisher: str = "") -> Found:
+    """A sitemap lists all of a site's pages, so one with no headline must say it is an article."""
+    page = read_marked_page(source)
     problems = [str(entry) for entry in page.entries if isinstance(entry, Skipped)]
     date = listed.date or page.date
     reviews = [
@@ -49,8 +55,11 @@ def from_page(listed: Listed, download: Download, publisher: str = "") -> Found:
         if isinstance(entry, FactCheck)
     ]
     if reviews:
-        return Found(reviews, False, () if problems else (listed.url, download.url), problems)
-    found = from_headline(Listed(listed.url, listed.headline or page.headline, date), publisher)
+        return Found(reviews, False, () if problems else (listed.url, source.url), problems)
+    if not (listed.headline or page.is_article):
+        return Found((), True, (), (*problems, f"{listed.url}: no article and no ClaimReview"))
+    headline = Listed(listed.url, listed.headline or page.headline, date)
+    found = from_headline(headline, publisher or page.site)
     return replace(found, problems=(*problems, *found.problems))
 
 

@@ -9,11 +9,15 @@ from typing import Any
 from contrasta.evidence.claim_review import reviews_in
 from contrasta.evidence.records import Entry, Skipped, placed
 from contrasta.readers.dates import parse_date
-from contrasta.readers.links import absolute
+from contrasta.readers.links import absolute, is_url
 from contrasta.readers.markup import one_line, parse_html
 from contrasta.readers.source import Source
+from contrasta.storage.fact_check_rows import page_of
 
 _BEFORE_JSON = re.compile(r"^(?:[^[{]|\[CDATA\[)*+")
+_STRING_OR_LAST_COMMA = re.compile(r'("(?:\\.|[^"\\])*+"?)|,(?=\s*+[]}])', re.DOTALL)
+_ARTICLE = re.compile(r'"(?:\w*Article|BlogPosting)"')
+_COMMENTS = re.compile(r"/comments/|feed=comments|\bcomm?ent(?:ari|ário|s\b)", re.IGNORECASE)
 _HEADLINES = ("//h1", "//*[@property='og:title']/@content", "//title")
 
 
@@ -22,8 +26,11 @@ class MarkedPage:
     entries: list[Entry]
     headline: str
     date: str
+    site: str
+    is_article: bool
+    """By its own markup. A home page, a tag's page or a firewall's notice is none."""
     feeds: list[str]
-    """The feeds that the page announces, as it spells their links."""
+    """The feeds of articles that the page announces, a section's own before the site's."""
 
 
 def read_marked_page(source: Source) -> MarkedPage:
@@ -33,20 +40,41 @@ def read_marked_page(source: Source) -> MarkedPage:
     # Some sites put their logo in one h1, and the headline in another.
     places = _HEADLINES if len(tree.xpath("//h1")) == 1 else _HEADLINES[1:]
     headlines = (one_line(tree.xpath(f"string({place})")) for place in places)
+    date = parse_date(tree.xpath("string(//*[@property='article:published_time']/@content)"))
     return MarkedPage(
         [*_json_ld(tree, address, source.name), *_microdata(tree, address, source.name)],
         next(filter(None, headlines), ""),
-        parse_date(tree.xpath("string(//*[@property='article:published_time']/@content)")),
-        tree.xpath("//link[@type='application/rss+xml' or @type='application/atom+xml']/@href"),
+        date,
+        one_line(tree.xpath("string(//*[@property='og:site_name']/@content)")),
+        bool(date) or _is_article(tree),
+        _feeds(tree, source.url),
     )
+
+
+def _is_article(tree: Any) -> bool:
+    alone = """count(//article) = 1 and //article//time
+        or count(//*[contains(@itemtype, 'Article')]) = 1"""
+    scripts = tree.xpath("//script[contains(@type, 'ld+json')]/text()")
+    return tree.xpath(alone) or any(map(_ARTICLE.search, scripts))
+
+
+def _feeds(tree: Any, address: str) -> list[str]:
+    links = tree.xpath("//link[@type='application/rss+xml' or @type='application/atom+xml'][@href]")
+    feeds = (
+        absolute(link.get("href").strip(), address)
+        for link in links
+        if not _COMMENTS.search(f"{link.get('href')} {link.get('title', '')}")
+    )
+    section = f"{page_of(address)}/"
+    return sorted(filter(is_url, feeds), key=lambda feed: not page_of(feed).startswith(section))
 
 
 def _json_ld(tree: Any, address: str, name: str) -> Iterator[Entry]:
     for script in tree.xpath("//script[contains(@type, 'ld+json')][contains(., 'laimReview')]"):
         where = f"{name}, line {script.sourceline}"
         try:
-            # Publishers leave line ends inside strings, and wrap the script in a comment.
-            text = _BEFORE_JSON.sub("", script.text, count=1)
+            # Publishers wrap it in a comment, and leave line ends in strings and commas at the end.
+            text = _STRING_OR_LAST_COMMA.sub(r"\1", _BEFORE_JSON.sub("", script.text, count=1))
             value, _ = json.JSONDecoder(strict=False).raw_decode(text)
         except (ValueError, RecursionError):
             yield Skipped(f"{where}: the ClaimReview is not valid JSON")

@@ -108,7 +108,18 @@ def remove(connection: sqlite3.Connection, source: FactSource) -> int:
     connection.execute("DELETE FROM fact_sources WHERE name = ?", key)
     if is_followed(connection, source.name):
         unfollow(connection, source)
+    _ask_the_others_again(connection, source)
     return connection.execute("DELETE FROM fact_checks WHERE source = ?", key).rowcount
+
+
+def _ask_the_others_again(connection: sqlite3.Connection, source: FactSource) -> None:
+    """A fact-check belongs to one source, though others may have given it too."""
+    connection.execute(
+        """UPDATE fact_source_pages SET due = iif(is_list, due, ''), etag = '', last_modified = ''
+           WHERE key IN (SELECT page FROM fact_checks WHERE source = :name)
+               OR is_list AND EXISTS (SELECT 1 FROM fact_checks WHERE source = :name)""",
+        {"name": source.name},
+    )
 
 
 def freshness(connection: sqlite3.Connection) -> tuple[Message, ...]:

@@ -17,7 +17,7 @@ from contrasta.evidence.sources import DATA_COMMONS, FactSource, moment
 from contrasta.evidence.store import Store
 from contrasta.readers.fetch import Validators
 from contrasta.readers.formats import PAGE
-from contrasta.readers.links import absolute, is_url
+from contrasta.readers.links import is_url
 from contrasta.readers.listings import Listed, read_listing
 from contrasta.readers.polite import BusyError, Interrupted, Visitor
 from contrasta.storage.fact_check_rows import DESK, page_of
@@ -33,11 +33,12 @@ def follow(store: Store, name_or_url: str, visitor: Visitor, name: str = "") -> 
     """Follow a known source, or an address. A new address is read once, to see that it serves."""
     with connect(store.path) as connection:
         known = [source for source in sources.known(connection) if source.url]
-    source = (
-        sources.find(known, name_or_url)
-        if is_url(name_or_url)
-        else sources.named(known, name_or_url)
-    )
+    source = sources.find(known, name_or_url)
+    if not (source or is_url(name_or_url)):
+        raise InputError(
+            f"{name_or_url}: no such source; give a name that `contrasta facts sources` lists, "
+            "or an address that starts with https://"
+        )
     url = source.url if source else _followable(name_or_url.strip(), visitor)
     source, name = source or sources.find(known, url), " ".join(name.split())
     if source and name not in ("", source.name):
@@ -155,6 +156,6 @@ def _followable(url: str, visitor: Visitor) -> str:
     is_home = "/" not in page_of(download.url)
     if page.entries and not (is_home and page.feeds):
         return url
-    if page.feeds and is_url(feed := absolute(page.feeds[0].strip(), download.url)):
-        return feed
+    if page.feeds:
+        return page.feeds[0]
     raise InputError(f"{url}: it has no ClaimReview and names no feed; give a feed or a sitemap")
