@@ -132,7 +132,7 @@ def test_things_come_in_and_queue_up_most_urgent_first(visit, client, desk, site
         f"Texto\n{CHAIN}\n¡{CHAIN}! Pásalo\n",
     )
     page.dispatch_event(".drop", "drop", {"dataTransfer": files})
-    expect(page.locator(".job")).to_contain_text("2 of 2")
+    expect(page.locator(".job")).to_contain_text("Added: 2")
     page.get_by_role("link", name="Sources").click()
     page.get_by_label("Address of the feed").fill(f"{site.url}/rss")
     press(page, "Follow")
@@ -140,8 +140,8 @@ def test_things_come_in_and_queue_up_most_urgent_first(visit, client, desk, site
 
     page.get_by_role("link", name="Queue").click()
     rows = page.locator(".queue li")
-    expect(rows).to_contain_text(["known hoax", "Likely fake", "2 copies", "Likely true"])
-    page.get_by_role("link", name="Likely fake").click()
+    expect(rows).to_contain_text(["known hoax", "Suspect", "2 copies", "No red flags"])
+    page.get_by_role("link", name="Suspect").click()
     expect(rows).to_contain_text(["limón"])
     page.get_by_role("link", name="All").click()
     page.get_by_role("searchbox").fill("averia")
@@ -157,7 +157,7 @@ def test_an_item_is_read_corrected_rated_exported_and_deleted(
     desk.store.add([hoax])
     add(**story)
     page = visit(client, "/items/1")
-    expect(page.locator(".verdict")).to_contain_text("in 100 with this score would be fake")
+    expect(page.locator(".verdict")).to_contain_text("It rests on the fact-checks cited")
     expect(page.locator(".match")).to_contain_text("Bulo [false]")
     page.get_by_label("Note").fill("A medio escribir")
 

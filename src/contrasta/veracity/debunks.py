@@ -12,7 +12,8 @@ from contrasta.text.sentences import sentences_of
 from contrasta.veracity.cues import denies
 from contrasta.veracity.scale import abstaining, shift
 
-_CLAUSE = re.compile(r"\S.*?(?::(?=\s)|$)", re.DOTALL)
+_CLAUSE = re.compile(r"(?<![^\n])\W{0,3}\w+,\s(?![^:]*\bn[oi]\b)|\S.*?(?::\s|$)", re.DOTALL)
+"""An opening word such as "No," stands alone, unless the clause goes on to negate something."""
 _DEBUNK = 0.5
 """The lowest probability that rebutting something can bring a text down to."""
 
