@@ -128,6 +128,35 @@ def test_a_rating_is_no_evidence_about_its_own_item(add, edit, load, settle):
     assert load(item).report.matches == ()
 
 
+@pytest.fixture
+def published(desk):
+    check = FactCheck(BRIDGE, LINK, rating="Falso", veracity=Ruling.FALSE, framing=Framing.CLAIM)
+    desk.store.add([check])
+    return check
+
+
+def test_a_rating_that_rules_against_what_it_cites_counts(published, add, edit, load):
+    edit(add(BRIDGE)).rate("Verdadero", url=LINK)
+    report = load(add(f"{BRIDGE}.")).report
+    assert {match.fact_check.rating for match in report.matches} == {"Falso", "Verdadero"}
+    assert report.verdict.label == "uncertain"
+
+
+@pytest.mark.parametrize("change", ["removed", "reversed"])
+def test_a_rating_outlasts_what_it_cites(desk, published, add, edit, load, settle, kinds, change):
+    rated, copy = add(BRIDGE), add(f"{BRIDGE}.")
+    edit(rated).rate("Bulo", url=LINK)
+    settle()
+    assert [check.rating for check in desk.store] == ["Falso"]
+    if change == "removed":
+        desk.store.remove(LINK)
+    else:
+        desk.store.add([replace(published, rating="Verdadero", veracity=Ruling.TRUE)])
+    settle()
+    assert desk.store.get(load(rated).review.id).rating == "Bulo"
+    assert kinds(copy) == ["hoax"]
+
+
 def test_earlier_ratings_are_kept_and_restored_under_one_id(desk, add, edit, load, settle, kinds):
     item, rejecting = add(BRIDGE), add(f"{BRIDGE}.")
     edit(item).rate("Falso", note="La de Ana", url=LINK)

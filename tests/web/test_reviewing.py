@@ -125,7 +125,7 @@ def test_a_rating_catches_the_next_copy_until_it_is_withdrawn(desk, add, edit):
 
 def test_a_review_leaves_a_publishers_own_record_alone(desk, item, edit, hoax):
     edit(item, "PUT", "/review", rating="Engañoso", claim=hoax.claim, url=hoax.url)
-    assert [check.rating for check in desk.store] == [hoax.rating]
+    assert {check.rating for check in desk.store} == {hoax.rating, "Engañoso"}
     edit(item, "DELETE", "")
     assert [check.rating for check in desk.store] == [hoax.rating]
 

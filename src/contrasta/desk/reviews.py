@@ -120,9 +120,13 @@ def put(db: Transaction, item: int, review: Review) -> None:
         f"INSERT INTO desk_reviews (item, {_COLUMNS}) VALUES (:item, :{', :'.join(_NAMES)})",
         {"item": item, **asdict(review)},
     )
-    if id_in_store(db, review) == review.id:
-        fact_check = review.fact_check
-        store.put(db, replace(fact_check, language=language_of(fact_check)), DESK)
+    _store(db, review)
+
+
+def keep_in_store(db: Transaction, item: int) -> None:
+    """Store a rating that cited a fact-check which has since gone, or rules otherwise."""
+    if (review := of_item(db, item)) and not store.by_ids(db, [review.id]):
+        _store(db, review)
 
 
 def retire(db: Transaction, item: int, editor: str) -> None:
@@ -142,6 +146,14 @@ def erase(db: Transaction, item: int) -> None:
 
 
 def id_in_store(db: Transaction, review: Review) -> str:
-    """A rating that only cites an imported fact-check adds none: that one stands for it."""
+    """A rating that cites an imported fact-check and rules alike adds none: that one stands in."""
     cited = review.url and store.imported(db, review.url, review.claim)
-    return cited.id if cited and not store.by_ids(db, [review.id]) else review.id
+    if cited and cited.veracity is review.fact_check.veracity and not store.by_ids(db, [review.id]):
+        return cited.id
+    return review.id
+
+
+def _store(db: Transaction, review: Review) -> None:
+    if id_in_store(db, review) == review.id:
+        fact_check = review.fact_check
+        store.put(db, replace(fact_check, language=language_of(fact_check)), DESK)

@@ -8,7 +8,7 @@ from pathlib import Path
 import httpx
 
 from contrasta.checker import Checker
-from contrasta.desk import items
+from contrasta.desk import items, reviews
 from contrasta.desk.database import Database
 from contrasta.desk.fetching import public_client
 from contrasta.desk.refusal import Refusal
@@ -90,6 +90,7 @@ class Desk:
                     if isinstance(document, Report):
                         items.put_report(db, item.id, document)
                     items.put_matches(db, item.id, document, revision)
+                    reviews.keep_in_store(db, item.id)
 
 
 def unmatched(report: Report) -> Document:
