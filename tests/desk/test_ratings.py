@@ -9,6 +9,7 @@ from contrasta.desk.editing import Edit
 from contrasta.desk.items import Status
 from contrasta.desk.refusal import Refusal
 from contrasta.document import Article, FactCheck, Framing, Match, Relation, Ruling
+from contrasta.veracity.findings import by_claim
 
 BRIDGE = "El puente de Torrelumbre se derrumbará el lunes por las obras del tranvía"
 WATER = "El agua del grifo de toda la ciudad de Valdecierzo es potable desde este lunes"
@@ -126,6 +127,20 @@ def test_a_rating_is_no_evidence_about_its_own_item(add, edit, load, settle):
     edit(item := add(BRIDGE)).rate("Falso")
     settle()
     assert load(item).report.matches == ()
+
+
+def test_opposite_ratings_of_one_claim_are_a_conflict_on_both_items(add, edit, load, settle):
+    one, other = add(BRIDGE), add(f"{BRIDGE}.")
+    edit(one).rate("Falso")
+    edit(other, "Luis").rate("Verdadero")
+    settle()
+    for report in (load(one).corrected, load(other).corrected):
+        (finding,) = by_claim(report.matches)
+        assert (finding.is_conflict, report.verdict.label) == (True, "uncertain")
+    edit(one).decide(load(other).review.id, "rejected")
+    edit(other).rate("Falso")
+    assert load(one).corrected.matches == ()
+    assert [match.fact_check.id for match in load(other).report.matches] == [load(one).review.id]
 
 
 @pytest.fixture

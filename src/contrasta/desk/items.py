@@ -4,19 +4,21 @@ A report is stored with no evidence in it, and weighed under its matches each ti
 """
 
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import asdict, dataclass, replace
 from enum import StrEnum
 
 from contrasta.desk import answers, copies, matches, pictures, reviews
 from contrasta.desk.corrections import Corrections
 from contrasta.desk.database import Transaction, now
+from contrasta.desk.matches import Decision
 from contrasta.desk.refusal import Refusal
 from contrasta.desk.reviews import Review
 from contrasta.document import (
     PICTURE_HASH,
     Basis,
     Document,
+    Match,
     Message,
     Relation,
     Report,
@@ -24,6 +26,7 @@ from contrasta.document import (
     VerdictLabel,
 )
 from contrasta.evidence import store
+from contrasta.veracity.findings import by_claim
 from contrasta.veracity.weighing import with_matches
 from contrasta.writers.json import encode, report_from_dict, to_dict
 from contrasta.writers.phrases import opening, shown_as
@@ -115,9 +118,11 @@ def load(db: Transaction, item: int) -> Item:
         raise Refusal("refused_not_found")
     notices = tuple(Message(**notice) for notice in json.loads(row["notices"]))
     report = replace(report_from_dict(json.loads(row["report"])), notices=notices)
-    report = with_matches(report, matches.of_item(db, item))
+    found, review = matches.of_item(db, item), reviews.of_item(db, item)
     corrections = Corrections.model_validate_json(row["corrections"])
-    corrections.matches = matches.decisions(db, item, report.matches)
+    if review:
+        found += _disputing(review, found, matches.decisions(db, item, found))
+    corrections.matches = matches.decisions(db, item, found)
     return Item(
         id=item,
         group=row["group_id"],
@@ -126,9 +131,9 @@ def load(db: Transaction, item: int) -> Item:
         added=row["added"],
         revision=row["revision"],
         edited_by=row["edited_by"],
-        report=report,
+        report=with_matches(report, found),
         corrections=corrections,
-        review=reviews.of_item(db, item),
+        review=review,
         review_revision=row["review_revision"],
         dismissed_with=row["dismissed_with"],
     )
@@ -173,7 +178,7 @@ def awaits_matches(db: Transaction, item: int) -> bool:
 
 
 def put_matches(db: Transaction, item: int, found: Document, store_revision: int) -> None:
-    """Store what a new search found. An item's own rating is no evidence about it."""
+    """Store what a new search found. An item's own rating is left out."""
     own = reviews.id_of(db, item)
     evidence = [match for match in found.matches if match.fact_check.id != own]
     answers.note(db, item, evidence)
@@ -228,6 +233,16 @@ def erase(db: Transaction, item: Item) -> None:
 def erase_words(db: Transaction) -> None:
     """Until the index is merged, it only hides the deleted words."""
     db.execute("INSERT INTO desk_words (desk_words) VALUES ('optimize')")
+
+
+def _disputing(review: Review, found: list[Match], decided: Mapping[str, Decision]) -> list[Match]:
+    """An item's own rating is evidence only against a fact-check that rules the other way."""
+    for match in found:
+        own = replace(match, fact_check=review.fact_check)
+        is_conflict = any(finding.is_conflict for finding in by_claim([match, own]))
+        if is_conflict and decided.get(match.fact_check.id) != "rejected":
+            return [own]
+    return []
 
 
 def _join_group(db: Transaction, report: Report) -> int:
