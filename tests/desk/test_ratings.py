@@ -113,6 +113,16 @@ def test_only_copies_that_assert_the_same_are_dismissed(add, edit, load, statuse
     assert statuses(same, opposite) == ["dismissed", "open"]
 
 
+@pytest.mark.parametrize(("decision", "status"), [("rejected", "open"), ("confirmed", "dismissed")])
+def test_a_copy_returns_if_the_match_that_dismissed_it_is_rejected(
+    add, edit, load, statuses, decision, status
+):
+    rated, copy, other = add(BRIDGE), add(f"{BRIDGE}."), add(f"{BRIDGE}!")
+    edit(rated).rate("Falso", with_copies=True)
+    edit(copy).decide(load(rated).review.id, decision)
+    assert statuses(copy, other) == [status, "dismissed"]
+
+
 def test_copies_with_no_claim_are_dismissed_together_and_put_back(desk, add, edit, statuses):
     ids = [add("¿Hola?") for _ in range(40)]
     edit(ids[0]).set_status(Status.DISMISSED, with_copies=True)

@@ -78,6 +78,12 @@ def bring_back(db: Transaction, item: Item) -> None:
     )
 
 
+def rests_on(db: Transaction, copy: Item, fact_check: str) -> bool:
+    """Whether a copy was dismissed for repeating this fact-check's claim."""
+    review = reviews.of_item(db, copy.dismissed_with)
+    return review is not None and reviews.id_in_store(db, review) == fact_check
+
+
 def _open_copies(desk: Desk, item: Item) -> Iterator[list[Item]]:
     """A few at a time, so that other writers never wait for the matcher."""
     last = 0

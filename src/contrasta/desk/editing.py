@@ -60,6 +60,8 @@ class Edit:
             if fact_check not in matched:
                 raise Refusal("refused_not_found")
             matches.decide(db, item.id, matched[fact_check], decision)
+            if decision == "rejected" and dismissals.rests_on(db, item, fact_check):
+                item.status, item.dismissed_with = Status.OPEN, None
 
     def drop_corrections(self) -> None:
         with self._saving() as (db, item):
