@@ -37,6 +37,19 @@ def test_known_hoaxes_come_first_and_then_likely_fakes(five, listed):
     ]
 
 
+def test_each_rated_copy_is_listed_under_its_own_rating(client, add, edit, listed):
+    edit(add(text=CHAIN), "PUT", "/review", rating="Falso")
+    edit(add(text=f"{CHAIN}!"), "PUT", "/review", rating="Verdadero")
+    rows = listed(status="reviewed")["items"]
+    assert sorted((row["id"], row["group"], row["ruling"]) for row in rows) == [
+        (1, 1, "false"),
+        (2, 1, "true"),
+    ]
+    page = client.get("/?status=reviewed").text
+    assert '<span class="badge ruling-true">Verdadero</span>' in page
+    assert "badge hoax" not in page
+
+
 def test_paging_and_filters(five, listed, ids, edit):
     assert [ids(size=2, page=page) for page in (1, 2, 3, 4)] == [[2, 4], [5, 1], [3], []]
     assert (ids(kind="likely_fake"), listed(kind="likely_fake")["total"]) == ([4], 1)

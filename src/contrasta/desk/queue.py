@@ -3,12 +3,13 @@
 import json
 from typing import Literal
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, Field, computed_field
 
 from contrasta.desk.copies import words
 from contrasta.desk.database import Transaction
 from contrasta.desk.items import Kind, Status
-from contrasta.document import Basis, VerdictLabel
+from contrasta.document import Basis, Ruling, VerdictLabel
+from contrasta.evidence.ratings import ruling_of
 
 
 class Paging(BaseModel):
@@ -38,6 +39,11 @@ class Row(BaseModel):
     group: int
     copies: int = Field(description="Items in its group, this one included.")
 
+    @computed_field(description="What its rating means.")  # type: ignore[prop-decorator]
+    @property
+    def ruling(self) -> Ruling | None:
+        return ruling_of(self.rating) if self.rating else None
+
 
 class Page(BaseModel):
     items: list[Row]
@@ -56,13 +62,15 @@ def find(db: Transaction, search: Search) -> Page:
         # The plus keeps SQLite on the index of groups, where it has nothing to sort.
         "+id IN (SELECT rowid FROM desk_words(:terms))": terms,
     }
+    # One row for rated copies would hide all of their ratings but one.
+    singly = search.group is not None or search.status is Status.REVIEWED
     tallies = ", ".join(f"'{kind}', count(*) FILTER (WHERE kind = '{kind}')" for kind in Kind)
     # Beside max(), SQLite gives the other columns of the row that holds the maximum.
     counts, ids = db.execute(
         f"""WITH most_urgent AS MATERIALIZED (
                 SELECT id, kind, max(urgency) AS urgency FROM desk_items
                 WHERE {" AND ".join(sql for sql, used in conditions.items() if used) or "TRUE"}
-                GROUP BY {"group_id" if search.group is None else "id"})
+                GROUP BY {"id" if singly else "group_id"})
             SELECT (SELECT json_object({tallies}) FROM most_urgent), json_group_array(id)
             FROM (SELECT id FROM most_urgent WHERE :kind IN (kind, 'all')
                   ORDER BY urgency DESC, id DESC LIMIT :size OFFSET (:page - 1) * :size)""",
