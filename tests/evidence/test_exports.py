@@ -139,6 +139,14 @@ def test_claim_review_asks_for_a_missing_link_and_publisher(facts, store, put):
     assert "2 unchanged" in facts("import", "a.json")[2]
 
 
+def test_a_workbook_is_not_replaced_by_text(facts, store):
+    store.add([CORRECTION])
+    Path("bulos.xlsx").write_text("bueno")
+    status, _, messages = facts("export", "-o", "bulos.xlsx")
+    assert (status, Path("bulos.xlsx").read_text()) == (1, "bueno")
+    assert ".csv" in messages
+
+
 @pytest.mark.parametrize("cause", ["does not exist", "is empty"])
 def test_a_mistyped_store_does_not_replace_a_good_export(facts, store, cause):
     if cause == "is empty":

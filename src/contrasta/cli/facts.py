@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 
 _SHOWN_ROWS = 10
 _EXPORTS = {".csv": "csv", ".json": "claimreview", ".jsonld": "claimreview"}
+_WORKBOOKS = (".xlsx", ".xls", ".ods")
 _FACETS: "dict[str, Facet]" = {
     "veracity": "veracity",
     "publishers": "publisher",
@@ -191,7 +192,10 @@ def _export(options: argparse.Namespace) -> int:
     if not len(store):
         cause = "is empty" if store.path.exists() else "does not exist"
         raise ContrastaError(f"the store {store.path} {cause}, so nothing was written: check --db")
-    form = options.format or _EXPORTS.get(suffix_of(output.name) if output else "", "jsonl")
+    suffix = suffix_of(output.name) if output else ""
+    if suffix in _WORKBOOKS and not options.format:
+        raise ContrastaError(f"the export is no {suffix} file: name it .csv, which Excel opens")
+    form = options.format or _EXPORTS.get(suffix, "jsonl")
     fact_checks = _publishable(store, options) if form == "claimreview" else iter(store)
     with writing(output) as stream:
         if form == "claimreview":
@@ -210,9 +214,9 @@ def _publishable(store: "Store", options: argparse.Namespace) -> Iterator[FactCh
     url, publisher = printable(options.url), printable(options.publisher).strip()
     lacking: Counter[str] = Counter()
     for check in store:
-        lacking["have no link: give --url URL"] += not (check.url or url)
-        lacking["have no publisher: give --publisher NAME"] += not (check.publisher or publisher)
-    if faults := [f"{count:,} fact-checks {fault}" for fault, count in lacking.items() if count]:
+        lacking["no link, give --url URL"] += not (check.url or url)
+        lacking["no publisher, give --publisher NAME"] += not (check.publisher or publisher)
+    if faults := [f"For the {count:,} with {fault}" for fault, count in lacking.items() if count]:
         raise ContrastaError(
             f"nothing was written, as ClaimReview needs a link and a publisher. "
             f"{'. '.join(faults)}. Or choose --format jsonl or csv"
