@@ -1,15 +1,14 @@
 """Searching a large store on the desk, over loopback, and looking up shared links.
 
-python -m benchmarks.archive CORPUS [--size 300000] [--db FILE]
+python -m benchmarks.archive CORPUS STORE
+
+`benchmarks.large_store` makes the store.
 """
 
 import argparse
 import random
 import statistics
-import tempfile
 import time
-from collections.abc import Iterator
-from dataclasses import replace
 from pathlib import Path
 from urllib.parse import urlencode
 
@@ -17,11 +16,10 @@ import httpx
 
 from benchmarks.desk import timed
 from benchmarks.desk_server import serving
-from benchmarks.matching import invented
-from contrasta.document import Article, Document, FactCheck
+from benchmarks.large_store import articles_in
+from contrasta.document import Article, Document
 from contrasta.evidence import Store
 from contrasta.evidence.appearances import link_matches
-from contrasta.readers import read
 from contrasta.storage.file import connect
 
 FILTERS = {
@@ -30,17 +28,6 @@ FILTERS = {
     "one publisher in 200": {"publisher": "Lupa 007"},
     "dates and a language": {"since": "2020-01-01", "written_in": "es"},
 }
-
-
-def varied(articles: list[Article], count: int) -> Iterator[FactCheck]:
-    for n, check in enumerate(invented(articles, count)):
-        yield replace(
-            check,
-            publisher=f"Lupa {n % 200:03}",
-            date=f"{2015 + n % 11}-03-05",
-            language="es",
-            appearances=(f"https://red.example/{n}",),
-        )
 
 
 def report(name: str, milliseconds: list[float]) -> None:
@@ -65,11 +52,11 @@ def searches(db: Path, articles: list[Article], count: int) -> None:
 def links(store: Store, count: int) -> None:
     milliseconds = []
     with connect(store.path) as connection:
-        for number in random.Random(0).choices(range(len(store)), k=count):
+        for number in random.Random(0).choices(range(len(store) // 3), k=count):
             text = f"Mirad esto http://www.red.example/{number}/amp?utm_source=chat"
             started = time.perf_counter()
             if not link_matches(connection, Document(Article(text), text)):
-                raise RuntimeError(f"{store.path} was not filled by this benchmark")
+                raise RuntimeError(f"{store.path} was not filled by benchmarks.large_store")
             milliseconds.append(1000 * (time.perf_counter() - started))
     report("A shared link", milliseconds)
 
@@ -77,18 +64,13 @@ def links(store: Store, count: int) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
     parser.add_argument("corpus", type=Path, help="a table or a folder of Spanish articles")
-    parser.add_argument("--size", type=int, default=300_000)
+    parser.add_argument("store", type=Path)
     parser.add_argument("--queries", type=int, default=30)
-    parser.add_argument("--db", type=Path, help="keep the store here, to fill it only once")
     options = parser.parse_args()
-    articles = [item for item in read(options.corpus) if isinstance(item, Article)]
-    with tempfile.TemporaryDirectory() as folder:
-        store = Store(options.db or Path(folder, "store.db"))
-        if not len(store):
-            store.add(varied(articles, options.size))
-        print(f"| With {len(store):,} fact-checks | Median | Slowest |\n|---|---|---|")
-        links(store, options.queries)
-        searches(store.path, articles, options.queries)
+    store = Store(options.store)
+    print(f"| With {len(store):,} fact-checks | Median | Slowest |\n|---|---|---|")
+    links(store, options.queries)
+    searches(store.path, articles_in(options.corpus), options.queries)
 
 
 if __name__ == "__main__":

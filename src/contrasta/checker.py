@@ -42,7 +42,10 @@ class Checker:
             model = load_model(Path(model) if model else None, quick=quick, threads=threads)
         if matcher is None and not quick:
             matcher = open_matcher(
-                Path(db) if db else None, google=google, by_span=model.reads_matches
+                Path(db) if db else None,
+                google=google,
+                by_span=model.reads_matches,
+                threads=threads,
             )
         self.model = model
         self._quick = quick

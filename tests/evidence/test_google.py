@@ -10,7 +10,7 @@ from contrasta import Checker
 from contrasta.document import Article, Document, Question, Span
 from contrasta.errors import ContrastaError
 from contrasta.evidence import google, open_matcher
-from contrasta.evidence.phase import Evidence
+from contrasta.evidence.phase import Matcher
 from contrasta.writers import render
 
 KEY = "not-a-real-key"
@@ -79,7 +79,7 @@ def test_a_later_page_reaches_the_verdict_and_not_the_store(service, checker, st
     client, _ = service(
         lambda asked: (200, claims("Falso") if "pageToken" in asked else {"nextPageToken": "2"})
     )
-    report = Checker(checker.model, matcher=Evidence(store, client)).check(TEXT)
+    report = Checker(checker.model, matcher=Matcher(store, client)).check(TEXT)
     assert [match.fact_check.url for match in report.matches] == ["https://l.example/Falso"]
     assert (report.verdict.label, store.path.exists()) == ("likely_fake", False)
     assert report.matches[0].fact_check.publisher == "l.example"
@@ -140,7 +140,7 @@ def test_a_failure_is_in_the_report_and_the_key_is_not(
 ):
     caplog.set_level(logging.DEBUG)
     client, requests = service(lambda _: answer)
-    check = Checker(checker.model, matcher=Evidence(store, client)).check
+    check = Checker(checker.model, matcher=Matcher(store, client)).check
     report = render(check(TEXT), "json", "en")
     assert words in report
     assert KEY not in report + caplog.text

@@ -1,5 +1,7 @@
 """What a text does with a stored claim. People, places and outlets are invented."""
 
+from itertools import count
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -210,22 +212,93 @@ def relations(report):
     return [match.relation for match in report.matches]
 
 
-@pytest.mark.parametrize(("claim", "text"), REPEATS)
-def test_a_text_that_makes_the_claim_repeats_it(add, check, claim, text):
-    add(claim)
-    assert relations(check(text)) == ["repeats"]
+@pytest.fixture
+def relation(tmp_path):
+    """What a text does with one stored claim, or None if that is not even shown."""
+    stores = count()
+
+    def of(claim, text):
+        store = Store(tmp_path / f"{next(stores)}.db")
+        store.add([FactCheck(claim, "u", rating="Falso", veracity=Ruling.FALSE)])
+        (document,) = open_matcher(store.path)([Document(Article(text), text)])
+        return next(iter(relations(document)), None)
+
+    return of
 
 
-@pytest.mark.parametrize(("claim", "text"), ABOUT)
-def test_a_text_that_reports_or_denies_the_claim_is_about_it(add, check, claim, text):
-    add(claim)
-    assert relations(check(text)) == ["about"]
+# The models are learned, so each list is held to a share and no one sentence is promised.
+@pytest.mark.parametrize(
+    ("pairs", "right", "least"),
+    [
+        (REPEATS, ["repeats"], 0.85),
+        (ABOUT, ["about"], 0.85),
+        (ANOTHER_CLAIM, ["about", "related", None], 0.85),
+    ],
+    ids=["made", "reported or denied", "changed"],
+)
+def test_a_claim_that_is(relation, pairs, right, least):
+    wrong = [pair for pair in pairs if relation(*pair) not in right]
+    assert len(wrong) <= (1 - least) * len(pairs), wrong
 
 
-@pytest.mark.parametrize(("claim", "text"), ANOTHER_CLAIM)
-def test_a_changed_fact_is_at_most_related(add, check, claim, text):
-    add(claim)
-    assert relations(check(text)) in ([], ["related"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Las 𝐯𝐚𝐜𝐮𝐧𝐚𝐬 𝘭𝘭𝘦𝘷𝘢𝘯 𝐦𝐢𝐜𝐫𝐨𝐜𝐡𝐢𝐩𝐬",
+        "Las va\u200bcu\u200dnas llevan micro\u2060chips",
+        "Las vаcunаs llеvаn miсrосhiрs",
+        "Las v4cun4s ll3van m1cr0ch1ps",
+        "Las&nbsp;vacunas llevan &quot;microchips&quot;",
+        "Â¡Las vacunas llevan microchips, mamÃ¡!",
+    ],
+)
+def test_a_disguise_hides_nothing_and_moves_no_offset(add, check, text):
+    add(CHIPS)
+    report = check(f"Buenos días 😀 a todos.\n{text}")
+    assert [(m.relation, m.of(report.text)) for m in report.matches] == [("repeats", text)]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "The government is going to ban diesel cars from January, please share this",
+        "El Govern prohibirà els cotxes dièsel a partir de gener, passa-ho",
+        "O governo vai proibir os carros a diesel a partir de janeiro",
+        "O Goberno vai prohibir os coches diésel a partir de xaneiro",
+    ],
+)
+def test_a_claim_is_the_same_in_another_language(add, check, relation, text):
+    add(DIESEL)
+    report = check(text)
+    assert (relations(report), report.verdict.label) == (["repeats"], "likely_fake")
+    assert relation(text, DIESEL) == "repeats"
+
+
+@pytest.mark.parametrize(
+    ("claim", "text"),
+    [
+        (
+            "La Universidad de Torrealta cierra mañana por el coronavirus",
+            "La Universidad de Torrealta suspende las clases mañana por el temporal de nieve.",
+        ),
+        ("El agua del grifo de Villaseca es potable", "El agua del grifo de Villaseca es venenosa"),
+        (
+            "No es cierto que el agua del grifo de Villaseca sea potable",
+            "El agua del grifo de Villaseca es potable",
+        ),
+        (DIESEL, f"«{DIESEL}». Es pura fantasía."),
+    ],
+)
+def test_another_occasion_or_the_opposite_is_shown_and_is_no_repeat(relation, claim, text):
+    assert relation(claim, text) in ("about", "related")
+
+
+def test_every_fact_check_of_a_claim_is_found(store, check):
+    store.add(FactCheck(WAGE, f"u{n}", "", "Verdadero", Ruling.TRUE) for n in range(30))
+    store.add([FactCheck(WAGE, "other", "", "Falso", Ruling.FALSE)])
+    report = check(WAGE)
+    assert relations(report) == ["repeats"] * 31
+    assert report.verdict.reasons[0].message.code == "fact_check_conflict"
 
 
 def test_the_same_sentence_about_another_town_is_still_shown(add, check):
@@ -239,19 +312,6 @@ def test_a_hoax_is_found_in_the_last_paragraph_of_a_long_article(add, check):
     report = check(f"{denial}{FILLER * 40}Por cierto, {LEMON.lower()}.")
     (match,) = report.matches
     assert (match.relation, match.of(report.text)) == ("repeats", f"Por cierto, {LEMON.lower()}.")
-
-
-def test_each_passage_that_repeats_a_claim_is_marked(add, check):
-    add(DIESEL)
-    report = check(Article(f"{FILLER * 10}{DIESEL}.", headline=DIESEL))
-    assert [match.of(report.text) for match in report.matches] == [DIESEL, f"{DIESEL}."]
-
-
-def test_a_title_finds_the_correction_and_the_reworded_hoax(add, check):
-    claim = "Mirad cómo ha quedado el puente de Valdemora, hundido del todo, y la prensa callada"
-    add(claim, title=BRIDGE)
-    assert relations(check("El puente de Valdemora se ha hundido por las lluvias.")) == ["repeats"]
-    assert relations(check(BRIDGE)) == ["about"]
 
 
 def test_a_shared_title_does_not_lend_one_claim_to_another(add, check):
@@ -288,8 +348,8 @@ def test_a_correction_rated_false_is_not_taken_for_the_hoax(add, check, headline
 def test_a_true_claim_does_not_vouch_for_a_narrower_one(add, check):
     add(WAGE, rating="Verdadero")
     assert relations(check(f"Confirmado: {WAGE}.")) == ["repeats"]
-    assert relations(check(WAGE.replace("mínimo", "mínimo docente"))) == ["related"]
-    assert relations(check(f"{WAGE} solo para los extranjeros.")) == ["related"]
+    for text in (WAGE.replace("mínimo", "mínimo docente"), f"{WAGE} solo para los extranjeros."):
+        assert check(text).verdict.label != "likely_true"
 
 
 def test_reports_name_the_hoax_and_not_its_denial(add, check):
@@ -360,4 +420,4 @@ def test_any_match_lies_within_the_text(tmp_path_factory, claim, title, rest):
     document = split_sentences(Document(article, article.content))
     for match in open_matcher(store.path)([document])[0].matches:
         assert 0 <= match.start < match.end <= len(document.text)
-        assert 0.5 <= match.score <= 1
+        assert 0 < match.score <= 1

@@ -103,3 +103,26 @@ def test_a_model_trained_on_english_assesses_english(tmp_path):
     texts = [sound.format("park"), hoax.format("park"), "El puente cierra por obras el lunes."]
     labels = [report.verdict.label for report in Checker(model).check_many(texts)]
     assert labels == ["no_red_flags", "likely_fake", "not_assessed"]
+
+
+def test_the_matchers_export_compares_as_torch_does_once_it_has_learned(backbone, tmp_path):
+    from contrasta.lab.matcher import finetuning
+    from contrasta.lab.matcher.labelled import Pair
+    from contrasta.matching.network import ACTS, Act, Network, together
+
+    torch.manual_seed(0)
+    network = finetuning.Tuned(Recipe(backbone, 2, 1, 1e-3, 8, frozen_layers=1))
+    claim, other = "abrió un puente.", "z z z."
+    pairs = [Pair(claim, claim, Act.ASSERTS), Pair(claim, other, Act.UNRELATED)]
+    optimiser = torch.optim.Adam([p for p in network.parameters() if p.requires_grad], 0.01)
+    for _ in range(25):
+        optimiser.zero_grad()
+        network.pair_loss(pairs).backward()
+        optimiser.step()
+    finetuning.export(network, TEXTS, tmp_path)
+    for pair in pairs:
+        _, mean = network.states([together(network.tokenizer, pair.claim, pair.text)])
+        expected = network.head(mean)[0, ACTS].log_softmax(0).detach().numpy()
+        found = Network(tmp_path).compare(pair.claim, pair.text)
+        assert found.argmax() == pair.act
+        np.testing.assert_allclose(found, expected, atol=0.3)

@@ -1,6 +1,7 @@
-"""The commands that make and study the shipped model: build-model and ablate."""
+"""The commands that make and study the shipped models."""
 
 import argparse
+import json
 from pathlib import Path
 from typing import Any
 
@@ -14,19 +15,22 @@ def register(commands: Any) -> None:
             "data",
             type=Path,
             metavar="DATA",
-            help="the corpora's folder; what it lacks is downloaded",
+            help="the corpora's folder",
         )
         parser.set_defaults(run=lambda options: run_lab(name, run, options))
         return parser
 
     build = add("build-model", _build, "train and measure the shipped model from public corpora")
-    build.add_argument("-o", "--output", type=Path, required=True, metavar="DIR")
-    build.add_argument(
-        "--work", type=Path, metavar="DIR", help="for checkpoints (default: DATA/checkpoints)"
-    )
-    build.add_argument(
-        "--encoder-from", type=Path, metavar="DIR", help="reuse this model's encoder"
-    )
+    matcher = add("build-matcher", _build_matcher, "train the models that match fact-checks")
+    for parser, reused in ((build, "encoder"), (matcher, "network")):
+        parser.add_argument("-o", "--output", type=Path, required=True, metavar="DIR")
+        parser.add_argument(
+            "--work", type=Path, metavar="DIR", help="for checkpoints (default: DATA/checkpoints)"
+        )
+        parser.add_argument(
+            f"--{reused}-from", type=Path, metavar="DIR", help=f"reuse this model's {reused}"
+        )
+    add("measure-matcher", _measure_matcher, "measure the shipped matcher on its frozen sets")
     add("ablate", _ablate, "measure what each ingredient adds to the shipped verdict")
 
 
@@ -35,6 +39,19 @@ def _build(options: argparse.Namespace) -> None:
 
     work = options.work or options.data / "checkpoints"
     build(options.data, options.output, work, options.encoder_from)
+
+
+def _build_matcher(options: argparse.Namespace) -> None:
+    from contrasta.lab.matcher.build import build
+
+    work = options.work or options.data / "checkpoints"
+    build(options.data, options.output, work, options.network_from)
+
+
+def _measure_matcher(options: argparse.Namespace) -> None:
+    from contrasta.lab.matcher.measures import measure
+
+    print(json.dumps(measure(options.data), indent=2))
 
 
 def _ablate(options: argparse.Namespace) -> None:

@@ -3,13 +3,11 @@
 import hashlib
 import re
 import zlib
-from itertools import combinations, pairwise
+from itertools import pairwise
 
 import numpy as np
 
 from contrasta.desk.database import Transaction
-from contrasta.matching.negation import NEGATOR, without_idioms
-from contrasta.structure.lexicon import DEBUNKING
 from contrasta.text.folding import LINK, fold
 
 SIMILARITY = 0.6
@@ -19,8 +17,6 @@ SIMILARITY = 0.6
 _BANDS, _ROWS = 16, 3
 _FACTORS = np.frombuffer(hashlib.shake_128(b"contrasta").digest(8 * _BANDS * _ROWS), "<u8") | 1
 _WORD = re.compile(r"[^\W_]+")
-_DENIAL = re.compile(rf"{DEBUNKING.pattern}|\b(?:fals[oa]|mentira|fake|desm(?:ien|int|ent)\w+)\b")
-_NEGATED = re.compile(rf"{NEGATOR.pattern}(?=((?: \w+){{2,4}}))")
 
 
 def words(text: str) -> list[str]:
@@ -59,21 +55,11 @@ def leave_group(db: Transaction, group: int) -> None:
 
 
 def _contradict(one: str, other: str) -> bool:
-    """Whether just one of two like texts cries hoax, or negates words that both of them have."""
-    a, b = (without_idioms(" ".join(words(LINK.sub(" ", text)))) for text in (one, other))
-    if set(_DENIAL.findall(a)) != set(_DENIAL.findall(b)):
-        return True
-    shared = set(pairwise(a.split())) & set(pairwise(b.split()))
-    return _negates_alone(a, b, shared) or _negates_alone(b, a, shared)
+    """Whether either of two like texts rebuts or questions what the other says."""
+    from contrasta.matching.relations import asserts
 
-
-def _negates_alone(one: str, other: str, shared: set[tuple[str, str]]) -> bool:
-    """A copy may drop or add a word after its "no", so the other text's scopes are wider."""
-    answered = {
-        pair for scope in _NEGATED.findall(other) for pair in combinations(scope.split(), 2)
-    }
-    negated = {tuple(scope.split()[:2]) for scope in _NEGATED.findall(one)}
-    return bool(negated & shared - answered)
+    is_copy = words(LINK.sub(" ", one)) == words(LINK.sub(" ", other))
+    return not (is_copy or (asserts(one, other) and asserts(other, one)))
 
 
 def _pairs(text: str) -> set[int]:

@@ -10,7 +10,8 @@ from contrasta.desk.database import Transaction
 from contrasta.desk.items import Item, Status
 from contrasta.desk.service import BATCH, Desk, unmatched
 from contrasta.document import Document, FactCheck, Framing, Relation, Ruling
-from contrasta.evidence import Store, open_matcher
+from contrasta.evidence import Store
+from contrasta.evidence.phase import Matcher
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,7 +59,7 @@ def dismiss_alike(desk: Desk, item: Item) -> None:
         store = Store(Path(folder, "claim.db"))
         store.add([FactCheck(claim, "", veracity=Ruling.FALSE, framing=Framing.CLAIM)])
         (stored,) = store
-        matcher = open_matcher(store.path)
+        matcher = Matcher(store)
         for batch in _open_copies(desk, item):
             found = matcher([unmatched(copy.report) for copy in batch])
             with desk.database.writing() as db:

@@ -14,8 +14,8 @@ from contrasta.desk.fetching import public_client
 from contrasta.desk.refusal import Refusal
 from contrasta.document import Article, Document, Failure, Report
 from contrasta.errors import InputError
-from contrasta.evidence import open_matcher
 from contrasta.evidence.appearances import is_appearance
+from contrasta.evidence.phase import Matcher
 from contrasta.evidence.store import Store
 from contrasta.phases import Model
 from contrasta.readers import read
@@ -39,7 +39,7 @@ class Desk:
         speech_model: str = SPEECH_MODEL,
     ) -> None:
         self.store = Store(db)
-        self._matcher = open_matcher(self.store.path)
+        self._matcher = Matcher(self.store)
         self.checker = Checker(model, matcher=self._matcher)
         self.database = Database(self.store.path)
         self.new_client = new_client

@@ -9,10 +9,10 @@ from dataclasses import replace
 
 from contrasta.document import Document, Match, Passage, Relation
 from contrasta.evidence import store
+from contrasta.matching.relations import asserts
 from contrasta.readers.link_keys import link_key
 from contrasta.readers.links import is_url
-from contrasta.structure.lexicon import DEBUNKING
-from contrasta.text.folding import EMOJI, any_of, fold
+from contrasta.text.folding import EMOJI
 from contrasta.text.sentences import sentences_of
 
 _SCORE = 0.99
@@ -23,14 +23,6 @@ _LINK = re.compile(
     re.IGNORECASE,
 )
 _AFTER_A_LINK = ".,;:!?…'’*"
-_DOUBTS = any_of("""
-    verdad|verdader[oa]|ciert[oa]|real|fals[oa]|bulo|fake|mentira|fiable|confiable|creible|timo
-    estafa|sabeis algo|saben algo|(?:verific|comprob|confirm|cheque)\\w+
-""")
-_REQUESTS = any_of("""
-    si (?:esto |eso )?(?:es|sera) (?:verdad|ciert[oa]|real|fals[oa]|fiable|un bulo|fake)
-    (?:podeis|pueden|puedes|podrian|podriais) (?:verific|comprob|confirm|cheque)\\w+
-""")
 
 
 def with_links(connection: sqlite3.Connection, document: Document) -> Document:
@@ -69,7 +61,9 @@ def link_matches(connection: sqlite3.Connection, document: Document) -> list[Mat
     for number, fact_check in store.by_numbers(connection, sorted(shared)).items():
         place = shared[number]
         cites_it = link_key(fact_check.url) in places
-        is_about = cites_it or _questions_or_rebuts(_around(place, sentences))
+        is_about = cites_it or not _stands_behind(
+            fact_check.under_review, *_around(place, sentences)
+        )
         relation = Relation.ABOUT if is_about else Relation.REPEATS
         matches.append(Match(place.start, place.end, relation, _SCORE, fact_check))
     return matches
@@ -97,21 +91,13 @@ def _sentences(text: str, links: Sequence[Passage]) -> list[tuple[int, str]]:
     return [(sentence.start, sentence.of(prose)) for sentence in sentences_of(prose)]
 
 
-def _around(link: Passage, sentences: Sequence[tuple[int, str]]) -> list[str]:
+def _around(link: Passage, sentences: Sequence[tuple[int, str]]) -> tuple[str, str]:
     after = bisect_right(sentences, link.start, key=lambda sentence: sentence[0])
-    return [words for _, words in sentences[max(0, after - _NEIGHBOURS) : after + _NEIGHBOURS]]
+    sides = (sentences[max(0, after - _NEIGHBOURS) : after], sentences[after : after + _NEIGHBOURS])
+    before, following = (" ".join(words for _, words in side) for side in sides)
+    return before, following
 
 
-def _questions_or_rebuts(sentences: Sequence[str]) -> bool:
-    """A hoax asks rhetorical questions too, but it then goes on to assert something."""
-    questions = [fold(sentence) for sentence in sentences if "?" in sentence or "¿" in sentence]
-    return (
-        0 < len(questions) == len(sentences)
-        or any(map(_DOUBTS.search, questions))
-        or any(_REQUESTS.search(fold(sentence)) or _rebuts(sentence) for sentence in sentences)
-    )
-
-
-def _rebuts(sentence: str) -> bool:
-    # The call site for `contrasta.model.rebuttal.rebuts`.
-    return bool(DEBUNKING.search(fold(sentence)))
+def _stands_behind(claim: str, before: str, after: str) -> bool:
+    """The link stands for its claim, so the words around it are read as words around the claim."""
+    return not (before or after) or asserts(f"{before} {claim.rstrip('.')}. {after}", claim)

@@ -9,7 +9,9 @@ from pathlib import Path
 
 from contrasta.document import FactCheck, Ruling
 from contrasta.errors import StoreError
+from contrasta.evidence import search_keys
 from contrasta.evidence.edits import as_published, republished
+from contrasta.matching.keys import Keys
 from contrasta.readers.links import domain_of
 from contrasta.storage.fact_check_rows import (
     COLUMNS,
@@ -56,18 +58,20 @@ class Changes:
 
 
 @contextmanager
-def spooled(fact_checks: Iterable[FactCheck], source: str) -> Iterator[Path]:
+def spooled(fact_checks: Iterable[tuple[FactCheck, Keys]], source: str) -> Iterator[Path]:
     """A private, temporary database that holds the fact-checks as rows, ready for `merge`."""
     rows = (
-        to_row(check, source) | {"has_own_id": check.id != usual_id(check)} for check in fact_checks
+        to_row(check, source) | keys._asdict() | {"has_own_id": check.id != usual_id(check)}
+        for check, keys in fact_checks
     )
     with tempfile.TemporaryDirectory(prefix="contrasta-") as folder:
         path = Path(folder, "incoming.db")
         try:
             with closing(sqlite3.connect(path)) as spool, spool:
                 spool.execute("PRAGMA synchronous = OFF")
-                spool.execute(f"CREATE TABLE incoming ({_COLUMNS}, has_own_id, is_first, is_new)")
-                marks = f":{', :'.join(COLUMNS)}, :has_own_id, TRUE, FALSE"
+                names = (*COLUMNS, *Keys._fields, "has_own_id")
+                spool.execute(f"CREATE TABLE incoming ({', '.join(names)}, is_first, is_new)")
+                marks = f":{', :'.join(names)}, TRUE, FALSE"
                 spool.executemany(f"INSERT INTO incoming VALUES ({marks})", rows)
                 spool.execute(_MARK_REPEATS)
         except sqlite3.OperationalError as error:
@@ -87,6 +91,7 @@ def merge(connection: sqlite3.Connection, spool: Path) -> Changes:
     ).rowcount
     for row in connection.execute(f"SELECT {_FIELDS}, source FROM incoming WHERE NOT is_new"):
         _merge_one(connection, from_row(row), row[-1], changes)
+    search_keys.keep(connection, "incoming")
     return changes
 
 

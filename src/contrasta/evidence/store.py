@@ -10,9 +10,10 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Any, Literal, TypeVar
 
 from contrasta.document import FactCheck, Ruling
+from contrasta.evidence import search_keys
 from contrasta.evidence.merging import Changes, merge, spooled
 from contrasta.storage.fact_check_rows import (
     DESK,
@@ -34,6 +35,7 @@ Progress = Callable[[int, int | None], object]
 """Called with how much is done so far, and with the total if it is known."""
 Facet = Literal["veracity", "publisher", "language", "source"]
 
+_T = TypeVar("_T")
 _FIELDS = ", ".join(FIELDS)
 
 
@@ -131,14 +133,14 @@ class Store:
         """
         self.revision()  # A store that cannot be used is refused before any work is done.
         source = f"./{source}" if source == DESK else source
-        interpreted = completed(fact_checks, headlines=headlines)
+        interpreted = search_keys.with_keys(completed(fact_checks, headlines=headlines))
         with (
             spooled(_counted(interpreted, progress), source) as spool,
             connect(self.path, write=True) as connection,
         ):
             changes = merge(connection, spool)
-        # Committed, and the write lock is free: whatever is derived from the rows comes here.
-        return changes  # noqa: RET504
+        search_keys.fill(self.path)  # A merged record may have words from both of its versions.
+        return changes
 
     def remove(self, url: str, claim: str | None = None) -> int:
         """Remove one claim that a link reviews, or all, and say how many went.
@@ -228,7 +230,7 @@ def _where(connection: sqlite3.Connection, only: Filter) -> tuple[str, list[str]
     return " AND ".join(given) or "TRUE", list(given.values())
 
 
-def _counted(fact_checks: Iterable[FactCheck], progress: Progress) -> Iterator[FactCheck]:
+def _counted(fact_checks: Iterable[_T], progress: Progress) -> Iterator[_T]:
     for done, fact_check in enumerate(fact_checks, 1):
         progress(done, None)
         yield fact_check

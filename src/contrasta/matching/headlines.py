@@ -1,82 +1,36 @@
-"""Fact-checkers' headlines, which often stand in for a claim but seldom state one."""
+"""The claim that a fact-check reviews. Its words may state that claim, deny it, or do neither."""
 
-import re
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from itertools import islice
 
 from contrasta.document import FactCheck, Framing, Ruling
-from contrasta.matching.negation import NEGATOR, without_idioms
-from contrasta.structure.lexicon import DEBUNKING
-from contrasta.text.folding import any_of, fold
+from contrasta.matching.comparison import shipped
+from contrasta.matching.hoaxes import edited
+from contrasta.matching.network import Edit, Form, Gist
+from contrasta.model.runtime import mapper
+from contrasta.readers.links import domain_of
+from contrasta.text.disguises import unmask
+from contrasta.text.terms import words_of
 
-_NO = re.compile(r"\W*no\s?[,.:;]\s*")
-_DENIAL = re.compile(
-    r"\W*(?:(?:no es (?:cierto|verdad)|es (?:falso|mentira|un bulo)|no hay (?:ninguna )?"
-    r"(?:pruebas?|evidencias?)(?: \w+)? de) que|el bulo (?:que (?:dice|afirma|asegura) que|de que"
-    r"|del?|sobre|que)\b|(?:falso|bulo):)\s*"
-)
-_QUOTED = r"""«[^»]*»|“[^”]*”|"[^"]*"|‘[^’]*’|\B'[^']*'\B"""
-_QUOTED_OR_BREAK = re.compile(rf'{_QUOTED}|(?P<break>[:;] |(?<=[\w»”"]{{4}})\. |, se trata)')
-# The negation of the main verb is not that of "por no llevar" or "menores no acompañados".
-_QUOTED_OR_NEGATOR = re.compile(
-    rf"{_QUOTED}|(?<!que )(?P<main>{NEGATOR.pattern})(?! \w+(?:[aei]r|[ai]dos|adas)\b)"
-)
-_QUOTED_OR_WORD = re.compile(
-    rf"{_QUOTED}|(?P<another_denial>,? (?:y (?:no|tampoco)|ni tampoco|sino) .*)|\b\w+\b"
-)
-_FIRST_OF_TWO = re.compile(r" ni\b(?=.{1,80} ni )")
-_AFFIRMED = {
-    "ni": "y",
-    "ningun": "un",
-    "ninguna": "una",
-    "ninguno": "uno",
-    "nadie": "alguien",
-    "nada": "algo",
-    "nunca": "",
-    "jamas": "",
+BATCH = 1000
+
+_CLAIM, _CORRECTION, _EITHER = Framing.CLAIM, Framing.CORRECTION, Framing.AMBIGUOUS
+# "El puente no se ha hundido" is a correction among headlines, and a hoax among hoaxes.
+# By whether the list is one of headlines (None if it does not show), and the row is rated:
+# how an assertion, a negation and a refutation are taken.
+_READINGS = {
+    (True, False): (_EITHER, _CORRECTION, _CORRECTION),
+    (True, True): (_CLAIM, _EITHER, _CORRECTION),
+    (False, False): (_CLAIM, _CLAIM, _EITHER),
+    (False, True): (_CLAIM, _CLAIM, _EITHER),
+    (None, False): (_CLAIM, _EITHER, _CORRECTION),
+    (None, True): (_CLAIM, _CLAIM, _EITHER),
 }
-_CALLED_FALSE = re.compile(r"\b(?:es|son) (?:una? )?(?:fals[oa]s?|bulo|montaje|timo)\W*$")
-_EXPLAINER = any_of("""
-    que|como|por que|quien|cuidado|ojo|maldita|lo que sabemos|preguntas|claves|consejos
-    (?:\\w+ ){0,3}(?:bulos|desinformaciones|mentiras|falsedades|teorias|timos)
-    (?:el|la|los|las) (?:\\w+ )?(?:fals|enganos)[oa]s?
-""")
-_WARNING = re.compile(rf"{DEBUNKING.pattern}|\b(?:timos?|phishing|desinforma\w+|se viraliza)\b")
-_ENDS_IN_A_RULING = re.compile(r"[:;] (?:es |se trata de )?(?:un |el )?(?:bulo|falso|montaje)\b")
-
-
-def denied_claim(headline: str) -> str | None:
-    """The hoax in a headline that opens by denying it.
-
-    "No, el puente no se ha hundido: es un montaje" gives "el puente se ha hundido".
-    """
-    folded = without_idioms(fold(headline))
-    no = _NO.match(folded)
-    denial = _DENIAL.match(folded, no.end() if no else 0)
-    if not (opening := denial or no):
-        return None
-    start = opening.end()
-    breaks = (mark for mark in _QUOTED_OR_BREAK.finditer(folded, start) if mark["break"])
-    end = next((mark.start() for mark in breaks), len(headline))
-    return headline[start:end] if denial else _affirmed(headline[start:end], folded[start:end])
-
-
-def _affirmed(clause: str, folded: str) -> str | None:
-    """A clause without its negation, or without the "es falso" that ends it."""
-    main = next((mark for mark in _QUOTED_OR_NEGATOR.finditer(folded) if mark["main"]), None)
-    cut = main or NEGATOR.search(folded) or _CALLED_FALSE.search(folded)
-    if not cut:
-        return None
-    opposite = "" if cut[0] == "ni" else _AFFIRMED.get(cut[0], "")
-    rest = _QUOTED_OR_WORD.sub(_affirm, _FIRST_OF_TWO.sub("", clause[cut.end() :], count=1))
-    return " ".join(f"{clause[: cut.start()]}{opposite}{rest}".split())
-
-
-def _affirm(found: re.Match[str]) -> str:
-    """Spanish doubles its negations, so "no hay ningún aviso" must become "hay un aviso"."""
-    if found["another_denial"]:
-        return ""
-    return _AFFIRMED.get(fold(found[0]), found[0])
+_FEWEST_VOTES = 4
+_MAJORITY = 2 / 3
+_FEWEST_WORDS = 2
 
 
 def interpret(
@@ -84,28 +38,55 @@ def interpret(
 ) -> Iterator[FactCheck]:
     """Work out the claim that each fact-check reviews, unless its framing is already known.
 
-    `headlines` says whether the words are a publisher's headlines, where the caller knows.
+    `headlines` says whether their words are a publisher's headlines. Where that is not known, give
+    the rows of one list together: how the others are worded tells how to take a doubtful one.
     """
-    return (check if check.framing else _interpreted(check) for check in fact_checks)
+    stream, each = iter(fact_checks), mapper(None)
+    votes: dict[str | None, Counter[bool]] = defaultdict(Counter)
+    while batch := list(islice(stream, BATCH)):
+        unknown = [
+            check for check in batch if not check.framing and check.veracity is not Ruling.TRUE
+        ]
+        claims = [unmask(check.claim) for check in unknown]
+        gists = (
+            dict(zip(claims, each(shipped().network.read, claims), strict=True)) if claims else {}
+        )
+        for check, claim in zip(unknown, claims, strict=True):
+            if (form := _form(gists[claim])) is not Form.NEGATION:
+                for voters in (domain_of(check.url), None):
+                    votes[voters][form is not Form.ASSERTION] += 1
+        for check in batch:
+            if check.framing or check.veracity is Ruling.TRUE:
+                yield check if check.framing else replace(check, framing=_CLAIM)
+            else:
+                signs = (headlines, _majority(votes[domain_of(check.url)]), _majority(votes[None]))
+                among_headlines = next((sign for sign in signs if sign is not None), None)
+                yield _interpreted(check, gists[unmask(check.claim)], among_headlines)
 
 
-def _interpreted(fact_check: FactCheck) -> FactCheck:
-    if fact_check.veracity is Ruling.TRUE:
-        return replace(fact_check, framing=Framing.CLAIM)
-    if hoax := denied_claim(fact_check.claim):
-        unrated = not fact_check.rating and fact_check.veracity is Ruling.UNRATED
-        veracity = Ruling.FALSE if unrated else fact_check.veracity
-        return replace(fact_check, framing=Framing.CORRECTION, hoax=hoax, veracity=veracity)
-    folded = fold(fact_check.claim)
-    corrects = _NO.match(folded) or _ENDS_IN_A_RULING.search(folded)
-    if corrects or (not fact_check.rating and is_commentary(fact_check.claim)):
-        return replace(fact_check, framing=Framing.COMMENTARY)
-    return replace(fact_check, framing=Framing.CLAIM)
+def _form(gist: Gist) -> Form:
+    return Form(int(gist.forms.argmax()))
 
 
-def is_commentary(headline: str) -> bool:
-    """Whether a headline speaks as a fact-checker does, and not as a hoax."""
-    folded = fold(headline).lstrip("¡")
-    return folded.startswith(("¿", "si, ")) or bool(
-        _EXPLAINER.match(folded) or _NO.match(folded) or _WARNING.search(folded)
-    )
+def _majority(votes: Counter[bool]) -> bool | None:
+    if votes.total() < _FEWEST_VOTES:
+        return None
+    side, count = votes.most_common(1)[0]
+    return side if count >= _MAJORITY * votes.total() else None
+
+
+def _interpreted(check: FactCheck, gist: Gist, among_headlines: bool | None) -> FactCheck:
+    form, is_rated = _form(gist), bool(check.rating)
+    if form is Form.COMMENTARY:
+        # A publisher who gives a rating gives it to a claim, however that is worded.
+        framing = _CLAIM if is_rated and not among_headlines else Framing.COMMENTARY
+    else:
+        framing = _CORRECTION if form is Form.RULING else _READINGS[among_headlines, is_rated][form]
+    if framing is not _CORRECTION:
+        return replace(check, framing=framing)
+    words = unmask(check.claim)
+    hoax = edited(words, map(Edit, gist.edits.argmax(axis=1).tolist()))
+    if len(words_of(hoax)) < _FEWEST_WORDS or hoax.rstrip(".") == words.rstrip("."):
+        return replace(check, framing=Framing.COMMENTARY)
+    veracity = check.veracity if is_rated or check.veracity is not Ruling.UNRATED else Ruling.FALSE
+    return replace(check, framing=framing, hoax=hoax, veracity=veracity)

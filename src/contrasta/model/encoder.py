@@ -1,9 +1,7 @@
 """Runs the span encoder with onnxruntime."""
 
-import os
 import re
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
@@ -11,6 +9,7 @@ from pathlib import Path
 import numpy as np
 from tokenizers import Tokenizer
 
+from contrasta.model.runtime import has_gpu, mapper, open_graph
 from contrasta.model.tagging import Floats, Ints, first_tokens, word_bounds
 
 TOKENIZER = "tokenizer.json"
@@ -20,7 +19,6 @@ WEIGHTS = "encoder.weights"
 """Both graphs read this one file."""
 ENCODER_FILES = (TOKENIZER, INT8_GRAPH, FLOAT_GRAPH, WEIGHTS)
 
-_GPU = "CUDAExecutionProvider"
 _GPU_BATCH_SIZE = 64
 _CACHED_SENTENCES = 2048
 _SPACE = re.compile(r"[^\S ]")
@@ -45,27 +43,11 @@ class Encoder:
     """
 
     def __init__(self, folder: Path, threads: int | None = None, gpu: bool | None = None) -> None:
-        # Unless told before it loads, onnxruntime reports its use to its maker.
-        os.environ["ORT_DISABLE_TELEMETRY"] = "1"
-        import onnxruntime
-
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = 1
-        # The export is fused already, and further fusing would slow it down.
-        options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_ENABLE_BASIC
-        options.enable_mem_pattern = False
-        options.log_severity_level = 3
-        onnxruntime.disable_telemetry_events()
-        providers = [name for name in onnxruntime.get_available_providers() if name == _GPU]
-        self._batched = bool(providers) if gpu is None else gpu
-        self._session = onnxruntime.InferenceSession(
-            folder / (FLOAT_GRAPH if self._batched else INT8_GRAPH),
-            options,
-            providers=[*(providers if self._batched else ()), "CPUExecutionProvider"],
-        )
+        self._batched = has_gpu() if gpu is None else gpu
+        graph = FLOAT_GRAPH if self._batched else INT8_GRAPH
+        self._session = open_graph(folder / graph, gpu=self._batched)
         self._tokenizer = Tokenizer.from_file(str(folder / TOKENIZER))
-        threads = threads or _usable_cores()
-        self._map = ThreadPoolExecutor(threads).map if threads > 1 else map
+        self._map = mapper(threads)
         self._read_one = lru_cache(_CACHED_SENTENCES)(lambda sentence: self._run([sentence])[0])
 
     def read(self, sentences: Sequence[str]) -> list[Tagged]:
@@ -104,9 +86,3 @@ def as_read(sentence: str) -> str:
         if len(calm) == len(sentence):
             return calm
     return sentence
-
-
-def _usable_cores() -> int:
-    if hasattr(os, "sched_getaffinity"):
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1

@@ -15,6 +15,8 @@ from contrasta.errors import ModelError
 FORMAT_VERSION = 2
 MANIFEST = "manifest.json"
 SHIPPED = Path(__file__).with_name("shipped")
+MATCHER = Path(__file__).with_name("matcher")
+"""The models that match fact-checks, which serve beside any model of style."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -18,7 +18,7 @@ from contrasta.text import numbers
 from contrasta.text.folding import LINK, fold
 
 RARITY_FILE = Path(__file__).with_name("rarity.json")
-"""Inverse sentence frequency of common keys, written by `contrasta.lab.matching`."""
+"""Inverse sentence frequency of common keys, written by `contrasta build-matcher`."""
 RAREST = 9.5
 _NUMBER_RARITY = 6.5
 TERM_IDS = 1 << 20
@@ -35,7 +35,7 @@ _FUNCTION_WORDS = """
 """
 _IGNORED = frozenset(_FUNCTION_WORDS.split())
 _TOKEN = re.compile(
-    r"ee\.? ?uu\b|estados\sunidos|covid[- ]?19|sars-cov-2|por\sciento|[€%]"
+    r"ee\.? ?uu\b|covid[- ]?19|sars-cov-2|por\sciento|[€%]"
     rf"|{numbers.FIGURE}|[^\W\d_]+"
 )
 _SIGNS = {"€": "euros", "%": "por ciento"}
@@ -46,9 +46,8 @@ _HUMP = re.compile(r"(?<=[a-záéíóúñ])(?=[A-ZÁÉÍÓÚÑ])")
 class Word(NamedTuple):
     start: int
     end: int
-    stem: str
     key: str
-    """The opening of the stem: coarse enough to join derived words and variant spellings."""
+    """The opening of its stem: coarse enough to join derived words and variant spellings."""
     weight: float
 
     @property
@@ -79,7 +78,7 @@ def words_of(text: str) -> list[Word]:
             else:
                 number = [word]
             figure = numbers.spell(number)
-            words.append(Word(start, end, figure, figure, weight_of(_NUMBER_RARITY)))
+            words.append(Word(start, end, figure, weight_of(_NUMBER_RARITY)))
     return words
 
 
@@ -105,13 +104,11 @@ def rarities() -> dict[str, float]:
 
 
 @lru_cache(maxsize=100_000)
-def _term(word: str) -> tuple[str, str, float]:
+def _term(word: str) -> tuple[str, float]:
     word = _SIGNS.get(word, word)
     plain = "".join(filter(str.isalnum, fold(unicodedata.normalize("NFKC", word)).lower()))
-    stem = _stem(plain or word)
-    stem = _synonyms().get(stem, stem)
-    key = stem[:_KEY_LENGTH]
-    return stem, key, weight_of(rarities().get(key, RAREST))
+    key = _stem(plain or word)[:_KEY_LENGTH]
+    return key, weight_of(rarities().get(key, RAREST))
 
 
 def _stem(word: str) -> str:
@@ -121,10 +118,3 @@ def _stem(word: str) -> str:
     stem: str = Stemmer.Stemmer("spanish", 0).stemWord(word)
     # Without their accents, the stemmer leaves "subira" and "subir" apart.
     return re.sub(r"(?<=\w{3})[aei]r$", "", stem)
-
-
-@cache
-def _synonyms() -> dict[str, str]:
-    lines = Path(__file__).with_name("synonyms.txt").read_text(encoding="utf-8").splitlines()
-    groups = (fold(line).split() for line in lines if not line.startswith("#"))
-    return {_stem(word): _stem(group[0]) for group in groups for word in group}

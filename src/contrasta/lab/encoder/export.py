@@ -1,6 +1,6 @@
-"""Writes a trained BERT-shaped tagger as ONNX, with fused operators and eight-bit weights."""
+"""Writes a trained BERT-shaped network as ONNX, with fused operators and eight-bit weights."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -26,13 +26,15 @@ def export(tagger: Tagger, texts: Sequence[str], folder: Path) -> None:
     tokenizer, kept = prune(tagger.tokenizer, texts)
     tokenizer.save(str(folder / TOKENIZER), pretty=False)
     for name, int8 in ((INT8_GRAPH, True), (FLOAT_GRAPH, False)):
-        graph = _Graph(int8)
-        with torch.no_grad():
-            outputs = _build(graph, tagger, kept)
-        graph.save(folder / name, outputs)
+        graph = Graph(int8)
+        states = graph.embedded(tagger.backbone.embeddings, kept)
+        states = graph.encoded(states, tagger.backbone.encoder.layer)
+        graph.save(folder / name, (graph.exact(states, tagger.head), states))
 
 
-class _Graph:
+class Graph:
+    """Its inputs are the token `ids`, each row's `lengths`, and any more for each token."""
+
     def __init__(self, int8: bool) -> None:
         self._int8 = int8
         self._nodes: list[onnx.NodeProto] = []
@@ -69,7 +71,35 @@ class _Graph:
         inputs = (self.apply("Add", x, skip), self.constant(norm.weight), self.constant(norm.bias))
         return self.apply("LayerNormalization", *inputs, epsilon=norm.eps)
 
-    def save(self, path: Path, names: Sequence[str]) -> None:
+    def exact(self, x: str, layer: nn.Linear) -> str:
+        """A linear layer that is small enough to keep its floats."""
+        product = self.apply("MatMul", x, self.constant(layer.weight.T.contiguous()))
+        return self.apply("Add", product, self.constant(layer.bias))
+
+    def embedded(self, embeddings: Any, kept: Sequence[int]) -> str:
+        table, scales = self.quantised(embeddings.word_embeddings.weight[list(kept)], 1, 127)
+        words = self.restored(
+            self.apply("Gather", table, "ids"), self.apply("Gather", scales, "ids")
+        )
+        places = embeddings.position_embeddings.weight + embeddings.token_type_embeddings.weight[0]
+        length = self.apply("Shape", "ids", start=1)
+        places = self.apply("Slice", self.constant(places), self.constant(np.array([0])), length)
+        return self.add_and_normalise(words, places, embeddings.LayerNorm)
+
+    def encoded(self, x: str, layers: Iterable[Any]) -> str:
+        for layer in layers:
+            own, mixer, output = layer.attention.self, layer.attention.output, layer.output
+            views = [self.linear(x, view) for view in (own.query, own.key, own.value)]
+            heads = own.num_attention_heads
+            attended = self.apply(
+                "MultiHeadAttention", *views, "", "lengths", num_heads=heads, domain=_FUSED
+            )
+            x = self.add_and_normalise(self.linear(attended, mixer.dense), x, mixer.LayerNorm)
+            wide = self.apply("Gelu", self.linear(x, layer.intermediate.dense), domain=_FUSED)
+            x = self.add_and_normalise(self.linear(wide, output.dense), x, output.LayerNorm)
+        return x
+
+    def save(self, path: Path, names: Sequence[str], more_inputs: Sequence[str] = ()) -> None:
         """Both graphs make the same constants in the same order, so they share the weights."""
         with path.with_name(WEIGHTS).open("wb") as weights:
             for tensor in self._constants:
@@ -78,7 +108,10 @@ class _Graph:
                     weights.write(tensor.raw_data + bytes(-len(tensor.raw_data) % 64))
                     tensor.ClearField("raw_data")
         inputs = [
-            helper.make_tensor_value_info("ids", TensorProto.INT64, ["batch", "tokens"]),
+            *(
+                helper.make_tensor_value_info(name, TensorProto.INT64, ["batch", "tokens"])
+                for name in ("ids", *more_inputs)
+            ),
             helper.make_tensor_value_info("lengths", TensorProto.INT32, ["batch"]),
         ]
         outputs = [helper.make_tensor_value_info(name, TensorProto.FLOAT, None) for name in names]
@@ -86,32 +119,3 @@ class _Graph:
         opsets = [helper.make_opsetid("", 17), helper.make_opsetid(_FUSED, 1)]
         model = helper.make_model(graph, opset_imports=opsets, ir_version=8)
         path.write_bytes(model.SerializeToString())
-
-
-def _build(graph: _Graph, tagger: Tagger, kept: Sequence[int]) -> tuple[str, str]:
-    """Add the network to the graph, and name its outputs: each token's scores and its state."""
-    embeddings = tagger.backbone.embeddings
-    table, scales = graph.quantised(embeddings.word_embeddings.weight[list(kept)], 1, 127)
-    words = graph.restored(
-        graph.apply("Gather", table, "ids"), graph.apply("Gather", scales, "ids")
-    )
-    places = embeddings.position_embeddings.weight + embeddings.token_type_embeddings.weight[0]
-    length = graph.apply("Shape", "ids", start=1)
-    places = graph.apply("Slice", graph.constant(places), graph.constant(np.array([0])), length)
-    x = graph.add_and_normalise(words, places, embeddings.LayerNorm)
-
-    heads = tagger.backbone.config.num_attention_heads
-    for layer in tagger.backbone.encoder.layer:
-        own, mixer = layer.attention.self, layer.attention.output
-        views = [graph.linear(x, view) for view in (own.query, own.key, own.value)]
-        attended = graph.apply(
-            "MultiHeadAttention", *views, "", "lengths", num_heads=heads, domain=_FUSED
-        )
-        x = graph.add_and_normalise(graph.linear(attended, mixer.dense), x, mixer.LayerNorm)
-        wide = graph.apply("Gelu", graph.linear(x, layer.intermediate.dense), domain=_FUSED)
-        x = graph.add_and_normalise(
-            graph.linear(wide, layer.output.dense), x, layer.output.LayerNorm
-        )
-
-    scores = graph.apply("MatMul", x, graph.constant(tagger.head.weight.T.contiguous()))
-    return graph.apply("Add", scores, graph.constant(tagger.head.bias)), x

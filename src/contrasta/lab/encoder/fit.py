@@ -1,14 +1,15 @@
-"""The training loop of teacher and student alike, with a checkpoint after every epoch."""
+"""The training loop of every encoder, with a checkpoint after every epoch."""
 
 import random
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 import torch
 from safetensors.torch import load_file, save
-from torch import Tensor
+from torch import Tensor, nn
 from torch.nn import functional
 from tqdm import tqdm
 
@@ -18,6 +19,7 @@ from contrasta.lab.encoder.network import Recipe, Tagger
 from contrasta.model.tagging import TAG_COUNT
 
 Example = tuple[Tokens, Targets]
+Step = Callable[[], Tensor]
 
 _HEAD_RATE = 1e-3
 _WARM_UP = 0.06
@@ -32,12 +34,27 @@ def fit(
     seed: int = 0,
 ) -> None:
     """Train `tagger`. If `checkpoint` exists, go on from the epoch that it holds."""
-    trained = {name: p for name, p in tagger.named_parameters() if p.requires_grad}
+
+    def steps(rng: random.Random) -> list[Step]:
+        return [partial(_loss, tagger, b) for b in _batches(examples, recipe.batch_size, rng)]
+
+    optimise(tagger, steps, recipe, checkpoint, seed)
+
+
+def optimise(
+    network: nn.Module,
+    steps: Callable[[random.Random], list[Step]],
+    recipe: Recipe,
+    checkpoint: Path,
+    seed: int = 0,
+) -> None:
+    """`steps` gives an epoch's losses, which are taken in random order."""
+    trained = {name: p for name, p in network.named_parameters() if p.requires_grad}
     done = 0
     if checkpoint.exists():
         saved = load_file(checkpoint)
         done = int(saved.pop("epochs_done"))
-        tagger.load_state_dict(saved, strict=False)
+        network.load_state_dict(saved, strict=False)
     optimiser = torch.optim.AdamW(
         [
             {"params": [p for name, p in trained.items() if name.startswith("backbone")]},
@@ -47,14 +64,16 @@ def fit(
     )
     for epoch in range(done, recipe.epochs):
         torch.manual_seed(seed + epoch)
-        batches = _batches(examples, recipe.batch_size, random.Random(seed + epoch))
-        tagger.train()
-        for step, batch in enumerate(tqdm(batches, f"epoch {epoch + 1}/{recipe.epochs}")):
+        rng = random.Random(seed + epoch)
+        batches = steps(rng)
+        rng.shuffle(batches)
+        network.train()
+        for step, loss in enumerate(tqdm(batches, f"epoch {epoch + 1}/{recipe.epochs}")):
             progress = (epoch + (step + 0.5) / len(batches)) / recipe.epochs
             scale = min(progress / _WARM_UP, (1 - progress) / (1 - _WARM_UP))
             for group, rate in zip(optimiser.param_groups, (recipe.rate, _HEAD_RATE), strict=True):
                 group["lr"] = rate * scale
-            torch.autograd.backward(_loss(tagger, batch))
+            torch.autograd.backward(loss())
             torch.nn.utils.clip_grad_norm_(trained.values(), 1.0, foreach=True)
             optimiser.step()
             optimiser.zero_grad()
@@ -64,11 +83,9 @@ def fit(
 
 
 def _batches(examples: Sequence[Example], size: int, rng: random.Random) -> list[list[Example]]:
-    """Batches of similar length, so that little is padding, in random order."""
+    """Batches of similar length, so that little is padding."""
     ordered = sorted(examples, key=lambda example: len(example[0].ids) * rng.uniform(0.9, 1.1))
-    batches = [ordered[start : start + size] for start in range(0, len(ordered), size)]
-    rng.shuffle(batches)
-    return batches
+    return [ordered[start : start + size] for start in range(0, len(ordered), size)]
 
 
 def _loss(tagger: Tagger, batch: Sequence[Example]) -> Tensor:

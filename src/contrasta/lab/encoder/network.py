@@ -32,6 +32,11 @@ class Recipe:
     dropout: float = 0.1
 
 
+def mixed_precision() -> torch.autocast:
+    """Sixteen-bit floats are four times as fast where the processor has them, else slower."""
+    return torch.autocast("cpu", torch.bfloat16, torch.cpu._is_avx512_bf16_supported())
+
+
 class Tagger(nn.Module):
     def __init__(self, recipe: Recipe) -> None:
         super().__init__()
@@ -58,8 +63,7 @@ class Tagger(nn.Module):
         rows = [torch.from_numpy(tokens.ids) for tokens in batch]
         ids = pad_sequence(rows, batch_first=True, padding_value=self.backbone.config.pad_token_id)
         mask = pad_sequence([torch.ones_like(row) for row in rows], batch_first=True)
-        # Sixteen-bit floats are four times as fast where the processor has them, else slower.
-        with torch.autocast("cpu", torch.bfloat16, torch.cpu._is_avx512_bf16_supported()):
+        with mixed_precision():
             states: Tensor = self.backbone(input_ids=ids, attention_mask=mask).last_hidden_state
         firsts = np.concatenate([row * ids.shape[1] + t.firsts for row, t in enumerate(batch)])
         return states.flatten(0, 1)[torch.from_numpy(firsts)].float()

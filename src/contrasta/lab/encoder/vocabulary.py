@@ -48,11 +48,12 @@ def _likely_pieces(pieces: Sequence[tuple[str, float]], texts: Sequence[str]) ->
     def runs(word: str) -> list[str]:
         return [word[start : start + 4] for start in range(max(1, len(word) - 3))]
 
+    cased = any(text != text.lower() for text in texts)
     words = {"▁" + word for text in texts for word in text.lower().split()}
     seen = Counter(run for word in words for run in runs(word))
     likely = [
         i
         for i, (piece, _) in enumerate(pieces)
-        if all(seen[run] > 1 for run in runs(piece.lower()))
+        if all(seen[run] > 1 for run in runs(piece.lower() if cased else piece))
     ]
     return sorted(likely, key=lambda i: -pieces[i][1])

@@ -1,0 +1,131 @@
+"""The terms and vectors that fact-checks are found by, as the store keeps them.
+
+They are no part of its format: whatever is missing, or another model's, is worked out again.
+"""
+
+import secrets
+import sqlite3
+from collections.abc import Callable, Iterable, Iterator
+from functools import cache, partial
+from itertools import islice
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from contrasta.document import FactCheck
+from contrasta.matching.comparison import shipped
+from contrasta.matching.headlines import BATCH
+from contrasta.matching.keys import Keys, keys_of
+from contrasta.model.encoder import WEIGHTS
+from contrasta.model.folder import MATCHER, read_manifest
+from contrasta.model.runtime import mapper
+from contrasta.storage.fact_check_rows import FIELDS, from_row
+from contrasta.storage.file import connect
+
+if TYPE_CHECKING:
+    from contrasta.matching.index import Index
+
+_METHOD = 1
+"""Raise it when `keys_of` changes."""
+_COLUMNS = ", ".join(Keys._fields)
+_TABLES = (
+    "CREATE TABLE search_stamp (model TEXT NOT NULL, edition TEXT NOT NULL)",
+    f"""CREATE TABLE search_keys
+        (serial INTEGER PRIMARY KEY AUTOINCREMENT, number INTEGER UNIQUE, {_COLUMNS})""",
+    """CREATE TRIGGER search_keys_deleted AFTER DELETE ON fact_checks
+       BEGIN DELETE FROM search_keys WHERE number = old.number; END""",
+    """CREATE TRIGGER search_keys_outdated AFTER UPDATE ON fact_checks
+       WHEN (old.claim, old.hoax, old.title) != (new.claim, new.hoax, new.title)
+       BEGIN DELETE FROM search_keys WHERE number = old.number; END""",
+)
+# One row, which loads a large store several times as fast as a row for each fact-check.
+_SINCE = """
+    SELECT max(serial), group_concat(number), group_concat(wording),
+        group_concat(length(claim_terms) || ',' || length(title_terms)),
+        CAST(group_concat(claim_terms || title_terms, '') AS BLOB),
+        CAST(group_concat(vector, '') AS BLOB)
+    FROM search_keys WHERE serial > ?
+"""
+
+
+def with_keys(fact_checks: Iterable[FactCheck]) -> Iterator[tuple[FactCheck, Keys]]:
+    stream = iter(fact_checks)
+    while batch := list(islice(stream, BATCH)):
+        yield from zip(
+            batch, mapper(None)(partial(keys_of, network=shipped().network), batch), strict=True
+        )
+
+
+def edition(connection: sqlite3.Connection) -> str | None:
+    """What tells these keys from those of any other file or time. None if they are of no use."""
+    if not connection.execute("SELECT 1 FROM sqlite_schema WHERE name = 'search_stamp'").fetchone():
+        return None
+    row = connection.execute(
+        "SELECT edition FROM search_stamp WHERE model = ?", (_model(),)
+    ).fetchone()
+    return str(row[0]) if row else None
+
+
+def keep(connection: sqlite3.Connection, table: str) -> None:
+    """Take the keys from a table that has each beside the id and the words that it was made for."""
+    if not edition(connection):
+        for kind, name in connection.execute(
+            "SELECT type, name FROM sqlite_schema WHERE name GLOB 'search_*'"
+        ).fetchall():
+            connection.execute(f"DROP {kind} {name}")
+        for statement in _TABLES:
+            connection.execute(statement)
+        connection.execute(
+            "INSERT INTO search_stamp VALUES (?, ?)", (_model(), secrets.token_hex(8))
+        )
+    connection.execute(
+        f"""INSERT OR IGNORE INTO search_keys (number, {_COLUMNS})
+            SELECT number, {_COLUMNS}
+            FROM {table} JOIN fact_checks USING (id, claim, hoax, title)"""
+    )
+
+
+def lacking(connection: sqlite3.Connection, limit: int = -1) -> dict[int, FactCheck]:
+    """The fact-checks that have no keys, by number."""
+    keyed = "SELECT number FROM search_keys" if edition(connection) else "SELECT 0"
+    rows = connection.execute(
+        f"""SELECT {", ".join(FIELDS)}, number FROM fact_checks WHERE number IN
+            (SELECT number FROM fact_checks WHERE number NOT IN ({keyed}) LIMIT ?)""",
+        (limit,),
+    )
+    return {row[-1]: from_row(row) for row in rows}
+
+
+def fill(path: Path, progress: Callable[[int], object] = lambda count: None) -> None:
+    """Store the keys that are lacking, in short transactions."""
+    while True:
+        with connect(path) as connection:
+            fact_checks = lacking(connection, BATCH).values()
+        if not fact_checks:
+            return
+        rows = [(c.id, c.claim, c.hoax, c.title, *keys) for c, keys in with_keys(fact_checks)]
+        with connect(path, write=True) as connection:
+            connection.execute("PRAGMA temp_store = MEMORY")
+            connection.execute(f"CREATE TEMP TABLE fresh (id, claim, hoax, title, {_COLUMNS})")
+            connection.executemany(
+                f"INSERT INTO fresh VALUES ({', '.join('?' * len(rows[0]))})", rows
+            )
+            keep(connection, "fresh")
+        progress(len(rows))
+
+
+def since(connection: sqlite3.Connection, serial: int) -> "tuple[Index, int] | None":
+    """The keys that were stored after a serial number, and the last of theirs."""
+    from contrasta.matching.index import Index  # SciPy is slow to load.
+
+    last, *columns, terms, vectors = connection.execute(_SINCE, (serial,)).fetchone()
+    if last is None:
+        return None
+    numbers, wordings, sizes = (np.fromstring(column, np.int64, sep=",") for column in columns)
+    return Index(numbers, wordings, sizes, terms or b"", vectors), last
+
+
+@cache
+def _model() -> str:
+    return f"{_METHOD} {read_manifest(MATCHER).checksums[WEIGHTS]}"

@@ -1,0 +1,1 @@
+"""Trains and measures the models that match texts with fact-checks."""

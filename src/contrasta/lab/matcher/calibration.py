@@ -1,0 +1,140 @@
+"""Fits the small models that lie over the network, on claims that the network never saw."""
+
+import json
+import random
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from statistics import fmean
+
+import numpy as np
+from sklearn.neural_network import MLPClassifier
+
+from contrasta.lab.matcher import labelled
+from contrasta.lab.matcher.labelled import Pair, is_for_calibration
+from contrasta.lab.matcher.lessons import SAME_CLAIM, Lessons, is_learnable_review
+from contrasta.lab.matcher.material import Material, digest, is_frozen
+from contrasta.matching.comparison import WEIGHTS, Comparison, Features, Models
+from contrasta.matching.network import Act
+from contrasta.matching.passages import Subject
+from contrasta.model.runtime import mapper
+from contrasta.text.disguises import unmask
+
+_PUBLIC_ACTS = {
+    "repeats": Act.ASSERTS,
+    "about": Act.DENIES,
+    "same_topic": Act.SAME_TOPIC,
+    "unrelated": Act.UNRELATED,
+}
+_RETOLD_ACTS = {"debunk": Act.DENIES, "question": Act.QUESTIONS, "innocent": Act.SAME_TOPIC}
+_STANCE_ALONE = ("network_asserts", "rebuttal", "rebuttal_throughout", "rebuttal_nearby")
+_STANCE = (*_STANCE_ALONE, "text_length", "in_order", "verbatim", "identical", "alone")
+_WEIGHTS = {"written": 0.5, "copies": 0.7, "retold": 2.0, "own posts": 2.0, "whole reviews": 2.0}
+_HIDDEN, _SEEDS, _PENALTY = 8, 3, 5.0
+_BURIED = 80
+
+
+@dataclass(frozen=True, slots=True)
+class Case:
+    pair: Pair
+    cheap: Features
+    judged: Features
+
+
+def calibration_pairs(material: Material) -> Iterator[Pair]:
+    rng = random.Random(0)
+    real = labelled.real_pairs(material, whole=True)
+    # A post's own claim was given by its fact-checker, who also saw its picture.
+    posts = material.by_claim("posts", frozen=False)
+    own = {(digest(row["text"]), digest(row["claim"])) for row in posts}
+    yield from (Pair(r["claim"], r["text"], Act.ASSERTS, "own posts", r["claim"]) for r in posts)
+    for pair in real:
+        is_unseen = is_for_calibration(pair.words) or pair.corpus == "posts"
+        if (
+            is_unseen
+            and pair.corpus != "reviews"
+            and (digest(pair.text), digest(pair.words)) not in own
+        ):
+            yield pair
+    written = [p for case in labelled.written_cases() for p in case if is_for_calibration(p.claim)]
+    yield from written
+    yield from Lessons(material, for_calibration=True).copies(rng)
+    for pair in rng.sample([p for p in written if p.act is Act.ASSERTS], _BURIED):
+        article = rng.choice(material.texts["articles"])
+        cut = article.find(". ", len(article) // 3) + 1
+        text = f"{article[:cut]}\n{pair.text}\n{article[cut:]}"
+        yield Pair(pair.claim, text, pair.act, "buried", pair.words)
+    for row in material.by_claim("pairs", frozen=False):
+        yield Pair(row["claim"], row["text"], _PUBLIC_ACTS[row["relation"]], "pairs", row["claim"])
+    for row in material.by_claim("reviews", frozen=False):
+        if not is_learnable_review(row["claim"]):
+            yield Pair(row["claim"], row["text"], Act.DENIES, "whole reviews", row["claim"])
+    headed = [a for a in material.articles if a.document.article.headline and not is_frozen(a.text)]
+    for example in rng.sample([a for a in headed if a.fake], _BURIED):
+        title = example.document.article.headline
+        yield Pair(title, example.text, Act.ASSERTS, "whole fakes", title)
+    headlines = {
+        h.words: h for h in labelled.real_headlines(material) if is_for_calibration(h.words)
+    }
+    for headline in headlines.values():
+        if headline.correction:
+            yield Pair(headline.hoax, headline.rebutted, Act.DENIES, "rebutted", headline.words)
+    for words, kind, text in labelled.retellings(material, frozen=False):
+        known = headlines.get(unmask(words))
+        claim = (known and known.hoax) or words
+        yield Pair(claim, text, _RETOLD_ACTS.get(kind, Act.ASSERTS), "retold", words)
+
+
+def cases(pairs: Sequence[Pair], models: Models) -> list[Case]:
+    def case(pair: Pair) -> Case | None:
+        if not (subject := Subject(pair.text)).lines:
+            return None
+        comparison = Comparison(subject, models)
+        found = comparison.candidate(pair.claim, models.network.read(unmask(pair.words)).vector)
+        return Case(pair, found.features, comparison.judged([found])[0])
+
+    return list(filter(None, mapper(None)(case, pairs)))
+
+
+def write_weights(found: Sequence[Case], folder: Path) -> None:
+    # An article's own headline says how it stands, but is too easy to find.
+    paired = [case for case in found if case.pair.corpus != "whole fakes"]
+    same = [case for case in found if case.pair.act in SAME_CLAIM]
+    about_sameness = [name for name in found[0].judged if name not in _STANCE_ALONE]
+    fitted = {
+        "likely": _fit(paired, list(found[0].cheap), SAME_CLAIM),
+        "same": _fit(paired, about_sameness, SAME_CLAIM),
+        "asserts": _fit(same, _STANCE, [Act.ASSERTS]),
+    }
+    (folder / WEIGHTS).write_text(
+        json.dumps(fitted, separators=(",", ":")) + "\n", encoding="utf-8"
+    )
+
+
+def _fit(found: Sequence[Case], names: Sequence[str], acts: Sequence[Act]) -> dict[str, object]:
+    """The mean of a few small networks, written as one that takes the features unscaled."""
+    rows = np.array([[case.judged[name] for name in names] for case in found], np.float64)
+    mean, spread = rows.mean(axis=0), rows.std(axis=0) + 0.1
+    labels = [case.pair.act in acts for case in found]
+    weights = [_WEIGHTS.get(case.pair.corpus, 1.0) for case in found]
+    models = [
+        MLPClassifier(
+            (_HIDDEN,),
+            "tanh",
+            solver="lbfgs",
+            alpha=_PENALTY,
+            tol=1e-3,
+            max_iter=2000,
+            random_state=seed,
+        ).fit((rows - mean) / spread, labels, weights)
+        for seed in range(_SEEDS)
+    ]
+    inputs = np.hstack([model.coefs_[0] for model in models]) / spread[:, None]
+    biases = np.hstack([model.intercepts_[0] for model in models]) - mean @ inputs
+    outputs = np.hstack([model.coefs_[1][:, 0] for model in models]) / _SEEDS
+    return {
+        "inputs": dict(zip(names, inputs.round(4).tolist(), strict=True)),
+        "biases": biases.round(4).tolist(),
+        "outputs": outputs.round(4).tolist(),
+        "bias": round(fmean(model.intercepts_[1][0] for model in models), 4),
+    }

@@ -1,0 +1,190 @@
+"""From a text and some fact-checks' claims to the probabilities of what it does with each."""
+
+import heapq
+import json
+import math
+import threading
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache, cached_property
+from pathlib import Path
+from statistics import fmean
+
+import numpy as np
+
+from contrasta.matching.likeness import differences, likeness
+from contrasta.matching.network import Act, Network
+from contrasta.matching.passages import Subject, terms_of
+from contrasta.model.folder import MATCHER, read_manifest
+from contrasta.model.rebuttal import Rebuttal
+from contrasta.model.runtime import mapper
+from contrasta.model.tagging import Floats
+
+WEIGHTS = "weights.json"
+
+_MESSAGE_LENGTH = 1400
+"""A text up to this long is searched by meaning all through, and a longer one in its opening."""
+_LOCATED_BY_WORDS = 0.3
+_CLOSE, _HOPE = 0.65, 0.15
+"""A cosine that few passages reach, and what a claim must get with it."""
+_CONTEXT_LENGTH = 520
+_LONG = 10
+"""Lines in a text that is an article."""
+
+_loading = threading.Lock()
+
+Features = Mapping[str, float]
+
+
+class Scorer:
+    """A probability from named features, through one small hidden layer."""
+
+    def __init__(
+        self,
+        inputs: Mapping[str, list[float]],
+        biases: list[float],
+        outputs: list[float],
+        bias: float,
+    ) -> None:
+        self._names = list(inputs)
+        self._inputs, self._biases = np.array(list(inputs.values())), np.array(biases)
+        self._outputs, self._bias = np.array(outputs), bias
+
+    def __call__(self, features: Features) -> float:
+        hidden = np.array([features[name] for name in self._names]) @ self._inputs + self._biases
+        return 0.5 * (1 + math.tanh((np.tanh(hidden) @ self._outputs + self._bias) / 2))
+
+
+class Models:
+    """A matcher's folder."""
+
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+        self.network = Network(folder)
+        self.rebuttal = Rebuttal.load(folder)
+
+    @cached_property
+    def fitted(self) -> dict[str, Scorer]:
+        """`likely` sorts candidates cheaply. `same` and `asserts` also hear the network."""
+        saved = json.loads((self._folder / WEIGHTS).read_bytes())
+        return {name: Scorer(**fields) for name, fields in saved.items()}
+
+
+def shipped() -> Models:
+    with _loading:
+        return _shipped()
+
+
+@cache
+def _shipped() -> Models:
+    read_manifest(MATCHER)
+    return Models(MATCHER)
+
+
+@dataclass(frozen=True, slots=True)
+class Candidate:
+    """A claim, and the lines of a text that come closest to it."""
+
+    claim: str
+    run: range
+    features: Features
+
+
+class Comparison:
+    """Compares one text with claims. The network reads only as much of the text as is needed."""
+
+    def __init__(self, subject: Subject, models: Models, threads: int | None = 1) -> None:
+        self.subject = subject
+        self.models = models
+        self._map = mapper(threads)
+        self._opening = subject.chunks[: None if subject.length <= _MESSAGE_LENGTH else 1]
+        self.vectors = np.array(list(self._map(self._vector, self._opening)))
+
+    def is_hopeless(self, claim: str) -> bool:
+        """Whether its words lie past the opening, and are too few to be worth reading on for."""
+        terms = terms_of(claim)
+        run, share = self.subject.closest(terms)
+        if share < _LOCATED_BY_WORDS or run.stop <= self._opening[-1].stop:
+            return False
+        return self.models.fitted["likely"](likeness(terms, self.subject, run, _CLOSE)) < _HOPE
+
+    def candidate(self, claim: str, vector: Floats) -> Candidate:
+        """Words find the passage where they can, and meaning where they cannot."""
+        terms, subject = terms_of(claim), self.subject
+        run, share = subject.closest(terms)
+        if share >= _LOCATED_BY_WORDS:
+            cosine = max(self._vector(chunk) @ vector for chunk in subject.chunks_in(run))
+        else:
+            cosines = self.vectors @ vector
+            run, cosine = self._opening[int(cosines.argmax())], cosines.max()
+        return Candidate(terms.text, run, likeness(terms, subject, run, float(cosine)))
+
+    def judged(self, candidates: Sequence[Candidate]) -> list[Features]:
+        """Each one's features, with what the network makes of the claim and its passage."""
+        contexts = [self.subject.words(self._context(found.run)) for found in candidates]
+        claims = (found.claim for found in candidates)
+        acts = self._map(self.models.network.compare, claims, contexts)
+        return [
+            {
+                **found.features,
+                **differences(terms_of(found.claim), self.subject.terms(found.run)),
+                **_act_features(own),
+                **self._rebuttal_features(found),
+            }
+            for found, own in zip(candidates, acts, strict=True)
+        ]
+
+    def _vector(self, chunk: range) -> Floats:
+        return self.models.network.read(self.subject.words(chunk)).vector
+
+    @cached_property
+    def _rebuttals(self) -> list[float]:
+        return [self.models.rebuttal.log_odds(line.terms.text) for line in self.subject.lines]
+
+    def _context(self, run: range) -> list[int]:
+        """A passage, the line that is likeliest to rebut it, and as many neighbours as fit."""
+        subject, rebuttals = self.subject, self._rebuttals
+        chosen = set(run)
+        others = (number for number in range(len(rebuttals)) if number not in run)
+        chosen.update(
+            n for n in heapq.nlargest(1, others, rebuttals.__getitem__) if rebuttals[n] > 0
+        )
+        for way in (
+            [run.stop],
+            [run.start - 1],
+            range(run.stop + 1, len(rebuttals)),
+            range(run.start - 2, -1, -1),
+        ):
+            for number in way:
+                if (
+                    not 0 <= number < len(rebuttals)
+                    or subject.length_of({*chosen, number}) > _CONTEXT_LENGTH
+                ):
+                    break
+                chosen.add(number)
+        return sorted(chosen)
+
+    def _rebuttal_features(self, found: Candidate) -> Features:
+        """A claim may be a denial itself, so only what goes beyond it counts as a rebuttal."""
+        own = max(0.0, self.models.rebuttal.log_odds(found.claim))
+        odds = [odds - own * (n in found.run) for n, odds in enumerate(self._rebuttals)]
+        return {
+            "alone": len(found.run) == len(odds),
+            "rebuttal": max(odds),
+            # How much a long text sounds, all through, like a fact-check.
+            "rebuttal_throughout": (fmean(odds) + 3) * min(len(odds) - 1, _LONG) / _LONG,
+            "rebuttal_nearby": max(odds[max(0, found.run.start - 1) : found.run.stop + 1]),
+        }
+
+
+def _act_features(acts: Floats) -> Features:
+    def either(some: Iterable[Act]) -> float:
+        return float(np.logaddexp.reduce(acts[list(some)]))
+
+    aside = (Act.DENIES, Act.QUESTIONS)
+    return {
+        "network_same": either((Act.ASSERTS, *aside)) - either((Act.SAME_TOPIC, Act.UNRELATED)),
+        "network_asserts": either([Act.ASSERTS]) - either(aside),
+        "network_aside": math.exp(either(aside)),
+        "network_unrelated": math.exp(acts[Act.UNRELATED]),
+    }

@@ -1,0 +1,47 @@
+"""What a fact-check is found by. All of it can be worked out again."""
+
+import hashlib
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from contrasta.document import FactCheck, Framing
+from contrasta.matching.network import Network
+from contrasta.model.tagging import Floats
+from contrasta.text.disguises import unmask
+from contrasta.text.terms import term_id, words_of
+
+_VECTOR_SCALE = 200
+
+
+class Keys(NamedTuple):
+    wording: int
+    """The same for fact-checks that review the same words."""
+    claim_terms: bytes
+    title_terms: bytes
+    vector: bytes
+
+
+def vector_of(check: FactCheck, network: Network) -> Floats:
+    """A correction's is that of its own words, which the network has just read for its hoax."""
+    words = check.claim if check.framing is Framing.CORRECTION else check.under_review
+    return network.read(unmask(words)).vector
+
+
+def wording_of(check: FactCheck) -> int:
+    return int.from_bytes(hashlib.blake2b(check.under_review.encode(), digest_size=7).digest())
+
+
+def keys_of(check: FactCheck, network: Network) -> Keys:
+    title = check.title or (check.claim if check.hoax else "")
+    vector = quantised(vector_of(check, network))
+    return Keys(wording_of(check), _packed(check.under_review), _packed(title), vector.tobytes())
+
+
+def _packed(text: str) -> bytes:
+    return np.array(sorted({term_id(word.key) for word in words_of(unmask(text))}), "<i4").tobytes()
+
+
+def quantised(vectors: Floats) -> NDArray[np.int8]:
+    return np.asarray(np.clip(np.rint(vectors * _VECTOR_SCALE), -127, 127), np.int8)

@@ -1,0 +1,135 @@
+"""The one network behind matching. It reads a text alone, or a claim and a passage together."""
+
+from dataclasses import dataclass
+from enum import IntEnum
+from functools import lru_cache
+from pathlib import Path
+
+import numpy as np
+from tokenizers import Tokenizer
+
+from contrasta.model.encoder import INT8_GRAPH, TOKENIZER
+from contrasta.model.runtime import open_graph
+from contrasta.model.tagging import Floats, Ints, first_tokens, word_bounds
+
+
+class Act(IntEnum):
+    """What a passage does with a claim."""
+
+    ASSERTS = 0
+    DENIES = 1
+    QUESTIONS = 2
+    """Or reports it, and takes no side."""
+    SAME_TOPIC = 3
+    UNRELATED = 4
+
+
+class Form(IntEnum):
+    """How the words of a fact-check are put."""
+
+    ASSERTION = 0
+    NEGATION = 1
+    """Such as "El puente no se ha hundido", which a hoax could say as well."""
+    REFUTATION = 2
+    """Such as "El vídeo es un montaje", which a hoax seldom says."""
+    RULING = 3
+    """Such as "No, el puente no se ha hundido", which only a fact-checker says."""
+    COMMENTARY = 4
+
+
+class Edit(IntEnum):
+    """What becomes of a correction's word in the hoax that it denies."""
+
+    KEEP = 0
+    DROP = 1
+    FLIP = 2
+    NEGATE = 3
+
+
+DIMENSIONS = 192
+# The network's outputs for each token. All but the edits are averaged over the text.
+VECTOR = slice(0, DIMENSIONS)
+ACTS = slice(VECTOR.stop, VECTOR.stop + len(Act))
+FORMS = slice(ACTS.stop, ACTS.stop + len(Form))
+EDITS = slice(FORMS.stop, FORMS.stop + len(Edit))
+
+MARKS = 5
+"""A token stands alone, or is in the claim or the passage and is or is not in the other too."""
+
+_TEXT_TOKENS, _CLAIM_TOKENS, _PASSAGE_TOKENS = 96, 56, 136
+_CHARACTERS_IN_A_TOKEN = 8
+_CACHED = 4096
+
+
+@dataclass(frozen=True, slots=True)
+class Tokens:
+    ids: Ints
+    marks: Ints
+    words: Ints
+    """The bounds of each word that was read."""
+    firsts: Ints
+    """The token that opens each of those words."""
+
+
+@dataclass(frozen=True, slots=True)
+class Gist:
+    """What the network makes of one text."""
+
+    vector: Floats
+    """Of length 1, and near those of texts on the same claim."""
+    forms: Floats
+    words: Ints
+    edits: Floats
+
+
+def alone(tokenizer: Tokenizer, text: str) -> Tokens:
+    text = _lower(text, _TEXT_TOKENS)
+    encoding = tokenizer.encode(text)
+    ids = np.array([*encoding.ids[:-1][:_TEXT_TOKENS], encoding.ids[-1]])
+    words = word_bounds(text)
+    firsts = first_tokens(words, encoding.offsets)
+    read = firsts < len(ids) - 1
+    return Tokens(ids, np.zeros_like(ids), words[read], firsts[read])
+
+
+def together(tokenizer: Tokenizer, claim: str, passage: str) -> Tokens:
+    opening, *first, closing = tokenizer.encode(_lower(claim, _CLAIM_TOKENS)).ids
+    second = tokenizer.encode(_lower(passage, 2 * _PASSAGE_TOKENS)).ids[1:-1]
+    if len(second) > _PASSAGE_TOKENS:  # A text's last words often say where it stands.
+        second[_PASSAGE_TOKENS * 3 // 4 : -_PASSAGE_TOKENS // 4] = []
+    one, other = [opening, *first[:_CLAIM_TOKENS], closing], [*second, closing]
+    marks = np.concatenate([1 + np.isin(one, other), 3 + np.isin(other, one)])
+    return Tokens(np.array(one + other), marks, word_bounds(""), np.zeros(0, np.int64))
+
+
+def _lower(text: str, tokens: int) -> str:
+    """Chats shout and drop capitals alike. Offsets stay the same."""
+    return text[: tokens * _CHARACTERS_IN_A_TOKEN].replace("İ", "I").lower()
+
+
+class Network:
+    """Each input runs by itself, so that its result never depends on its neighbours."""
+
+    def __init__(self, folder: Path) -> None:
+        self._session = open_graph(folder / INT8_GRAPH)
+        self._tokenizer = Tokenizer.from_file(str(folder / TOKENIZER))
+        self.read = lru_cache(_CACHED)(self._read)
+        self.compare = lru_cache(_CACHED)(self._compare)
+
+    def _read(self, text: str) -> Gist:
+        tokens = alone(self._tokenizer, text)
+        outputs = self._run(tokens)
+        mean = outputs.mean(axis=0)
+        vector = mean[VECTOR] / np.linalg.norm(mean[VECTOR])
+        return Gist(vector, mean[FORMS], tokens.words, outputs[tokens.firsts, EDITS])
+
+    def _compare(self, claim: str, passage: str) -> Floats:
+        """The log-probability of each `Act`."""
+        scores = self._run(together(self._tokenizer, claim, passage))[:, ACTS].mean(axis=0)
+        return np.asarray(scores - np.logaddexp.reduce(scores))
+
+    def _run(self, tokens: Tokens) -> Floats:
+        lengths = np.array([len(tokens.ids)], np.int32)
+        inputs = {"ids": tokens.ids[None], "marks": tokens.marks[None], "lengths": lengths}
+        outputs: Floats = self._session.run(None, inputs)[0][0]
+        return outputs

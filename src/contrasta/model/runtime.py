@@ -1,0 +1,58 @@
+"""onnxruntime, set up once for every network."""
+
+import os
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+_GPU = "CUDAExecutionProvider"
+
+
+def has_gpu() -> bool:
+    return _GPU in _library().get_available_providers()
+
+
+def open_graph(file: Path, *, gpu: bool = False) -> Any:
+    """A session that runs each call on one core. Threads can share it."""
+    onnxruntime = _library()
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = 1
+    # The export is fused already, and further fusing would slow it down.
+    options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_ENABLE_BASIC
+    options.enable_mem_pattern = False
+    options.log_severity_level = 3
+    providers = [_GPU] if gpu and has_gpu() else []
+    return onnxruntime.InferenceSession(
+        file, options, providers=[*providers, "CPUExecutionProvider"]
+    )
+
+
+@cache
+def _pool(threads: int, process: int) -> ThreadPoolExecutor:
+    """One for each process, since a fork has none of its parent's threads."""
+    return ThreadPoolExecutor(threads)
+
+
+def mapper(threads: int | None) -> Callable[..., Iterator[Any]]:
+    """`map`, on so many threads, by default one for each core."""
+    threads = threads or _usable_cores()
+    if threads == 1:
+        return map
+    return lambda work, *inputs: _pool(threads, os.getpid()).map(work, *inputs)
+
+
+def _library() -> Any:
+    # Unless told before it loads, onnxruntime reports its use to its maker.
+    os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+    import onnxruntime
+
+    onnxruntime.disable_telemetry_events()
+    return onnxruntime
+
+
+def _usable_cores() -> int:
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
