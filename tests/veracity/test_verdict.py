@@ -72,7 +72,9 @@ def test_style_abstains_on_what_is_unlike_any_validated_text(checker):
 
 
 @pytest.mark.parametrize("quick", [False, True])
-@pytest.mark.parametrize("denial", ["Es un bulo. ", "No es cierto lo que os cuentan: ", "Falso.\n", "No, "])
+@pytest.mark.parametrize(
+    "denial", ["Es un bulo. ", "No es cierto lo que os cuentan: ", "Falso.\n", "No, "]
+)
 def test_a_denial_in_front_does_not_clear_a_hoax(quick, denial):
     assert Checker(quick=quick).check(denial + CHAIN).verdict.label == "likely_fake"
 

@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from contrasta.structure.lexicon import ATTRIBUTION, DEBUNKING
+from contrasta.structure.lexicon import ATTRIBUTION
 from contrasta.text.folding import any_of, fold
 from contrasta.veracity.tokens import NUMBER, SHOUT
 
@@ -55,11 +55,6 @@ CUES = {
 }
 
 _ANY_CUE = re.compile("|".join(f"({cue.pattern.pattern})" for cue in CUES.values()))
-_DENIAL = re.compile(rf"^\W*(?:no|falso)[,:] |\bdesmi[en]|{DEBUNKING.pattern}")
-
-
-def denies(clause: str) -> bool:
-    return bool(_DENIAL.search(fold(clause)))
 
 
 def cue_of(symbol: str) -> int:

@@ -5,11 +5,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from contrasta.document import Document, Message, Passage, Reason, Verdict, VerdictLabel
+from contrasta.model.rebuttal import rebuts
 from contrasta.phases import Judge
 from contrasta.structure.quotes import find_quotes
 from contrasta.text.folding import blanked
 from contrasta.text.sentences import sentences_of
-from contrasta.veracity.cues import denies
 from contrasta.veracity.scale import abstaining, shift
 
 _CLAUSE = re.compile(r"(?<![^\n])\W{0,3}\w+,\s(?![^:]*\bn[oi]\b)|\S.*?(?::\s|$)", re.DOTALL)
@@ -47,7 +47,7 @@ def _rebuttals_in(document: Document) -> list[Passage]:
     sentences = document.sentences or sentences_of(document.text)
     narration = blanked(document.text, find_quotes(document.text, sentences))
     clauses = (clause for sentence in sentences for clause in _clauses(document.text, sentence))
-    return [clause for clause in clauses if denies(clause.of(narration))]
+    return [clause for clause in clauses if rebuts(clause.of(narration))]
 
 
 def _remainder(document: Document, rebuttals: list[Passage]) -> Document:
