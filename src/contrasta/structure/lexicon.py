@@ -1,4 +1,4 @@
-"""Spanish words that mark attribution, debunking and vagueness. Patterns match folded text."""
+"""Spanish words that mark attribution and endorsement. Patterns match folded text."""
 
 from contrasta.text.folding import any_of
 
@@ -6,15 +6,6 @@ ATTRIBUTION = any_of("""
     segun|de acuerdo con|dij(?:o|eron)|dicho|dice|sostuvo|sostiene|advirtio|advierte|anadio|anade
     (?:afirm|asegur|declar|explic|inform|senal|indic|anunci|confirm|detall)(?:o|a|an|aron|ado)
     (?:agreg|apunt|coment|destac|precis|subray|report|manifest|expres|aclar)(?:o|aron|ado)
-""")
-
-DEBUNKING = any_of("""
-    bulos?|patranas?|fake news|noticias? falsas?|desinformacion|montaje|infundi?[oa]\\w*
-    (?:es|son|era|resulto(?: ser)?) (?:\\w+mente )?(?:fals[oa]s?|mentira|enganos[oa]|un invento)
-    falsamente|erroneamente|se trata de una? (?:falsedad|mentira|engano)|nada mas lejos
-    no (?:es|son|era) (?:ciert[oa]s?|verdad|real(?:es)?)|sin (?:aportar )?(?:pruebas|fundamento)
-    no (?:hay|existen?) (?:ninguna )?(?:pruebas?|evidencias?|constancia)
-    carece de (?:base|fundamento)
 """)
 
 ENDORSEMENT = any_of("""

@@ -5,7 +5,8 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from contrasta.document import Passage, Quote, Sentence, Stance
-from contrasta.structure.lexicon import DEBUNKING, ENDORSEMENT
+from contrasta.model.rebuttal import rebuts
+from contrasta.structure.lexicon import ENDORSEMENT
 from contrasta.text.folding import blanked, fold
 
 _MIN_WORDS = 4
@@ -51,6 +52,6 @@ def _quoted_passages(text: str, sentences: Sequence[Sentence]) -> Iterator[Passa
 
 
 def _stance(comment: str) -> Stance:
-    if DEBUNKING.search(comment):
+    if rebuts(comment):
         return Stance.DISAGREES
     return Stance.AGREES if ENDORSEMENT.search(comment) else Stance.UNKNOWN
