@@ -449,3 +449,24 @@ def test_rows_in_are_articles_plus_errors(name, cells):
     rows = [(f"M-{number}", cell, "Texto") for number, cell in enumerate(cells)]
     found = articles(SAVERS[name]([("id", "mensaje", "tipo"), *rows]), name)
     assert [(item.id, getattr(item, "text", "")) for item in found] == [row[:2] for row in rows]
+
+
+@pytest.mark.parametrize("name", ["a.csv", "a.xlsx"])
+@pytest.mark.parametrize(
+    "beside", [(), ("7",), ("1/2/2026", "Ana"), ("1/2/2026", "Texto"), ("M-1", "Ana")]
+)
+def test_a_table_with_no_header_keeps_its_first_row(name, beside):
+    texts = ["Dicen que cierran el metro, el bus, el tren", "Suben la luz, el gas, el pan"]
+    rows = [(*beside, text) for text in texts]
+    content = saved(workbook(rows)) if name == "a.xlsx" else delimited(rows, delimiter=";").encode()
+    column = f"column {len(beside) + 1}"
+    [failure] = read_upload(content, name)
+    assert "no header" in failure.error and repr(column) in failure.error
+    assert [row.text for row in read_upload(content, name, text_column=column)] == texts
+
+
+def test_a_question_above_answers_is_a_header():
+    question = "¿Qué quieres que verifiquemos hoy?"
+    content = delimited([("Marca temporal", question), ("1/2/2026 9:30", "Cierran el metro")])
+    [failure] = read_upload(content.encode(), "a.csv")
+    assert repr(question) in failure.error

@@ -96,6 +96,8 @@ def missing_column(fields: Sequence[Field], names: Sequence[str]) -> str:
     remedy = f"pick one with {field.option} NAME" if field.option else f"name one {field.name!r}"
     if several:
         return f"several columns could hold the {field.name} ({listed}); {remedy}"
+    if field.option and all(name == unnamed(n) for n, name in enumerate(names, 1)):
+        return f"it seems to have no header, so its columns are {listed}; {remedy}"
     return f"no column is named {field.column or field.name!r}; the columns are {listed}; {remedy}"
 
 

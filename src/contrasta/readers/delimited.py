@@ -3,13 +3,19 @@
 import csv
 import io
 import re
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
 
 from contrasta.readers.columns import Field, Row, match_columns, name_columns
-from contrasta.readers.headers import HEADER_ROWS, Header, find_header, looks_like_table
+from contrasta.readers.headers import (
+    HEADER_ROWS,
+    Header,
+    find_header,
+    lacks_header,
+    looks_like_table,
+)
 from contrasta.readers.limits import MAX_DOCUMENT_SIZE, megabytes
 from contrasta.readers.source import Source
 
@@ -42,7 +48,8 @@ class _Layout(NamedTuple):
 
 def delimited_rows(source: Source, fields: Sequence[Field]) -> Iterator[Row]:
     source.require_text()
-    _, separator, (first, *top) = _find_layout(source, fields, HEADER_ROWS)
+    layout = _find_layout(source, fields, HEADER_ROWS)
+    _, separator, (first, *top) = _without_header(source, fields, layout) or layout
     header, names = first.cells, name_columns(first.cells)
     rows: Iterator[_Cells] = islice(_split(_lines(source), separator), first.number, None)
     columns = match_columns(tuple(fields), tuple(names))
@@ -54,7 +61,7 @@ def delimited_rows(source: Source, fields: Sequence[Field]) -> Iterator[Row]:
     with_mark = [f"\ufeff{name}" for name in header[:1]] + header[1:]
     for row in rows:
         cells, error = row.cells, row.error
-        if cells and cells in (header, with_mark):  # Where two exports were joined.
+        if any(cells) and cells in (header, with_mark):  # Where two exports were joined.
             continue
         if any(cell.strip() for cell in cells[len(names) :]):
             error = error or (
@@ -97,6 +104,31 @@ def _find_layout(source: Source, fields: Sequence[Field], depth: int) -> _Layout
     best = max(layouts, key=lambda layout: (layout.header, len(layout.rows[0].cells)))
     # In a table of one column, a spreadsheet does not quote the separators that it does not use.
     return best if len(best.rows[0].cells) > 1 else best._replace(separator=_NO_SEPARATOR)
+
+
+def _without_header(source: Source, fields: Sequence[Field], layout: _Layout) -> _Layout | None:
+    """If the table has no header, a layout with an empty one above its first row."""
+    lines = list(_sample(source))
+    separator, width = _steadiest_separator(lines)
+    top = list(islice(_split(iter(lines), separator), HEADER_ROWS))
+    judged = layout.rows if layout.header.has_required or width == 1 else top
+    if not lacks_header(fields, [row.cells for row in judged]):
+        return None
+    return _Layout(Header(False, 0, width), separator, [_Cells(0, 0, [""] * width), *top])
+
+
+def _steadiest_separator(lines: Sequence[str]) -> tuple[str, int]:
+    """The one that splits most rows alike, and into how many cells. In prose a space follows it."""
+    most, best = 0, (_NO_SEPARATOR, 1)
+    for separator in _SEPARATORS:
+        rows = islice(_split(iter(lines), separator), HEADER_ROWS)
+        filled = [row.cells for row in rows if row.cells]
+        widths = (len(cells) for cells in filled if len(cells) > 1)
+        unspaced = len(re.findall(f"[{separator}](?! )", "".join(lines[:HEADER_ROWS])))
+        for width, count in Counter(widths).most_common(1):
+            if count > max(most, len(filled) / 2) and 2 * unspaced >= count:
+                most, best = count, (separator, width)
+    return best
 
 
 def _lines(source: Source) -> Iterator[str]:

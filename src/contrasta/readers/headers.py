@@ -43,9 +43,22 @@ def _is_data(rows: Sequence[Sequence[str]], index: int, header: Header) -> bool:
     row, above = rows[index], [row for row in rows[:index] if row]
     as_wide = [other for other in above if len(other) >= len(row) and not other[0].endswith(":")]
     if not as_wide:
-        return bool(above) and header.fields_named < 2 and any(map(_FIGURE.fullmatch, row))
+        return bool(above) and header.fields_named < 2 and any(map(_is_figure, row))
     stands_out = header.fields_named > 1 or len(row) == 1 or not rows[index - 1]
     return not (stands_out and len(as_wide) <= _NOTES and all(map(_is_name, row)))
+
+
+def lacks_header(fields: Sequence[Field], rows: Sequence[Sequence[str]]) -> bool:
+    """Whether the likeliest header is data. In doubt it is, as a header is never checked."""
+    header, index = find_header(fields, rows)
+    if header.fields_named > 1 or (header.has_required and any(f.column for f in fields)):
+        return False
+    row, *below = [[cell.strip() for cell in row] for row in rows[index:]]
+    pairs = zip(row, next(filter(any, below), ()), strict=False)
+    if any(name and not _is_figure(name) and _is_figure(cell) for name, cell in pairs):
+        return False
+    signs = (any(map(is_prose, row)), any(map(_is_figure, row)))
+    return all(signs) if header.fields_named else any(signs)
 
 
 def looks_like_table(fields: Sequence[Field], rows: Sequence[Sequence[str]]) -> bool:
@@ -67,4 +80,8 @@ def is_prose(cell: object) -> bool:
 
 def _is_name(cell: str) -> bool:
     is_short = len(cell.split()) <= _WORDS_IN_A_NAME or cell.endswith("?")
-    return is_short and not _FIGURE.fullmatch(cell)
+    return is_short and not _is_figure(cell)
+
+
+def _is_figure(cell: str) -> bool:
+    return len(cell) <= LONGEST_NAME and bool(_FIGURE.fullmatch(cell))

@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
 
-from contrasta.readers.columns import Field, Row, missing_column, name_columns, unnamed
-from contrasta.readers.headers import HEADER_ROWS, find_header, is_prose
+from contrasta.readers.columns import Field, Row, candidates, missing_column, name_columns, unnamed
+from contrasta.readers.headers import HEADER_ROWS, find_header, is_prose, lacks_header
 from contrasta.readers.source import Source
 
 _LINES_OF_NOTES = 4
@@ -35,12 +35,15 @@ def sheet_rows(source: Source, fields: Sequence[Field], sheets: Iterable[Sheet])
         header, index = find_header(fields, texts)
         if not header.width:
             continue
-        names = name_columns(texts[index])
-        if renamed := not header.has_required and _renamed(last_read, names):
+        names, has_columns = name_columns(texts[index]), header.has_required
+        if lacks_header(fields, texts):
+            names, index = name_columns([""] * max(map(len, texts))), -1
+            has_columns = any(field.column and candidates(field, names) for field in fields)
+        if renamed := not has_columns and _renamed(last_read, names):
             source.skip(f"in {sheet.name}, {renamed[1]!r} was read as {renamed[0]!r}", 0)
             names = last_read
         top = [_row(sheet, names, *row) for row in sheet.top[index + 1 :]]
-        if header.has_required or renamed:
+        if has_columns or renamed:
             last_read = names
             yield from chain(top, (_row(sheet, names, *row) for row in sheet.rest))
         else:
