@@ -19,6 +19,9 @@ if TYPE_CHECKING:
 MAX_ARTICLE_LENGTH = 1_000_000
 """Characters in one article: about a 500-page book."""
 
+HIDDEN_LINKS = "hidden_links"
+"""The key in an article's `extra` for the addresses behind its words, with spaces between."""
+
 PICTURE_HASH = "picture_hash"
 """The key in `Article.extra` for the perceptual hash of the picture that it was read from."""
 

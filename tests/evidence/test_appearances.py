@@ -95,6 +95,12 @@ def test_the_page_at_the_link_repeats_the_claim(store, check):
     ]
 
 
+def test_a_link_behind_the_words_repeats_the_claim(store, check):
+    store.add([REVIEW])
+    report = check(Article("Mirad esto.", extra={"hidden_links": f"https://t.me/faro {LINK}"}))
+    assert [match.relation for match in report.matches] == ["repeats"]
+
+
 def test_the_index_follows_every_write(store, check, put):
     other = "https://otro.example/puente"
     store.add([replace(REVIEW, appearances=())])

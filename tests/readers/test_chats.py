@@ -284,10 +284,47 @@ def test_an_x_archive_gives_its_posts_and_direct_messages():
     talk = {"dmConversation": {"messages": [{"messageCreate": direct}, {"joinConversation": {}}]}}
     export = {
         "Your archive.html": "<html><body><p>Tu archivo de datos.</p></body></html>",
+        "data/README.txt": "This archive consists of JSON files.",
         "assets/emoji.png": b"\x89PNG\r\n",
         "data/tweets.js": f"window.YTD.tweets.part0 = {json.dumps([{'tweet': post}])}",
         "data/direct-messages.js": f"window.YTD.direct_messages.part0 = {json.dumps([talk])}",
     }
     got = uploaded(zipped(export), "x.zip")
-    assert got.texts[-2:] == [HOAX, "Pan & sal https://diario.example/a"]
-    assert (got.articles[-2].date, got.skipped, got.errors) == ("2026-03-12", 2, [])
+    assert got.texts == [HOAX, "Pan & sal https://diario.example/a"]
+    assert (got.articles[-2].date, got.skipped, got.errors) == ("2026-03-12", 4, [])
+
+
+def test_a_line_of_a_message_that_opens_with_a_date_is_not_lost():
+    plan = f"{HOAX}\n14/03/2026 10:00 - protesta en la plaza"
+    chat = f"13/3/26, 9:00 - Ana: {plan}\n14/3/26, 10:00 - reunión\n{NEWS}\n"
+    chat += "14/3/26, 11:00 - Ana salió\n14/3/26, 11:00 - Ana: <Fitxers multimèdia omesos>\n"
+    chat += "14/3/26, 11:00 - Ana: <Mensaje de voz de visualización única omitido>\n"
+    got = uploaded(chat, "chat.txt")
+    assert (got.texts, got.skipped) == ([plan, f"reunión\n{NEWS}"], 3)
+
+
+def test_telegram_keeps_where_a_message_came_from_and_the_links_behind_its_words():
+    link = "https://faro.example/puente"
+    runs = ["Mira ", {"type": "text_link", "text": "esto", "href": link}]
+    message = {"id": 1, "type": "message", "forwarded_from": "El Faro", "text": runs}
+    page = f"""<html><body><div class="history"><div class="message default" id="message1">
+        <div class="body"><div class="from_name">Ana</div><div class="forwarded body">
+        <div class="from_name">El Faro <span class="date details">12.03.2026</span></div>
+        <div class="text">Mira <a href="{link}">esto</a></div></div></div></div></div>"""
+    export = json.dumps({"type": "personal_chat", "messages": [message]})
+    for got in uploaded(export, "result.json"), uploaded(page, "messages.html"):
+        [article] = got.articles
+        assert article.text == "Mira esto"
+        assert article.extra == {"forwarded_from": "El Faro", "hidden_links": link}
+
+
+def test_what_meta_says_in_a_message_s_place_is_not_checked():
+    messages = [
+        {"content": "Ana envió un archivo adjunto.", "share": {"share_text": HOAX}},
+        {"content": "Reacted 👍 to your message "},
+        {"content": "Liked a message"},
+        {"content": f"Ana envió un archivo adjunto. {NEWS}"},
+    ]
+    export = {"participants": [], "messages": [{"sender_name": "Ana"} | m for m in messages]}
+    got = uploaded(json.dumps(export), "message_1.json")
+    assert (got.texts, got.skipped) == ([HOAX, messages[-1]["content"]], 2)

@@ -7,7 +7,7 @@ from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from contrasta.document import Document, Match, Passage, Relation
+from contrasta.document import HIDDEN_LINKS, Document, Match, Passage, Relation
 from contrasta.evidence import store
 from contrasta.matching.relations import asserts
 from contrasta.readers.link_keys import link_key
@@ -46,7 +46,9 @@ def link_matches(connection: sqlite3.Connection, document: Document) -> list[Mat
     text, links = document.text, list(_links(document.text))
     places = {link_key(link.of(text)): link for link in reversed(links)}
     # A fetched page's id is the address that was asked for, before any redirect.
-    for address in filter(is_url, (document.article.url, document.article.id) if text else ()):
+    article = document.article
+    addresses = (article.url, article.id, *article.extra.get(HIDDEN_LINKS, "").split())
+    for address in filter(is_url, addresses if text else ()):
         places.setdefault(link_key(address), Passage(0, len(text.split("\n", 1)[0])))
     places.pop("", None)
     if not places:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 
-from contrasta.document import Article, Failure
+from contrasta.document import HIDDEN_LINKS, Article, Failure
 from contrasta.errors import InputError
 from contrasta.readers.articles import read_file
 from contrasta.readers.context import File
@@ -26,6 +26,8 @@ class ChatMessage:
     chat: str = ""
     id: str = ""
     url: str = ""
+    forwarded_from: str = ""
+    hidden_links: Sequence[str] = ()
     attachments: Sequence[str] = ()
     """Paths from the folder of the chat's file."""
     kind: str = "with no text"
@@ -53,6 +55,7 @@ def read_chat(source: Source, messages: Iterable[ChatMessage]) -> Iterator[Found
                 text=hide_mentions(message.text),
                 sender=hide_sender(message.sender),
                 chat=hide_sender(message.chat),
+                forwarded_from=hide_sender(message.forwarded_from),
             )
         try:
             article = _article(message, name)
@@ -72,7 +75,12 @@ def read_chat(source: Source, messages: Iterable[ChatMessage]) -> Iterator[Found
 
 
 def _article(message: ChatMessage, name: str) -> Article:
-    extra = {"time": message.time, "chat": message.chat}
+    extra = {
+        "time": message.time,
+        "chat": message.chat,
+        "forwarded_from": message.forwarded_from,
+        HIDDEN_LINKS: " ".join(message.hidden_links),
+    }
     return Article(
         message.text,
         id=name,

@@ -16,6 +16,8 @@ _OF_A_CHAT = re.compile(
     rf".*(?:chat|conversa|whatsapp).*\.txt|result\.json|messages?_?\d*\.(?:html|json)|{_OF_X.pattern}",
     re.IGNORECASE,
 )
+_DESIGN = "of the export's own design"
+_X_VIEWER = "Your archive.html"
 _TELEGRAM = ("messages.html", "export_results.html", "result.json")
 
 
@@ -97,6 +99,8 @@ def why_left_out(name: str, is_folder: bool, has_sibling: Callable[[str], bool])
     if not is_folder:
         if name.endswith("_thumb.jpg"):
             return "thumbnail"
+        if name == _X_VIEWER or (name == "README.txt" and has_sibling("tweets.js")):
+            return _DESIGN
         if format_named(suffix := suffix_of(name)) or _OF_X.fullmatch(name):
             return ""
         return printable(suffix) or "with no extension"
@@ -105,5 +109,5 @@ def why_left_out(name: str, is_folder: bool, has_sibling: Callable[[str], bool])
     if page and any(has_sibling(page[1] + suffix) for suffix in PAGE.suffixes):
         return "saved page's folder"
     of_telegram = name in ("css", "js", "images", "stickers") and any(map(has_sibling, _TELEGRAM))
-    of_x = name == "assets" and has_sibling("Your archive.html")
-    return "of the export's own design" if of_telegram or of_x else ""
+    of_x = name == "assets" and has_sibling(_X_VIEWER)
+    return _DESIGN if of_telegram or of_x else ""

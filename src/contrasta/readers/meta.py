@@ -1,6 +1,8 @@
 """Chats of Messenger and Instagram, as Meta's "Download your information" gives them."""
 
+import re
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
 from contrasta.readers.chat import DELETED, STICKER, SYSTEM, ChatMessage, moment, read_chat
@@ -12,15 +14,25 @@ from contrasta.readers.pending import Found
 from contrasta.readers.source import Source
 
 _MEDIA = ("photos", "videos", "audio_files", "files", "media")
+# Meta's own words, which it puts where a message's go.
+_REACTION = re.compile(
+    r"(?:\S+ )?(?:liked a message|reacted \S+ to your message|reaccionó con \S+ a tu mensaje)\.?",
+    re.IGNORECASE,
+)
+_SENT = re.compile(
+    r"\A(?:\S+ ){0,4}(?:sent an attachment|(?:envió|enviaste|ha enviado|has enviado) "
+    r"un archivo adjunto)\.$",
+    re.IGNORECASE | re.MULTILINE,
+)
 
 
 def read_meta_json(source: Source) -> Iterator[Found]:
     values = values_at(source, ["messages.item"])
-    return read_chat(source, (_message(value) for _, value in values))
+    return read_chat(source, (_in_own_words(_message(value)) for _, value in values))
 
 
 def read_meta_page(source: Source) -> Iterator[Found]:
-    return read_chat(source, _in_page(source))
+    return read_chat(source, map(_in_own_words, _in_page(source)))
 
 
 def _message(value: Any) -> ChatMessage:
@@ -38,6 +50,12 @@ def _message(value: Any) -> ChatMessage:
         attachments=[_beside_the_chat(file) for file in files if file],
         kind=STICKER if "sticker" in value else "with no text",
     )
+
+
+def _in_own_words(message: ChatMessage) -> ChatMessage:
+    if _REACTION.fullmatch(message.text.strip()):
+        return ChatMessage(kind=SYSTEM)
+    return replace(message, text=_SENT.sub("", message.text))
 
 
 def _mended(text: str) -> str:

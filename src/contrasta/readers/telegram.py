@@ -8,7 +8,7 @@ from urllib.parse import unquote
 from contrasta.readers.chat import OMITTED, STICKER, SYSTEM, ChatMessage, read_chat
 from contrasta.readers.dates import parse_date
 from contrasta.readers.json_stream import text_at, values_at
-from contrasta.readers.markup import by_class, paragraphs, parse_html, text_of
+from contrasta.readers.markup import by_class, one_line, paragraphs, parse_html, text_of
 from contrasta.readers.pending import Found
 from contrasta.readers.source import Source
 
@@ -54,6 +54,8 @@ def _message(value: Any, chat: str, prefix: str) -> ChatMessage:
         _clock(when),
         chat,
         number and prefix + number,
+        forwarded_from=text_at(value, "forwarded_from"),
+        hidden_links=[link for run in runs if (link := text_at(run, "href"))],
         # In brackets, the export says why it left the file out.
         attachments=[file] if file and not file.startswith("(") else [],
         kind=STICKER
@@ -76,11 +78,16 @@ def _in_page(source: Source) -> Iterator[ChatMessage]:
             continue
         # A sender's second message in a row has no name, and a forwarded one has two.
         for name in message.xpath("*/*[@class='from_name']")[:1]:
-            sender = " ".join((name.text or "").split())
+            sender = one_line(name.text or "")
         when = "".join(date.get("title", "") for date in by_class(message, "date")[:1])
         media = by_class(message, "media_wrap")
         links = [link for wrap in media for link in wrap.xpath(".//a/@href") if ":" not in link]
         texts = by_class(message, "text") or by_class(message, "question")
+        anchors = [
+            anchor for text in texts for anchor in text.xpath(".//a[contains(@href, '://')]")
+        ]
+        hidden = [a.get("href") for a in anchors if text_of(a).lstrip("@") not in a.get("href")]
+        origins = message.xpath(".//*[@class='forwarded body']/*[@class='from_name']/text()[1]")
         yield ChatMessage(
             "\n".join(line for text in texts for line in paragraphs(text)),
             sender,
@@ -88,6 +95,8 @@ def _in_page(source: Source) -> Iterator[ChatMessage]:
             _clock(when),
             chat,
             number,
+            forwarded_from=one_line("".join(origins)),
+            hidden_links=hidden,
             attachments=[unquote(link) for link in links],
             kind=OMITTED if media else "with no text",
         )

@@ -48,18 +48,21 @@ _OF_THE_SYSTEM = re.compile(
 _DELETED = re.compile(
     r"(?:se eliminó|eliminaste) este mensaje|este mensaje (?:fue|ha sido) eliminado|null"
     r"|this message was deleted|you deleted this message|(?:esta )?mensagem (?:foi )?apagada"
+    r"|aquest missatge s['’]ha suprimit|has suprimit aquest missatge"
     r"|esperando (?:este|el) mensaje|waiting for this message"
     r"|(?:video)?llamada (?:de voz |de video )?perdida|missed (?:voice|video) call",
     re.IGNORECASE,
 )
 _LOCATION = re.compile(r"(?:ubicación|location|localização): https://maps\.\S+", re.IGNORECASE)
-_ABSENT = r"(?:omitid[oa]s?|omitted|omitió|ocult[oa]|ocultad[oa]|om[eè]s|omis|absente?|ausente)"
+_ABSENT = (
+    r"(?:omitid[oa]s?|omitted|omitió|ocult[oa]|ocultad[oa]|om[eè]s(?:os)?|omis|absente?|ausente)"
+)
 _MEDIUM = (
     r"(?:imagen?|imagem|v[ií]deo|[aá]udio|sticker|figurinha|gif|documento?|tarjeta de contacto"
     r"|contact card|nota de v[ií]deo|video note)"
 )
 _OMITTED = re.compile(
-    rf"(?:^|\u200e)(?:<[^<>\n]{{0,30}}\b{_ABSENT}\b[^<>\n]{{0,20}}>|{_MEDIUM} {_ABSENT})$",
+    rf"(?:^|\u200e)(?:<[^<>\n]{{0,60}}\b{_ABSENT}\b[^<>\n]{{0,20}}>|{_MEDIUM} {_ABSENT})$",
     re.IGNORECASE | re.MULTILINE,
 )
 _FILE = r"(?P<file>[^<>\n\u200e]{1,250}\.\w{2,5})"
@@ -180,7 +183,7 @@ def _messages(
     opened, size = None, 0
     body: list[str] = []
     for line in lines:
-        if found := stamp.match(line):
+        if (found := stamp.match(line)) and not (opened and _is_typed(found, opened)):
             yield from _finished(opened, "".join(body), order)
             opened, body, size = found, [line[found.end() :]], 0
         elif (size := size + len(line) + 50) > MAX_DOCUMENT_SIZE:
@@ -190,6 +193,12 @@ def _messages(
     yield from _finished(opened, "".join(body), order)
 
 
+def _is_typed(stamp: re.Match[str], before: re.Match[str]) -> bool:
+    """Whether a line with a date and no sender was typed: a phone writes all dates alike."""
+    forms = {(len(s["c"] or ""), bool(s["half"]), "," in s[0]) for s in (stamp, before)}
+    return len(forms) > 1 and not _SENDER.match(stamp.string, stamp.end())
+
+
 def _finished(stamp: re.Match[str] | None, body: str, order: str) -> Iterator[ChatMessage]:
     if stamp is None:
         if body.strip():
@@ -197,7 +206,8 @@ def _finished(stamp: re.Match[str] | None, body: str, order: str) -> Iterator[Ch
         return
     sent = _SENDER.match(body)
     if not sent or _RENAMING.search(sent["sender"]):
-        yield ChatMessage(kind=SYSTEM)
+        # The system says its piece in one line.
+        yield ChatMessage(body if not sent and "\n" in body.strip() else "", kind=SYSTEM)
         return
     yield replace(
         _content(body[sent.end() :].strip()),
