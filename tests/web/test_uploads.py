@@ -129,8 +129,15 @@ def test_a_picture_that_looks_the_same_with_other_words_is_another(
     client, upload, edit, monkeypatch
 ):
     said = iter([HOAX, NEWS, HOAX])
-    monkeypatch.setattr("contrasta.readers.picture.text_in", lambda *_: next(said))
+    monkeypatch.setattr("contrasta.readers.ocr.text_in", lambda *_: next(said))
     upload(saved(scenery(1)), "a.png")
     edit(item(client, 1), "PUT", "/review", rating="Falso", claim="Un cartel manipulado")
     upload(zipped({"b.png": saved(scenery(1)), "c.png": saved(scenery(1))}), "a.zip")
     assert [len(item(client, number)["report"]["matches"]) for number in (2, 3)] == [0, 1]
+
+
+def test_later_uploads_do_not_hide_the_errors_of_one(client, upload):
+    upload("id,texto\n1,\n", "rota.csv")
+    for number in range(4):
+        upload(NEWS, f"{number}.txt")
+    assert "rota.csv, line 2" in client.get("/").text

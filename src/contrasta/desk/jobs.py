@@ -86,8 +86,12 @@ def recent(db: Transaction, size: int, page: int = 1) -> list[Job]:
 
 
 def current(db: Transaction) -> list[Job]:
-    """The few jobs that the queue shows: those that run or ask, or have just ended."""
-    jobs = recent(db, 3)
+    """What the queue shows: a few jobs that run or have just ended, and any that ask or erred."""
+    jobs = [
+        job
+        for place, job in enumerate(recent(db, MAX_WAITING))
+        if place < 3 or job.question or job.errors
+    ]
     return [job for job in jobs if job.state == "running" or job.question or job.ended > now(-300)]
 
 
