@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from contrasta import Article, read
-from contrasta.readers import archive, limits, media
+from contrasta.readers import limits, media
 from tests.readers.samples import HOAX, NEWS, Outcome, drawn, mail, pdf, saved, uploaded, zipped
 
 
@@ -148,7 +148,8 @@ def test_an_archive_past_a_limit_is_refused(monkeypatch):
     for depth in range(9):
         content = zipped({"a.zip" if depth else "a.txt": content})
     assert "limit of 8" in uploaded(content, "a.zip").errors[0]
-    monkeypatch.setattr(archive, "MAX_ARCHIVE_FILES", 1)
+    monkeypatch.setattr("contrasta.readers.source.MAX_ARCHIVE_FILES", 1)
+    monkeypatch.setattr("zipfile.ZipFile._RealGetContents", None)  # Its index is never parsed.
     assert "limit of 1" in uploaded(zipped({"a.txt": "a", "b.txt": "b"}), "a.zip").errors[0]
 
 

@@ -3,8 +3,9 @@ import zlib
 from pathlib import Path
 
 import pytest
-from PIL import Image
+from PIL import Image, ImageChops, ImageStat
 
+from contrasta.readers import picture
 from contrasta.readers.screen import Line, arrange
 from tests.readers.samples import drawn, saved, scenery, uploaded, zipped
 
@@ -66,6 +67,19 @@ def test_too_many_pixels_are_refused_unopened():
         png = saved(drawn())
         content = png[:12] + header + struct.pack(">I", zlib.crc32(header)) + png[33:]
         assert "limit of 120,000,000" in uploaded(content, "a.png").errors[0]
+
+
+@pytest.mark.parametrize("format", ["PNG", "WEBP", "TIFF"])
+@pytest.mark.parametrize("mode", ["RGB", "RGBA", "P"])
+def test_a_huge_picture_is_shrunk_whole_and_upright(mode, format, monkeypatch):
+    exif = Image.Exif()
+    exif[0x0112] = 6
+    content = saved(scenery(1, (901, 1203)).convert(mode), format, exif=exif)
+    whole, _ = picture._opened(content)
+    monkeypatch.setattr(picture, "_PIXELS_KEPT", 100_000)
+    small, _ = picture._opened(content)
+    assert small.width > small.height and small.width * small.height <= 100_000
+    assert max(ImageStat.Stat(ImageChops.difference(whole.resize(small.size), small)).mean) < 4
 
 
 def screen(*lines):

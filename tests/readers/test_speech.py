@@ -63,6 +63,14 @@ def test_a_recording_past_the_limit_is_refused(wav, heard, monkeypatch):
     assert "longer than the limit" in uploaded(wav, "a.wav").errors[0] and not heard
 
 
+def test_a_recording_that_understates_its_length_is_refused(wav, heard, monkeypatch):
+    content = bytearray(recoded(wav, "flac", "flac"))
+    content[22:26] = (1).to_bytes(4)  # Its number of samples.
+    monkeypatch.setattr(speech, "MAX_MINUTES", 0.0001)
+    monkeypatch.setattr(speech.av, "AudioResampler", lambda *_: None)  # It is never reached.
+    assert "longer than the limit" in uploaded(bytes(content), "a.flac").errors[0]
+
+
 def test_a_playlist_opens_no_other_file(wav, heard, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "secreto.wav").write_bytes(wav)

@@ -14,9 +14,9 @@ from contrasta.errors import InputError
 from contrasta.readers.articles import read_unattached
 from contrasta.readers.context import Packed
 from contrasta.readers.files import chats_first, why_left_out
-from contrasta.readers.limits import MAX_ARCHIVE_FILES, MAX_ARCHIVE_SIZE, megabytes
+from contrasta.readers.limits import MAX_ARCHIVE_SIZE, megabytes
 from contrasta.readers.pending import Found
-from contrasta.readers.source import Source, check_ratio
+from contrasta.readers.source import Source, check_files, check_ratio
 
 _LOCKED, _UTF8 = 0x1, 0x800
 _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, ValueError, OSError)
@@ -79,8 +79,7 @@ def _within_limits(source: Source, files: list[zipfile.ZipInfo]) -> Packed:
     packed = source.context.packed or Packed(source.stream.seek(0, io.SEEK_END))
     packed.files += len(files)
     packed.unpacked += sum(info.file_size for info in files)
-    if packed.files > MAX_ARCHIVE_FILES:
-        raise source.error(f"it holds more files than the limit of {MAX_ARCHIVE_FILES:,}")
+    check_files(source.name, packed.files)
     if packed.unpacked > MAX_ARCHIVE_SIZE:
         raise source.error(f"it unpacks to over the limit of {megabytes(MAX_ARCHIVE_SIZE)}")
     check_ratio(source.name, packed.size, packed.unpacked)

@@ -57,6 +57,8 @@ def extract(found: Found, threads: int | None = None) -> Article | Failure:
         return sent_with(found.message, article) if found.message else article
     except ContrastaError as error:
         cause = str(error)
+    except MemoryError:
+        cause = "there is not enough memory to read it; make it smaller, or use fewer --workers"
     # One file that trips a library must not end a run of thousands.
     except Exception as error:
         cause = f"it could not be read ({type(error).__name__}: {error})"

@@ -6,14 +6,12 @@ from collections.abc import Iterator
 
 import numpy as np
 from pi_heif import register_heif_opener
-from PIL import Image, ImageOps
-from scipy.fft import dctn
+from PIL import ExifTags, Image, ImageOps
 
 from contrasta.document import PICTURE_HASH, Article
 from contrasta.errors import InputError
 from contrasta.readers.limits import MAX_MEDIA_SIZE, MAX_PIXELS
 from contrasta.readers.links import domain_of
-from contrasta.readers.ocr import text_in
 from contrasta.readers.source import Source
 
 # Pillow knows many more, and would hand one of them to Ghostscript.
@@ -21,6 +19,8 @@ _FORMATS = ("PNG", "JPEG", "WEBP", "HEIF", "AVIF", "GIF", "BMP", "TIFF")
 _PIXELS_KEPT = 12_000_000
 _PIXELS_SHOWN = 2_500_000
 _HASH_SIDE = 16
+_STRIP = 128
+_ORIENTATION = ExifTags.Base.Orientation
 
 register_heif_opener()
 
@@ -33,6 +33,8 @@ def read_picture(source: Source) -> Iterator[Article]:
         raise source.error(str(error)) from error
     if frames > 1:
         raise source.error(f"it is a TIFF of {frames:,} pages; save it as a PDF")
+    from contrasta.readers.ocr import text_in  # It takes seconds, which a refusal need not wait.
+
     text, fingerprint = text_in(image, source.options.threads), perceptual_hash(image)
     extra = {PICTURE_HASH: fingerprint} if fingerprint else {}
     yield Article(text, id=source.name, domain=domain_of(source.url), url=source.url, extra=extra)
@@ -48,6 +50,8 @@ def preview(content: bytes) -> bytes:
 
 def perceptual_hash(image: Image.Image) -> str:
     """pHash in 256 bits: which coarse frequencies are above their median. A blank has none."""
+    from scipy.fft import dctn
+
     small = image.convert("L").resize((4 * _HASH_SIDE,) * 2, Image.Resampling.LANCZOS)
     pixels = np.asarray(small, float)
     if pixels.std() < 2:
@@ -66,6 +70,7 @@ def _opened(content: bytes) -> tuple[Image.Image, int]:
                 raise InputError(too_large)
             frames = getattr(image, "n_frames", 1) if image.format == "TIFF" else 1
             image.draft("RGB", _size_within(image, _PIXELS_KEPT))
+            image = _reduced(image)
             ImageOps.exif_transpose(image, in_place=True)
             return _within(_opaque(image), _PIXELS_KEPT), frames
     except Image.DecompressionBombError as error:
@@ -74,9 +79,29 @@ def _opened(content: bytes) -> tuple[Image.Image, int]:
         raise InputError("the picture is damaged or cut short; ask for it again") from error
 
 
-def _opaque(image: Image.Image) -> Image.Image:
+def _reduced(image: Image.Image) -> Image.Image:
+    """A huge picture is shrunk a strip at a time, as each step on the whole would copy it."""
+    factor = int((image.width * image.height / _PIXELS_KEPT) ** 0.5)
+    if factor < 2:
+        return image
+    image.load()  # A TIFF is turned upright as it loads.
+    mode = "RGBA" if image.has_transparency_data else "RGB"
+    small = Image.new(mode, (-(-image.width // factor), -(-image.height // factor)))
+    for top in range(0, image.height, _STRIP * factor):
+        strip = image.crop((0, top, image.width, min(image.height, top + _STRIP * factor)))
+        small.paste(_in_bytes(strip).convert(mode).reduce(factor), (0, top // factor))
+    small.getexif()[_ORIENTATION] = image.getexif().get(_ORIENTATION, 1)
+    return small
+
+
+def _in_bytes(image: Image.Image) -> Image.Image:
     if image.mode.startswith("I;16"):
-        image = Image.fromarray((np.asarray(image) >> 8).astype(np.uint8))
+        return Image.fromarray((np.asarray(image) >> 8).astype(np.uint8))
+    return image
+
+
+def _opaque(image: Image.Image) -> Image.Image:
+    image = _in_bytes(image)
     if not image.has_transparency_data:
         return image if image.mode == "RGB" else image.convert("RGB")
     image = _within(image.convert("RGBA"), _PIXELS_KEPT)

@@ -12,6 +12,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path, PurePath
 from typing import Any, BinaryIO
 
@@ -20,6 +21,7 @@ from contrasta.errors import InputError
 from contrasta.readers.context import Context, File, Ledger, Options
 from contrasta.readers.decoding import Encoding, decode, is_binary
 from contrasta.readers.limits import (
+    MAX_ARCHIVE_FILES,
     MAX_DEPTH,
     MAX_DOCUMENT_SIZE,
     MAX_PACKING_RATIO,
@@ -137,6 +139,7 @@ class Source:
     def zip_file(self) -> zipfile.ZipFile:
         try:
             if not self._archives:
+                check_files(self.name, _files_listed(self.stream))
                 self._archives.append(zipfile.ZipFile(self.stream))
         except (zipfile.BadZipFile, NotImplementedError, ValueError, OSError) as error:
             raise self.error("the file is damaged or cut short") from error
@@ -212,6 +215,17 @@ def open_path(path: Path, name: str) -> BinaryIO:
         raise InputError(f"{name}: no such file or folder{hint}") from error
     except OSError as error:
         raise InputError(f"{name}: {error.strerror}") from error
+
+
+def _files_listed(archive: BinaryIO) -> int:
+    """About how many files a ZIP's index lists. Python takes ten times its size to parse it."""
+    archive.seek(max(0, archive.seek(0, os.SEEK_END) - MAX_DOCUMENT_SIZE))
+    return sum(part.count(b"PK\1\2") for part in iter(partial(archive.read, _HEAD_SIZE), b""))
+
+
+def check_files(name: str, files: int) -> None:
+    if files > MAX_ARCHIVE_FILES:
+        raise InputError(f"{name}: it holds more files than the limit of {MAX_ARCHIVE_FILES:,}")
 
 
 def check_ratio(name: str, packed: int, unpacked: int) -> None:

@@ -77,10 +77,11 @@ def _sound(source: Source) -> NDArray[np.int16]:
                 raise too_long
             resampler = av.AudioResampler("s16", "mono", _RATE)
             for frame in container.decode(audio=0):
+                # A header may understate the length, and one slow frame may last for hours.
+                if len(samples) / 2 / _RATE + frame.samples / frame.rate > MAX_MINUTES * 60:
+                    raise too_long
                 for mono in resampler.resample(frame):
                     samples += mono.to_ndarray().tobytes()
-                if len(samples) > 2 * MAX_MINUTES * 60 * _RATE:
-                    raise too_long
     except (av.FFmpegError, ValueError) as error:
         raise source.error("the recording is damaged or cut short; ask for it again") from error
     if not samples:
