@@ -470,3 +470,15 @@ def test_a_question_above_answers_is_a_header():
     content = delimited([("Marca temporal", question), ("1/2/2026 9:30", "Cierran el metro")])
     [failure] = read_upload(content.encode(), "a.csv")
     assert repr(question) in failure.error
+
+
+def test_a_message_with_a_comma_is_not_the_header_of_a_bare_list():
+    texts = ["¿Es verdad que cierran el metro?", "Eso dicen, el lunes", "No me lo creo"]
+    rows = read_upload("\n".join(texts).encode(), "a.csv", text_column="column 1")
+    assert [row.text for row in rows] == texts
+
+
+def test_a_title_is_not_the_header_of_a_table_with_none():
+    content = b"Avisos\n1;Cierran el metro, dicen, hoy\n2;Suben las pensiones otra vez\n"
+    title, *rows = read_upload(content, "a.csv", text_column="column 2")
+    assert "line 1" in title.error and rows[0].text == "Cierran el metro, dicen, hoy"

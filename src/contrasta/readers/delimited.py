@@ -111,8 +111,9 @@ def _without_header(source: Source, fields: Sequence[Field], layout: _Layout) ->
     lines = list(_sample(source))
     separator, width = _steadiest_separator(lines)
     top = list(islice(_split(iter(lines), separator), HEADER_ROWS))
-    judged = layout.rows if layout.header.has_required or width == 1 else top
-    if not lacks_header(fields, [row.cells for row in judged]):
+    rows = [row.cells for row in layout.rows]
+    is_sound = layout.header.has_required or (width == 1 and looks_like_table(fields, rows))
+    if not lacks_header(fields, rows if is_sound else [row.cells for row in top]):
         return None
     return _Layout(Header(False, 0, width), separator, [_Cells(0, 0, [""] * width), *top])
 

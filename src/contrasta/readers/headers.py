@@ -54,7 +54,10 @@ def lacks_header(fields: Sequence[Field], rows: Sequence[Sequence[str]]) -> bool
     if header.fields_named > 1 or (header.has_required and any(f.column for f in fields)):
         return False
     row, *below = [[cell.strip() for cell in row] for row in rows[index:]]
-    pairs = zip(row, next(filter(any, below), ()), strict=False)
+    under = next(filter(any, below), [])
+    if not header.fields_named and header.width == 1 < sum(map(bool, under)):
+        return True  # It is a title.
+    pairs = zip(row, under, strict=False)
     if any(name and not _is_figure(name) and _is_figure(cell) for name, cell in pairs):
         return False
     signs = (any(map(is_prose, row)), any(map(_is_figure, row)))
