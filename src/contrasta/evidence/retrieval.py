@@ -20,7 +20,7 @@ from contrasta.matching.passages import Subject
 from contrasta.matching.relations import Reviewed, matches
 from contrasta.storage.file import connect, is_writable
 
-_CANDIDATES = 8
+_FOR_A_MESSAGE, _FOR_A_STRETCH = 14, 6
 _MOST_INDEXES = 6
 _MOST_UNSTORED = 50
 """Fact-checks whose keys are worked out in each process, before it is worth storing them."""
@@ -52,7 +52,8 @@ class Retriever:
         found: tuple[Match, ...] = ()
         if subject.lines:
             comparison = Comparison(subject, shipped(), threads)
-            found = matches(comparison, _joined(self.nearest(comparison, _CANDIDATES), others))
+            top = _FOR_A_MESSAGE if subject.is_message else _FOR_A_STRETCH
+            found = matches(comparison, _joined(self.nearest(comparison, top), others))
         with connect(self._path) as connection:
             return with_pictures(
                 connection, with_links(connection, replace(document, matches=found))

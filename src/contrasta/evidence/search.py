@@ -11,7 +11,7 @@ from contrasta.matching.relations import ranked
 
 Results = list[tuple[FactCheck, float]]
 
-_FEWEST_CANDIDATES = 20
+_FEWEST_CANDIDATES = 40
 
 
 def search(

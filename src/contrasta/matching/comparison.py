@@ -4,17 +4,19 @@ import heapq
 import json
 import math
 import threading
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
 from pathlib import Path
 from statistics import fmean
+from typing import Any
 
 import numpy as np
 
 from contrasta.matching.likeness import differences, likeness
 from contrasta.matching.network import Act, Network
 from contrasta.matching.passages import Subject, terms_of
+from contrasta.matching.scorers import Features, Layered, Linear, chance
 from contrasta.model.folder import MATCHER, read_manifest
 from contrasta.model.rebuttal import Rebuttal
 from contrasta.model.runtime import mapper
@@ -22,37 +24,14 @@ from contrasta.model.tagging import Floats
 
 WEIGHTS = "weights.json"
 
-_MESSAGE_LENGTH = 1400
-"""A text up to this long is searched by meaning all through, and a longer one in its opening."""
 _LOCATED_BY_WORDS = 0.3
-_CLOSE, _HOPE = 0.65, 0.15
+_CLOSE, _HOPE = 0.65, 0.012
 """A cosine that few passages reach, and what a claim must get with it."""
 _CONTEXT_LENGTH = 520
 _LONG = 10
 """Lines in a text that is an article."""
 
 _loading = threading.Lock()
-
-Features = Mapping[str, float]
-
-
-class Scorer:
-    """A probability from named features, through one small hidden layer."""
-
-    def __init__(
-        self,
-        inputs: Mapping[str, list[float]],
-        biases: list[float],
-        outputs: list[float],
-        bias: float,
-    ) -> None:
-        self._names = list(inputs)
-        self._inputs, self._biases = np.array(list(inputs.values())), np.array(biases)
-        self._outputs, self._bias = np.array(outputs), bias
-
-    def __call__(self, features: Features) -> float:
-        hidden = np.array([features[name] for name in self._names]) @ self._inputs + self._biases
-        return 0.5 * (1 + math.tanh((np.tanh(hidden) @ self._outputs + self._bias) / 2))
 
 
 class Models:
@@ -64,10 +43,22 @@ class Models:
         self.rebuttal = Rebuttal.load(folder)
 
     @cached_property
-    def fitted(self) -> dict[str, Scorer]:
-        """`likely` sorts candidates cheaply. `same` and `asserts` also hear the network."""
-        saved = json.loads((self._folder / WEIGHTS).read_bytes())
-        return {name: Scorer(**fields) for name, fields in saved.items()}
+    def likely(self) -> Linear:
+        """Whether a fact-check is the one for a text, from their likeness alone."""
+        return Linear(**self._saved("likely"))
+
+    @cached_property
+    def same(self) -> Layered:
+        """Whether a passage is on a claim, once the network has compared them."""
+        return Layered(**self._saved("same"))
+
+    @cached_property
+    def asserts(self) -> Layered:
+        """Whether a text that is on a claim stands behind it."""
+        return Layered(**self._saved("asserts"))
+
+    def _saved(self, name: str) -> Any:
+        return json.loads((self._folder / WEIGHTS).read_bytes())[name]
 
 
 def shipped() -> Models:
@@ -97,7 +88,8 @@ class Comparison:
         self.subject = subject
         self.models = models
         self._map = mapper(threads)
-        self._opening = subject.chunks[: None if subject.length <= _MESSAGE_LENGTH else 1]
+        # A message is searched by meaning all through, and a longer text in its opening.
+        self._opening = subject.chunks[: None if subject.is_message else 1]
         self.vectors = np.array(list(self._map(self._vector, self._opening)))
 
     def is_hopeless(self, claim: str) -> bool:
@@ -106,7 +98,7 @@ class Comparison:
         run, share = self.subject.closest(terms)
         if share < _LOCATED_BY_WORDS or run.stop <= self._opening[-1].stop:
             return False
-        return self.models.fitted["likely"](likeness(terms, self.subject, run, _CLOSE)) < _HOPE
+        return chance(self.models.likely(likeness(terms, self.subject, run, _CLOSE))) < _HOPE
 
     def candidate(self, claim: str, vector: Floats) -> Candidate:
         """Words find the passage where they can, and meaning where they cannot."""
@@ -121,7 +113,10 @@ class Comparison:
 
     def judged(self, candidates: Sequence[Candidate]) -> list[Features]:
         """Each one's features, with what the network makes of the claim and its passage."""
-        contexts = [self.subject.words(self._context(found.run)) for found in candidates]
+        contexts = [
+            terms_of(found.claim).respelt(self.subject.words(self._context(found.run)))
+            for found in candidates
+        ]
         claims = (found.claim for found in candidates)
         acts = self._map(self.models.network.compare, claims, contexts)
         return [

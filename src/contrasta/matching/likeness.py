@@ -19,6 +19,12 @@ def likeness(claim: Terms, subject: Subject, run: range, cosine: float) -> dict[
     absent = claim.weights.keys() - subject.lines_with.keys()
     weight = claim.weight_of(shared)
     coverage = _share(weight, claim.weight)
+    # The claim's weight that is spelt out nearby, in misspelt, joined or foreign words too.
+    nearby = subject.grams_near(run)
+    spelt = sum(
+        claim.weights[key] * (1 if key in shared else (len(grams & nearby) / len(grams)) ** 2)
+        for key, grams in claim.spellings.items()
+    )
     lost_numbers = claim.numbers & absent
     return {
         "cosine": cosine,
@@ -28,6 +34,9 @@ def likeness(claim: Terms, subject: Subject, run: range, cosine: float) -> dict[
         "shared_weight": math.log1p(weight),
         "precision": _share(weight, passage.weight),
         "grams": _share(len(claim.grams & passage.grams), len(claim.grams)),
+        "spelt": _share(spelt, claim.weight),
+        "spelt_weight": math.log1p(spelt),
+        "spelt_cosine": _share(spelt, math.sqrt(claim.weight * max(passage.weight, spelt))),
         "pairs": math.log1p(len(claim.pairs & passage.pairs)),
         "shared_names": math.log1p(len(claim.names & shared)),
         "lost_names": math.log1p(len(claim.names & absent)),

@@ -17,10 +17,12 @@ from contrasta.text.terms import words_of
 CHUNK_LENGTH = 350
 """Characters that the network reads at a time, unless one sentence is longer."""
 
+_MESSAGE_LENGTH = 1400
 _PASSAGE_LENGTH = 450
 _MOST_STARTS = 12
 _COST_OF_A_SENTENCE = 0.06
 _GRAM_LENGTH = 4
+_LONG_WORD = re.compile(r"\w{4,}")
 _TOKEN = re.compile(r"\w+|\?")
 _ENDS_A_SENTENCE = re.compile(r"(?:^|[.:!?¿¡\"«“'‘(\]])\W{0,3}$")
 
@@ -36,6 +38,11 @@ class Terms:
 
     def weight_of(self, keys: Iterable[str]) -> float:
         return sum(self.weights[key] for key in sorted(keys))
+
+    def respelt(self, text: str) -> str:
+        """Another text, with the accents of this one on the words that they share."""
+        accented = {fold(word): word for word in _LONG_WORD.findall(self.text)}
+        return _LONG_WORD.sub(lambda word: accented.get(fold(word[0]), word[0]), text)
 
     @cached_property
     def folded(self) -> str:
@@ -67,8 +74,19 @@ class Terms:
     @cached_property
     def grams(self) -> set[str]:
         """Runs of letters, which see through misspellings and between kindred languages."""
-        letters = f" {' '.join(self.folded[word.start : word.end] for word in self.words)} "
-        return {letters[at : at + _GRAM_LENGTH] for at in range(len(letters) - _GRAM_LENGTH + 1)}
+        return _grams(" ".join(self.folded[word.start : word.end] for word in self.words))
+
+    @cached_property
+    def spellings(self) -> dict[str, set[str]]:
+        """Those of each word, by its key."""
+        return {word.key: _grams(self.folded[word.start : word.end]) for word in self.words}
+
+
+def _grams(words: str) -> set[str]:
+    letters = f" {words} "
+    return {
+        letters[at : at + _GRAM_LENGTH] for at in range(max(1, len(letters) - _GRAM_LENGTH + 1))
+    }
 
 
 @lru_cache(4096)
@@ -97,6 +115,7 @@ class Subject:
             if any(map(str.isalnum, words))
         ]
         self.length = self.length_of(range(len(self.lines)))
+        self.is_message = self.length <= _MESSAGE_LENGTH
         self._closest: dict[Terms, tuple[range, float]] = {}
         self.lines_with: dict[str, list[int]] = defaultdict(list)
         for number, line in enumerate(self.lines):
@@ -124,6 +143,11 @@ class Subject:
 
     def terms(self, run: range) -> Terms:
         return self.lines[run[0]].terms if len(run) == 1 else terms_of(self.words(run))
+
+    def grams_near(self, run: range) -> set[str]:
+        """Those of a whole message, and in a longer text those of a passage and its neighbours."""
+        near = range(max(0, run.start - 1), min(len(self.lines), run.stop + 1))
+        return self.terms(range(len(self.lines)) if self.is_message else near).grams
 
     def passage(self, run: range) -> Passage:
         return Passage(self.lines[run[0]].place.start, self.lines[run[-1]].place.end)

@@ -2,25 +2,26 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import zip_longest
 
 from contrasta.document import FactCheck, Framing, Match, Relation
 from contrasta.matching.comparison import Candidate, Comparison, shipped
 from contrasta.matching.passages import Subject
+from contrasta.matching.scorers import Features, chance
 from contrasta.model.tagging import Floats
 
 SAME = 0.5
 """The probability from which a passage is taken to be on a claim, or to assert it."""
 REPEATS = 0.7
 """The probability from which it is said to do both. A wrong repeat costs more than a missed one."""
-PLAUSIBLE = 0.03
-"""The probability below which a fact-check is not shown."""
+WORTH_JUDGING = (0.002, 0.008, 0.04, *[0.15] * 5)
+"""The least probability, by likeness alone, for the network to judge the first, second… claim."""
 
-_HEADLINE_ODDS = 0.6
-"""On a near tie in a search, a claim in its own words comes before a headline about it."""
-_WORTH_JUDGING = 0.08
-_MOST_DOUBTFUL, _MOST_JUDGED = 2, 8
-"""Claims that the network judges for a message. A longer text gets one more for each chunk."""
-_MOST_RELATED, _MOST_SHOWN = 3, 5
+_PLAUSIBLE_BY_LIKENESS, _PLAUSIBLE_WHEN_JUDGED = 0.02, 0.15
+_HEADLINE_LOG_ODDS = -0.8
+"""On a near tie, a claim in its own words comes before a headline about it."""
+_CHUNKS_FOR_ONE_MORE = 4
+_MOST_RELATED, _MOST_SHOWN = 4, 5
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,83 +33,44 @@ class Reviewed:
 
 
 @dataclass(frozen=True, slots=True)
-class Estimate:
-    reviewed: Reviewed
+class _Estimate:
+    fact_checks: Sequence[FactCheck]
     candidate: Candidate
-    same: float
-    """The probability that the passage is on this very claim."""
-    asserts: float | None = None
-    """If it is, the probability that it asserts it. None where the network was not asked."""
-
-
-def estimates(comparison: Comparison, found: Sequence[Reviewed]) -> list[Estimate]:
-    """Likeliest first. All are weighed cheaply, and the few that may be right by the network."""
-    likely, same, stance = (
-        comparison.models.fitted[name] for name in ("likely", "same", "asserts")
-    )
-    first = []
-    for reviewed in found:
-        if not comparison.is_hopeless(claim := reviewed.fact_checks[0].under_review):
-            candidate = comparison.candidate(claim, reviewed.vector)
-            first.append(Estimate(reviewed, candidate, likely(candidate.features)))
-    first.sort(key=lambda estimate: -estimate.same)
-    more = len(comparison.subject.chunks) // 4
-    count = sum(
-        estimate.same >= (_WORTH_JUDGING if place < _MOST_DOUBTFUL + more else SAME)
-        for place, estimate in enumerate(first[: _MOST_JUDGED + more])
-    )
-    judged = comparison.judged([estimate.candidate for estimate in first[:count]])
-    second = [
-        Estimate(estimate.reviewed, estimate.candidate, same(features), stance(features))
-        for estimate, features in zip(first, judged, strict=False)
-    ]
-    return sorted([*second, *first[count:]], key=lambda estimate: -estimate.same)
+    likely: float
+    """The log-odds, by likeness alone, that these are the text's fact-checks."""
 
 
 def matches(comparison: Comparison, found: Sequence[Reviewed]) -> tuple[Match, ...]:
     """Those on the same claim, and after them the nearest of the rest."""
+    estimates = _estimates(comparison, found)
+    more = len(comparison.subject.chunks) // _CHUNKS_FOR_ONE_MORE
+    bars = zip(estimates, (*WORTH_JUDGING, *WORTH_JUDGING[-1:] * more), strict=False)
+    judged = comparison.judged([e.candidate for e, least in bars if chance(e.likely) >= least])
     shown: list[list[Match]] = []
     related: list[list[Match]] = []
-    for estimate in estimates(comparison, found):
-        if estimate.same >= PLAUSIBLE:
-            own = list(_matches(estimate, comparison))
-            (related if own[0].relation is Relation.RELATED else shown).append(own)
+    for estimate, features in zip_longest(estimates, judged):
+        own = list(_matches(estimate, features, comparison))
+        if own[0].relation is not Relation.RELATED:
+            shown.append(own)
+        elif (
+            own[0].score >= _PLAUSIBLE_WHEN_JUDGED
+            or chance(estimate.likely) >= _PLAUSIBLE_BY_LIKENESS
+        ):
+            related.append(own)
     shown += related[: min(_MOST_RELATED, max(0, _MOST_SHOWN - len(shown)))]
     order = list(Relation)
     every = (match for own in shown for match in own)
     return tuple(sorted(every, key=lambda m: (order.index(m.relation), -m.score, m.fact_check.id)))
 
 
-def _matches(estimate: Estimate, comparison: Comparison) -> Iterator[Match]:
-    passage = comparison.subject.passage(estimate.candidate.run)
-    for fact_check in estimate.reviewed.fact_checks:
-        relation, score = _relation(estimate, fact_check)
-        yield Match(passage.start, passage.end, relation, round(score, 3), fact_check)
-
-
-def _relation(estimate: Estimate, fact_check: FactCheck) -> tuple[Relation, float]:
-    same, stance = estimate.same, estimate.asserts
-    if stance is None or same < SAME:
-        return Relation.RELATED, same
-    has_a_side = fact_check.framing in (Framing.CLAIM, Framing.CORRECTION)
-    if has_a_side and same * stance >= REPEATS:
-        return Relation.REPEATS, same * stance
-    # Whichever is the greater doubt names the relation.
-    is_about = not has_a_side or stance < same
-    return Relation.ABOUT if is_about else Relation.RELATED, same
-
-
 def ranked(comparison: Comparison, found: Sequence[Reviewed]) -> list[tuple[FactCheck, float]]:
-    """Every fact-check, best first, with the probability that the text is on its claim."""
-
-    def score(same: float, check: FactCheck) -> float:
-        odds = 1 if check.framing is Framing.CLAIM else _HEADLINE_ODDS
-        return round(odds * same / (odds * same + 1 - same), 5)
-
-    scored = (
-        (c, score(e.same, c)) for e in estimates(comparison, found) for c in e.reviewed.fact_checks
-    )
-    return sorted(scored, key=lambda result: -result[1])
+    """Every fact-check, best first, with the probability that it is the one for the text."""
+    scored = [
+        (check, estimate.likely + _HEADLINE_LOG_ODDS * (check.framing is not Framing.CLAIM))
+        for estimate in _estimates(comparison, found)
+        for check in estimate.fact_checks
+    ]
+    return [(check, round(chance(odds), 5)) for check, odds in sorted(scored, key=lambda s: -s[1])]
 
 
 def asserts(text: str, claim: str) -> bool:
@@ -117,4 +79,35 @@ def asserts(text: str, claim: str) -> bool:
     if not comparison.subject.lines:
         return True
     (features,) = comparison.judged([comparison.candidate(claim, comparison.vectors[0])])
-    return comparison.models.fitted["asserts"](features) >= SAME
+    return chance(comparison.models.asserts(features)) >= SAME
+
+
+def _estimates(comparison: Comparison, found: Sequence[Reviewed]) -> list[_Estimate]:
+    estimates = []
+    for reviewed in found:
+        if not comparison.is_hopeless(claim := reviewed.fact_checks[0].under_review):
+            candidate = comparison.candidate(claim, reviewed.vector)
+            likely = comparison.models.likely(candidate.features)
+            estimates.append(_Estimate(reviewed.fact_checks, candidate, likely))
+    return sorted(estimates, key=lambda estimate: -estimate.likely)
+
+
+def _matches(
+    estimate: _Estimate, judged: Features | None, comparison: Comparison
+) -> Iterator[Match]:
+    passage, models = comparison.subject.passage(estimate.candidate.run), comparison.models
+    same = chance(models.same(judged) if judged else estimate.likely)
+    stance = chance(models.asserts(judged)) if judged else None
+    for fact_check in estimate.fact_checks:
+        relation, score = _relation(same, stance, fact_check.framing)
+        yield Match(passage.start, passage.end, relation, round(score, 3), fact_check)
+
+
+def _relation(same: float, stance: float | None, framing: Framing | None) -> tuple[Relation, float]:
+    if stance is None or same < SAME:
+        return Relation.RELATED, same
+    has_a_side = framing in (Framing.CLAIM, Framing.CORRECTION)
+    if has_a_side and same * stance >= REPEATS:
+        return Relation.REPEATS, same * stance
+    # Whichever is the greater doubt names the relation.
+    return Relation.ABOUT if not has_a_side or stance < same else Relation.RELATED, same

@@ -8,7 +8,6 @@ from pathlib import Path
 from contrasta.lab.matcher import calibration, finetuning, lexical
 from contrasta.lab.matcher.lessons import Lessons
 from contrasta.lab.matcher.material import Material
-from contrasta.matching.comparison import Models
 from contrasta.model.encoder import INT8_GRAPH, TOKENIZER, WEIGHTS
 from contrasta.model.folder import Manifest, new_model
 
@@ -33,5 +32,4 @@ def build(data: Path, folder: Path, work: Path, network_from: Path | None = None
             finetuning.export(network, lexical.known_texts(material, lessons), draft)
         lexical.write_rebuttal(material, lessons, draft)
         _log.info("Calibrating")
-        pairs = list(calibration.calibration_pairs(material))
-        calibration.write_weights(calibration.cases(pairs, Models(draft)), draft)
+        calibration.calibrate(material, draft)

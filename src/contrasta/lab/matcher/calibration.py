@@ -3,20 +3,24 @@
 import json
 import random
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from pathlib import Path
 from statistics import fmean
 
 import numpy as np
+from sklearn.linear_model import LogisticRegression
 from sklearn.neural_network import MLPClassifier
 
 from contrasta.lab.matcher import labelled
 from contrasta.lab.matcher.labelled import Pair, is_for_calibration
 from contrasta.lab.matcher.lessons import SAME_CLAIM, Lessons, is_learnable_review
 from contrasta.lab.matcher.material import Material, digest, is_frozen
-from contrasta.matching.comparison import WEIGHTS, Comparison, Features, Models
+from contrasta.lab.matcher.traffic import Query, queries
+from contrasta.matching.comparison import WEIGHTS, Comparison, Models
 from contrasta.matching.network import Act
 from contrasta.matching.passages import Subject
+from contrasta.matching.relations import WORTH_JUDGING
+from contrasta.matching.scorers import Features, Linear, chance
 from contrasta.model.runtime import mapper
 from contrasta.text.disguises import unmask
 
@@ -30,14 +34,13 @@ _RETOLD_ACTS = {"debunk": Act.DENIES, "question": Act.QUESTIONS, "innocent": Act
 _STANCE_ALONE = ("network_asserts", "rebuttal", "rebuttal_throughout", "rebuttal_nearby")
 _STANCE = (*_STANCE_ALONE, "text_length", "in_order", "verbatim", "identical", "alone")
 _WEIGHTS = {"written": 0.5, "copies": 0.7, "retold": 2.0, "own posts": 2.0, "whole reviews": 2.0}
-_HIDDEN, _SEEDS, _PENALTY = 8, 3, 5.0
+_HIDDEN, _SEEDS, _PENALTY = 8, 3, 10.0
 _BURIED = 80
 
 
 @dataclass(frozen=True, slots=True)
 class Case:
     pair: Pair
-    cheap: Features
     judged: Features
 
 
@@ -91,18 +94,47 @@ def cases(pairs: Sequence[Pair], models: Models) -> list[Case]:
             return None
         comparison = Comparison(subject, models)
         found = comparison.candidate(pair.claim, models.network.read(unmask(pair.words)).vector)
-        return Case(pair, found.features, comparison.judged([found])[0])
+        return Case(pair, comparison.judged([found])[0])
 
     return list(filter(None, mapper(None)(case, pairs)))
 
 
-def write_weights(found: Sequence[Case], folder: Path) -> None:
+def calibrate(material: Material, folder: Path) -> None:
+    models = Models(folder)
+    traffic = queries(material, models)
+    likely = fit_likely(traffic)
+    pairs = [*calibration_pairs(material), *near_misses(traffic, likely)]
+    write_weights(likely, cases(pairs, models), folder)
+
+
+def fit_likely(traffic: Sequence[Query]) -> Linear:
+    proposals = [proposal for query in traffic for proposal in query.proposals]
+    names = list(proposals[0].candidate.features)
+    rows = [[proposal.candidate.features[name] for name in names] for proposal in proposals]
+    model = LogisticRegression(max_iter=1000).fit(rows, [p.is_own for p in proposals])
+    weights = dict(zip(names, model.coef_[0].round(3).tolist(), strict=True))
+    return Linear(weights, round(float(model.intercept_[0]), 3))
+
+
+def near_misses(traffic: Sequence[Query], likely: Linear) -> Iterator[Pair]:
+    """What the network will be asked about innocent texts, which are most of what it meets."""
+    for query in (query for query in traffic if query.corpus.startswith(("true", "innocent"))):
+        ranked = sorted(query.proposals, key=lambda p: -likely(p.candidate.features))
+        for proposal, least in zip(ranked, WORTH_JUDGING, strict=False):
+            if chance(likely(proposal.candidate.features)) >= least:
+                check = proposal.fact_check
+                yield Pair(
+                    check.under_review, query.text, Act.SAME_TOPIC, query.corpus, check.claim
+                )
+
+
+def write_weights(likely: Linear, found: Sequence[Case], folder: Path) -> None:
     # An article's own headline says how it stands, but is too easy to find.
     paired = [case for case in found if case.pair.corpus != "whole fakes"]
     same = [case for case in found if case.pair.act in SAME_CLAIM]
     about_sameness = [name for name in found[0].judged if name not in _STANCE_ALONE]
     fitted = {
-        "likely": _fit(paired, list(found[0].cheap), SAME_CLAIM),
+        "likely": asdict(likely),
         "same": _fit(paired, about_sameness, SAME_CLAIM),
         "asserts": _fit(same, _STANCE, [Act.ASSERTS]),
     }
