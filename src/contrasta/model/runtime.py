@@ -1,9 +1,10 @@
 """onnxruntime, set up once for every network."""
 
 import os
-from collections.abc import Callable, Iterator
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -40,7 +41,20 @@ def mapper(threads: int | None) -> Callable[..., Iterator[Any]]:
     threads = threads or _usable_cores()
     if threads == 1:
         return map
-    return lambda work, *inputs: _pool(threads, os.getpid()).map(work, *inputs)
+    return partial(_map, threads)
+
+
+def _map(threads: int, work: Callable[..., Any], *inputs: Iterable[Any]) -> Iterator[Any]:
+    """The caller does any task that no thread has begun, since all of them may be waiting on it."""
+    pool = _pool(threads, os.getpid())
+    tasks = deque((pool.submit(work, *values), values) for values in zip(*inputs, strict=False))
+    try:
+        while tasks:
+            future, values = tasks.popleft()
+            yield work(*values) if future.cancel() else future.result()
+    finally:
+        for future, _ in tasks:
+            future.cancel()
 
 
 def _library() -> Any:
