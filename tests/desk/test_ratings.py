@@ -13,6 +13,10 @@ from contrasta.veracity.findings import by_claim
 
 BRIDGE = "El puente de Torrelumbre se derrumbará el lunes por las obras del tranvía"
 WATER = "El agua del grifo de toda la ciudad de Valdecierzo es potable desde este lunes"
+PENSIONS = (
+    "El Gobierno regional subirá las pensiones de viudedad un 12 por ciento a partir del próximo "
+    "mes de marzo en toda la comarca"
+)
 LINK = "https://faro.example/puente"
 
 
@@ -102,10 +106,15 @@ def test_a_note_or_a_link_changes_nothing_else(desk, add, edit, load, settle, st
 
 
 @pytest.mark.parametrize("close", ["rate", "dismiss"])
-def test_only_copies_that_assert_the_same_are_dismissed(add, edit, load, statuses, close):
-    item, same = add(WATER), add(f"{WATER}. Pásalo")
-    opposite = add(WATER.replace("potable", "venenosa"))
-    assert load(item).group == load(same).group == load(opposite).group
+@pytest.mark.parametrize(
+    ("text", "word", "other"), [(WATER, "potable", "venenosa"), (PENSIONS, "subirá", "bajará")]
+)
+def test_only_copies_that_assert_the_same_are_dismissed(
+    desk, add, edit, statuses, close, text, word, other
+):
+    item, same, opposite = add(text), add(f"{text}. Pásalo"), add(text.replace(word, other))
+    with desk.database.writing() as db:
+        db.execute("UPDATE desk_items SET group_id = 1")
     if close == "rate":
         edit(item).rate("Verdadero", with_copies=True)
     else:

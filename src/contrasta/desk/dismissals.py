@@ -12,6 +12,7 @@ from contrasta.desk.service import BATCH, Desk, unmatched
 from contrasta.document import Document, FactCheck, Framing, Relation, Ruling
 from contrasta.evidence import Store
 from contrasta.evidence.phase import Matcher
+from contrasta.veracity.findings import keys_in
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,10 +46,10 @@ def dismiss_with_rating(desk: Desk, item: Item) -> None:
                 return
             rating = reviews.id_in_store(db, item.review)
             for copy in batch:
-                if items.exists(db, copy.id) and _repeats(
-                    items.load(db, copy.id).corrected, rating
-                ):
-                    _dismiss(db, copy, item)
+                if items.exists(db, copy.id):
+                    report = items.load(db, copy.id).corrected
+                    if _asserts(report, rating, item.review.claim, item):
+                        _dismiss(db, copy, item)
 
 
 def dismiss_alike(desk: Desk, item: Item) -> None:
@@ -66,7 +67,8 @@ def dismiss_alike(desk: Desk, item: Item) -> None:
                 if not _stands(db, item):
                     return
                 for copy, document in zip(batch, found, strict=True):
-                    if document.text == item.report.text or _repeats(document, stored.id):
+                    is_same = document.text == item.report.text
+                    if is_same or _asserts(document, stored.id, claim, item):
                         _dismiss(db, copy, item)
 
 
@@ -112,10 +114,14 @@ def _stands(db: Transaction, item: Item) -> bool:
     return now.status is item.status
 
 
-def _repeats(document: Document, fact_check: str) -> bool:
-    return any(
+def _asserts(copy: Document, fact_check: str, claim: str, item: Item) -> bool:
+    """Nobody will read a dismissed copy, so it must also keep the item's words for the claim.
+
+    One word can reverse a claim, and the matcher may miss that.
+    """
+    return keys_in(claim) & keys_in(item.report.text) <= keys_in(copy.text) and any(
         match.relation is Relation.REPEATS and match.fact_check.id == fact_check
-        for match in document.matches
+        for match in copy.matches
     )
 
 
