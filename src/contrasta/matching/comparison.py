@@ -112,22 +112,29 @@ class Comparison:
         return Candidate(terms.text, run, likeness(terms, subject, run, float(cosine)))
 
     def judged(self, candidates: Sequence[Candidate]) -> list[Features]:
-        """Each one's features, with what the network makes of the claim and its passage."""
-        contexts = [
-            terms_of(found.claim).respelt(self.subject.words(self._context(found.run)))
-            for found in candidates
-        ]
-        claims = (found.claim for found in candidates)
-        acts = self._map(self.models.network.compare, claims, contexts)
+        """Each one's features, with what the network makes of its passage, bare and in context."""
+        views = [(self._view(c, c.run), self._view(c, self._context(c.run))) for c in candidates]
+        asked = list(dict.fromkeys(view for pair in views for view in pair))
+        acts = dict(
+            zip(
+                asked,
+                self._map(lambda view: self.models.network.compare(*view), asked),
+                strict=True,
+            )
+        )
         return [
             {
                 **found.features,
                 **differences(terms_of(found.claim), self.subject.terms(found.run)),
-                **_act_features(own),
+                **_act_features("bare", acts[bare]),
+                **_act_features("whole", acts[whole]),
                 **self._rebuttal_features(found),
             }
-            for found, own in zip(candidates, acts, strict=True)
+            for found, (bare, whole) in zip(candidates, views, strict=True)
         ]
+
+    def _view(self, found: Candidate, lines: Iterable[int]) -> tuple[str, str]:
+        return found.claim, terms_of(found.claim).respelt(self.subject.words(lines))
 
     def _vector(self, chunk: range) -> Floats:
         return self.models.network.read(self.subject.words(chunk)).vector
@@ -172,14 +179,11 @@ class Comparison:
         }
 
 
-def _act_features(acts: Floats) -> Features:
-    def either(some: Iterable[Act]) -> float:
-        return float(np.logaddexp.reduce(acts[list(some)]))
-
-    aside = (Act.DENIES, Act.QUESTIONS)
+def _act_features(view: str, acts: Floats) -> Features:
+    same = np.logaddexp.reduce(acts[: Act.SAME_TOPIC]) - np.logaddexp.reduce(acts[Act.SAME_TOPIC :])
     return {
-        "network_same": either((Act.ASSERTS, *aside)) - either((Act.SAME_TOPIC, Act.UNRELATED)),
-        "network_asserts": either([Act.ASSERTS]) - either(aside),
-        "network_aside": math.exp(either(aside)),
-        "network_unrelated": math.exp(acts[Act.UNRELATED]),
+        f"{view}_same": float(same),
+        f"{view}_unrelated": math.exp(acts[Act.UNRELATED]),
+        f"{view}_denies": float(acts[Act.DENIES] - acts[Act.ASSERTS]),
+        f"{view}_questions": float(acts[Act.QUESTIONS] - acts[Act.ASSERTS]),
     }

@@ -7,8 +7,8 @@ from itertools import islice
 
 from contrasta.document import FactCheck, Framing, Ruling
 from contrasta.matching.comparison import shipped
-from contrasta.matching.hoaxes import edited
-from contrasta.matching.network import Edit, Form, Gist
+from contrasta.matching.hoaxes import edited, likeliest
+from contrasta.matching.network import Form, Gist
 from contrasta.model.runtime import mapper
 from contrasta.readers.links import domain_of
 from contrasta.text.disguises import unmask
@@ -85,7 +85,7 @@ def _interpreted(check: FactCheck, gist: Gist, among_headlines: bool | None) -> 
     if framing is not _CORRECTION:
         return replace(check, framing=framing)
     words = unmask(check.claim)
-    hoax = edited(words, map(Edit, gist.edits.argmax(axis=1).tolist()))
+    hoax = edited(words, likeliest(gist.edits))
     if len(words_of(hoax)) < _FEWEST_WORDS or hoax.rstrip(".") == words.rstrip("."):
         return replace(check, framing=Framing.COMMENTARY)
     veracity = check.veracity if is_rated or check.veracity is not Ruling.UNRATED else Ruling.FALSE

@@ -28,6 +28,8 @@ def likeness(claim: Terms, subject: Subject, run: range, cosine: float) -> dict[
     lost_numbers = claim.numbers & absent
     return {
         "cosine": cosine,
+        # Another language, or other words altogether, leave only the meaning to go by.
+        "cosine_alone": max(0.0, cosine - 0.5) * (1 - coverage) * 4,
         "coverage": coverage,
         "absent": _share(claim.weight_of(absent), claim.weight),
         "rarest_absent": max((claim.weights[key] for key in absent), default=0.0),

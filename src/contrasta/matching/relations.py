@@ -1,7 +1,7 @@
 """What a text does with each fact-check that may bear on it."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import zip_longest
 
 from contrasta.document import FactCheck, Framing, Match, Relation
@@ -14,12 +14,15 @@ SAME = 0.5
 """The probability from which a passage is taken to be on a claim, or to assert it."""
 REPEATS = 0.7
 """The probability from which it is said to do both. A wrong repeat costs more than a missed one."""
-WORTH_JUDGING = (0.002, 0.008, 0.04, *[0.15] * 5)
+WORTH_JUDGING = (0.003, 0.015, 0.1, *[0.4] * 5)
 """The least probability, by likeness alone, for the network to judge the first, second… claim."""
 
 _PLAUSIBLE_BY_LIKENESS, _PLAUSIBLE_WHEN_JUDGED = 0.02, 0.15
 _HEADLINE_LOG_ODDS = -0.8
 """On a near tie, a claim in its own words comes before a headline about it."""
+_SIDED = (Framing.CLAIM, Framing.CORRECTION)
+_MUCH_SURER = 0.15
+_EASE_FOR_A_MESSAGE = 6
 _CHUNKS_FOR_ONE_MORE = 4
 _MOST_RELATED, _MOST_SHOWN = 4, 5
 
@@ -30,6 +33,10 @@ class Reviewed:
 
     fact_checks: Sequence[FactCheck]
     vector: Floats
+
+    @property
+    def claim(self) -> str:
+        return self.fact_checks[0].under_review
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,10 +49,13 @@ class _Estimate:
 
 def matches(comparison: Comparison, found: Sequence[Reviewed]) -> tuple[Match, ...]:
     """Those on the same claim, and after them the nearest of the rest."""
-    estimates = _estimates(comparison, found)
+    estimates = _estimates(comparison, [r for r in found if not comparison.is_hopeless(r.claim)])
     more = len(comparison.subject.chunks) // _CHUNKS_FOR_ONE_MORE
+    ease = _EASE_FOR_A_MESSAGE if comparison.subject.is_message else 1
     bars = zip(estimates, (*WORTH_JUDGING, *WORTH_JUDGING[-1:] * more), strict=False)
-    judged = comparison.judged([e.candidate for e, least in bars if chance(e.likely) >= least])
+    judged = comparison.judged(
+        [e.candidate for e, least in bars if chance(e.likely) >= least / ease]
+    )
     shown: list[list[Match]] = []
     related: list[list[Match]] = []
     for estimate, features in zip_longest(estimates, judged):
@@ -57,6 +67,7 @@ def matches(comparison: Comparison, found: Sequence[Reviewed]) -> tuple[Match, .
             or chance(estimate.likely) >= _PLAUSIBLE_BY_LIKENESS
         ):
             related.append(own)
+    shown = [_yielding(own, shown) for own in shown]
     shown += related[: min(_MOST_RELATED, max(0, _MOST_SHOWN - len(shown)))]
     order = list(Relation)
     every = (match for own in shown for match in own)
@@ -85,10 +96,9 @@ def asserts(text: str, claim: str) -> bool:
 def _estimates(comparison: Comparison, found: Sequence[Reviewed]) -> list[_Estimate]:
     estimates = []
     for reviewed in found:
-        if not comparison.is_hopeless(claim := reviewed.fact_checks[0].under_review):
-            candidate = comparison.candidate(claim, reviewed.vector)
-            likely = comparison.models.likely(candidate.features)
-            estimates.append(_Estimate(reviewed.fact_checks, candidate, likely))
+        candidate = comparison.candidate(reviewed.claim, reviewed.vector)
+        likely = comparison.models.likely(candidate.features)
+        estimates.append(_Estimate(reviewed.fact_checks, candidate, likely))
     return sorted(estimates, key=lambda estimate: -estimate.likely)
 
 
@@ -103,11 +113,25 @@ def _matches(
         yield Match(passage.start, passage.end, relation, round(score, 3), fact_check)
 
 
+def _yielding(own: list[Match], every: Sequence[list[Match]]) -> list[Match]:
+    """A doubtful repeat gives way where the passage is surely only about a fact-checked claim."""
+    surer = (
+        other
+        for other, *_ in every
+        if other.relation is Relation.ABOUT
+        and other.fact_check.framing in _SIDED
+        and other.overlaps(own[0])
+        and other.score >= own[0].score + _MUCH_SURER
+    )
+    return [replace(match, relation=Relation.ABOUT) for match in own] if any(surer) else own
+
+
 def _relation(same: float, stance: float | None, framing: Framing | None) -> tuple[Relation, float]:
     if stance is None or same < SAME:
         return Relation.RELATED, same
-    has_a_side = framing in (Framing.CLAIM, Framing.CORRECTION)
+    has_a_side = framing in _SIDED
     if has_a_side and same * stance >= REPEATS:
         return Relation.REPEATS, same * stance
-    # Whichever is the greater doubt names the relation.
-    return Relation.ABOUT if not has_a_side or stance < same else Relation.RELATED, same
+    # A passage that surely asserts something, but perhaps not this, is only related.
+    is_about = not has_a_side or stance < max(same, REPEATS)
+    return Relation.ABOUT if is_about else Relation.RELATED, same

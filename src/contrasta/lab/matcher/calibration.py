@@ -31,9 +31,31 @@ _PUBLIC_ACTS = {
     "unrelated": Act.UNRELATED,
 }
 _RETOLD_ACTS = {"debunk": Act.DENIES, "question": Act.QUESTIONS, "innocent": Act.SAME_TOPIC}
-_STANCE_ALONE = ("network_asserts", "rebuttal", "rebuttal_throughout", "rebuttal_nearby")
-_STANCE = (*_STANCE_ALONE, "text_length", "in_order", "verbatim", "identical", "alone")
-_WEIGHTS = {"written": 0.5, "copies": 0.7, "retold": 2.0, "own posts": 2.0, "whole reviews": 2.0}
+_STANCE_ALONE = (
+    "bare_denies",
+    "bare_questions",
+    "rebuttal",
+    "rebuttal_throughout",
+    "rebuttal_nearby",
+)
+_STANCE = (
+    *_STANCE_ALONE,
+    "whole_denies",
+    "whole_questions",
+    "text_length",
+    "in_order",
+    "verbatim",
+    "identical",
+    "alone",
+)
+_WEIGHTS = {
+    "written": 0.5,
+    "copies": 0.7,
+    "retold": 2.0,
+    "own posts": 2.0,
+    "whole reviews": 2.0,
+    "pairs": 1.5,
+}
 _HIDDEN, _SEEDS, _PENALTY = 8, 3, 10.0
 _BURIED = 80
 

@@ -5,6 +5,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import islice
 
 from sklearn.feature_extraction.text import TfidfVectorizer
 
@@ -14,6 +15,7 @@ from contrasta.lab.matcher.material import Material, digest
 from contrasta.matching.network import Act, Edit, Form
 from contrasta.matching.passages import Subject, terms_of
 from contrasta.model.tagging import word_bounds
+from contrasta.structure.lexicon import ATTRIBUTION
 from contrasta.text.disguises import unmask
 from contrasta.text.folding import any_of, fold
 from contrasta.text.sentences import sentences_of
@@ -68,7 +70,7 @@ class Lessons:
         }
         claims = (*material.claims["newtral"], *material.claims["claims"])
         self.claims = [unmask(claim) for claim in claims if learnable(claim)]
-        self.prose = plain_sentences(material.texts["articles"])
+        self.prose = plain_sentences(material.texts["short" if for_calibration else "articles"])
         self.chatter = plain_sentences([*material.texts["hoaxes"], *material.texts["social"]])
         reviews = material.by_claim("reviews", frozen=False)
         self.reviews = [p for r in reviews if is_learnable_review(r["claim"]) for p in _reviewed(r)]
@@ -104,9 +106,15 @@ class Lessons:
         claims = [*rng.sample(self.claims, 200), *(case[0].claim for case in self.cases)]
         for claim in claims:
             pair = Pair(claim, claim, Act.ASSERTS, "copies", claim)
-            around = (" ".join(rng.sample(self.prose, rng.randint(1, 12))) for _ in range(2))
+            sizes = (rng.choice((1, 2, 3, 10)), rng.choice((0, 1, 2, 10)))
+            around = (" ".join(rng.sample(self.prose, size)) for size in sizes)
             yield rng.choice((pair, replace(pair, text=f"\n{claim}\n".join(around))))
             yield self._answered(pair, rng)
+            if rng.random() < 0.4:
+                cited = (
+                    line for line in rng.sample(self.prose, 60) if ATTRIBUTION.search(fold(line))
+                )
+                yield replace(pair, text=" ".join([*islice(cited, 2), claim]))
             if rng.random() < 0.3:
                 yield replace(pair, text=fold(claim))
             if swapped := self._swapped(pair, rng):
