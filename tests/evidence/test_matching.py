@@ -314,6 +314,11 @@ def test_a_hoax_is_found_in_the_last_paragraph_of_a_long_article(add, check):
     assert (match.relation, match.of(report.text)) == ("repeats", f"Por cierto, {LEMON.lower()}.")
 
 
+def test_a_title_finds_the_debunk_of_a_claim_in_other_words(add, check):
+    add("Mirad cómo ha quedado, destrozado del todo, y la prensa callada", title=BRIDGE)
+    assert relations(check(BRIDGE)) == ["about"]
+
+
 def test_a_shared_title_does_not_lend_one_claim_to_another(add, check):
     add("El río Almar arrastró cuarenta coches", title=BRIDGE)
     assert "repeats" not in relations(

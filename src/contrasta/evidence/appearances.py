@@ -19,10 +19,10 @@ _SCORE = 0.99
 _NEIGHBOURS = 2
 """Sentences on either side of a link that say why it is shared."""
 _LINK = re.compile(
-    r"(?:https?://|(?<![\w@./-])(?=(?:[\w-]{1,63}\.){1,6}[a-z]{2,12}/))[^\s<>\"«»“”\]]+",
+    r"(?:https?://|(?<![\w@./-])(?=(?:[\w-]{1,63}\.){1,6}[a-z]{2,12}/))(?:(?!,https?://)[^\s<>\"«»“”\]])+",
     re.IGNORECASE,
 )
-_AFTER_A_LINK = ".,;:!?…'’*"
+_AFTER_A_LINK = ".,;:!?…'’*_~"
 
 
 def with_links(connection: sqlite3.Connection, document: Document) -> Document:
@@ -102,4 +102,5 @@ def _around(link: Passage, sentences: Sequence[tuple[int, str]]) -> tuple[str, s
 
 def _stands_behind(claim: str, before: str, after: str) -> bool:
     """The link stands for its claim, so the words around it are read as words around the claim."""
-    return not (before or after) or asserts(f"{before} {claim.rstrip('.')}. {after}", claim)
+    stop = "" if after.startswith(("?", "!")) else ". "
+    return not (before or after) or asserts(f"{before} {claim.rstrip('.')}{stop}{after}", claim)

@@ -28,6 +28,7 @@ _LOCATED_BY_WORDS = 0.3
 _CLOSE, _HOPE = 0.65, 0.012
 """A cosine that few passages reach, and what a claim must get with it."""
 _CONTEXT_LENGTH = 520
+_REBUTS = 0.7
 _LONG = 10
 """Lines in a text that is an article."""
 
@@ -144,26 +145,19 @@ class Comparison:
         return [self.models.rebuttal.log_odds(line.terms.text) for line in self.subject.lines]
 
     def _context(self, run: range) -> list[int]:
-        """A passage, the line that is likeliest to rebut it, and as many neighbours as fit."""
+        """A passage, the line that is likeliest to rebut it, and the neighbours that bear on it.
+
+        What follows a claim answers it. What comes before is often other news, unless it leads in.
+        """
         subject, rebuttals = self.subject, self._rebuttals
-        chosen = set(run)
-        others = (number for number in range(len(rebuttals)) if number not in run)
-        chosen.update(
-            n for n in heapq.nlargest(1, others, rebuttals.__getitem__) if rebuttals[n] > 0
-        )
-        for way in (
-            [run.stop],
-            [run.start - 1],
-            range(run.stop + 1, len(rebuttals)),
-            range(run.start - 2, -1, -1),
-        ):
-            for number in way:
-                if (
-                    not 0 <= number < len(rebuttals)
-                    or subject.length_of({*chosen, number}) > _CONTEXT_LENGTH
-                ):
-                    break
+        others = (n for n, odds in enumerate(rebuttals) if n not in run and odds > _REBUTS)
+        chosen = {*run, *heapq.nlargest(1, others, rebuttals.__getitem__)}
+        leads_in = run.start == 1 or (run.start > 0 and subject.words([run.start - 1])[-1] in ":?")
+        for number in (*[run.start - 1] * leads_in, *range(run.stop, len(rebuttals))):
+            if subject.length_of({*chosen, number}) <= _CONTEXT_LENGTH:
                 chosen.add(number)
+            elif number > run.start:
+                break
         return sorted(chosen)
 
     def _rebuttal_features(self, found: Candidate) -> Features:

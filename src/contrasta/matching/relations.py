@@ -1,12 +1,13 @@
 """What a text does with each fact-check that may bear on it."""
 
+import heapq
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import zip_longest
 
 from contrasta.document import FactCheck, Framing, Match, Relation
 from contrasta.matching.comparison import Candidate, Comparison, shipped
-from contrasta.matching.passages import Subject
+from contrasta.matching.passages import Subject, terms_of
 from contrasta.matching.scorers import Features, chance
 from contrasta.model.tagging import Floats
 
@@ -21,6 +22,7 @@ _PLAUSIBLE_BY_LIKENESS, _PLAUSIBLE_WHEN_JUDGED = 0.02, 0.15
 _HEADLINE_LOG_ODDS = -0.8
 """On a near tie, a claim in its own words comes before a headline about it."""
 _SIDED = (Framing.CLAIM, Framing.CORRECTION)
+_SHARE_OF_A_TITLE = 0.4
 _MUCH_SURER = 0.15
 _EASE_FOR_A_MESSAGE = 6
 _CHUNKS_FOR_ONE_MORE = 4
@@ -68,6 +70,9 @@ def matches(comparison: Comparison, found: Sequence[Reviewed]) -> tuple[Match, .
         ):
             related.append(own)
     shown = [_yielding(own, shown) for own in shown]
+    shown += _about_titles(comparison, found, shown)
+    taken = {match.fact_check for own in shown for match in own}
+    related = [own for own in related if own[0].fact_check not in taken]
     shown += related[: min(_MOST_RELATED, max(0, _MOST_SHOWN - len(shown)))]
     order = list(Relation)
     every = (match for own in shown for match in own)
@@ -111,6 +116,26 @@ def _matches(
     for fact_check in estimate.fact_checks:
         relation, score = _relation(same, stance, fact_check.framing)
         yield Match(passage.start, passage.end, relation, round(score, 3), fact_check)
+
+
+def _about_titles(
+    comparison: Comparison, found: Sequence[Reviewed], shown: Sequence[list[Match]]
+) -> Iterator[list[Match]]:
+    """A debunk may take up a review's title and not its claim. A title never makes a repeat."""
+    taken = {match.fact_check for own in shown for match in own}
+    titled = [
+        (comparison.subject.closest(terms_of(check.title))[1], check, reviewed.vector)
+        for reviewed in found
+        if (check := reviewed.fact_checks[0]).title and check not in taken
+    ]
+    for share, check, vector in heapq.nlargest(1, titled, lambda entry: entry[0]):
+        if share >= _SHARE_OF_A_TITLE:
+            candidate = comparison.candidate(check.title, vector)
+            if (
+                same := chance(comparison.models.same(comparison.judged([candidate])[0]))
+            ) >= REPEATS:
+                passage = comparison.subject.passage(candidate.run)
+                yield [Match(passage.start, passage.end, Relation.ABOUT, round(same, 3), check)]
 
 
 def _yielding(own: list[Match], every: Sequence[list[Match]]) -> list[Match]:

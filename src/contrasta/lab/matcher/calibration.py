@@ -40,6 +40,9 @@ _STANCE_ALONE = (
 )
 _STANCE = (
     *_STANCE_ALONE,
+    "bare_same",
+    "whole_same",
+    "swapped_word",
     "whole_denies",
     "whole_questions",
     "text_length",
@@ -57,7 +60,7 @@ _WEIGHTS = {
     "pairs": 1.5,
 }
 _HIDDEN, _SEEDS, _PENALTY = 8, 3, 10.0
-_BURIED = 80
+_BURIED, _STRANGERS = 80, 700
 
 
 @dataclass(frozen=True, slots=True)
@@ -83,6 +86,10 @@ def calibration_pairs(material: Material) -> Iterator[Pair]:
             yield pair
     written = [p for case in labelled.written_cases() for p in case if is_for_calibration(p.claim)]
     yield from written
+    # In a small store, the nearest claim may have nothing to do with a text.
+    for one, other in zip(*(rng.sample(written, _STRANGERS) for _ in range(2)), strict=True):
+        if one.claim != other.claim:
+            yield Pair(one.claim, other.text, Act.UNRELATED, "strangers", one.words)
     yield from Lessons(material, for_calibration=True).copies(rng)
     for pair in rng.sample([p for p in written if p.act is Act.ASSERTS], _BURIED):
         article = rng.choice(material.texts["articles"])
