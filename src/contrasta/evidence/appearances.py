@@ -102,5 +102,6 @@ def _around(link: Passage, sentences: Sequence[tuple[int, str]]) -> tuple[str, s
 
 def _stands_behind(claim: str, before: str, after: str) -> bool:
     """The link stands for its claim, so the words around it are read as words around the claim."""
-    stop = "" if after.startswith(("?", "!")) else ". "
-    return not (before or after) or asserts(f"{before} {claim.rstrip('.')}{stop}{after}", claim)
+    if not any(map(str.isalnum, before + after)):
+        return "?" not in before + after
+    return asserts(f"{before} {claim.rstrip('.')}. {after}", claim)

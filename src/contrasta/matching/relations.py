@@ -23,6 +23,8 @@ _HEADLINE_LOG_ODDS = -0.8
 """On a near tie, a claim in its own words comes before a headline about it."""
 _SIDED = (Framing.CLAIM, Framing.CORRECTION)
 _SHARE_OF_A_TITLE = 0.4
+_AKIN = 0.35
+"""The cosine that a search asks of a claim that has none of its words."""
 _MUCH_SURER = 0.15
 _EASE_FOR_A_MESSAGE = 6
 _CHUNKS_FOR_ONE_MORE = 4
@@ -80,10 +82,11 @@ def matches(comparison: Comparison, found: Sequence[Reviewed]) -> tuple[Match, .
 
 
 def ranked(comparison: Comparison, found: Sequence[Reviewed]) -> list[tuple[FactCheck, float]]:
-    """Every fact-check, best first, with the probability that it is the one for the text."""
+    """The fact-checks, best first, each with the probability that it is the one for the text."""
     scored = [
         (check, estimate.likely + _HEADLINE_LOG_ODDS * (check.framing is not Framing.CLAIM))
         for estimate in _estimates(comparison, found)
+        if (like := estimate.candidate.features)["absent"] < 1 or like["cosine"] >= _AKIN
         for check in estimate.fact_checks
     ]
     return [(check, round(chance(odds), 5)) for check, odds in sorted(scored, key=lambda s: -s[1])]
