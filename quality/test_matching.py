@@ -7,10 +7,37 @@ from contrasta.lab.matcher.measures import measure
 
 @pytest.fixture(scope="module")
 def figures(data):
-    found = measure(data)
-    print(found)
-    return found
+    return measure(data)
 
 
-def test_x(figures):
-    assert figures
+@pytest.mark.parametrize(
+    ("measured", "figure", "least"),
+    [
+        ("posts", "repeats", 0.6),
+        ("posts", "shown", 0.82),
+        ("posts", "first", 0.74),
+        ("posts", "top_ten", 0.88),
+        ("rebuttals", "hoax_alone_repeats", 0.9),
+        ("pairs", "same_claim_f1", 0.8),
+        ("pairs", "repeats_precision", 0.68),
+        ("pairs", "repeats_recall", 0.54),
+        ("retellings", "caught", 0.6),
+        ("headlines", "hoax_read", 0.91),
+    ],
+)
+def test_what_is_found(figures, measured, figure, least):
+    assert figures[measured][figure] >= least
+
+
+@pytest.mark.parametrize(
+    ("measured", "figure", "most"),
+    [
+        ("rebuttals", "repeats", 0.08),
+        ("reviews", "repeats", 0.03),
+        ("articles", "repeats", 0.025),
+        ("retellings", "others_flagged", 0.16),
+        ("headlines", "taken_for_a_claim", 0.01),
+    ],
+)
+def test_what_is_wrongly_found(figures, measured, figure, most):
+    assert figures[measured][figure] <= most
