@@ -7,7 +7,9 @@ from contrasta.lab.matcher.measures import measure
 
 @pytest.fixture(scope="module")
 def figures(data):
-    return measure(data)
+    found = measure(data)
+    print(found)
+    return found
 
 
 @pytest.mark.parametrize(

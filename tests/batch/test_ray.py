@@ -69,7 +69,9 @@ def test_killing_a_worker_on_one_of_two_nodes_loses_and_doubles_nothing(isolated
 def test_an_article_that_kills_every_ray_worker_fails_alone(monkeypatch, stories):
     """Ray's retries are played by a loop here, and a worker's death by an exception."""
     ray = pytest.importorskip("ray")
+    from contrasta import Article
     from contrasta.batch import cluster
+    from contrasta.readers.pending import to_plain
 
     def deadly(worker, items):
         if any(item.id == "1" for item in items):
@@ -83,7 +85,7 @@ def test_an_article_that_kills_every_ray_worker_fails_alone(monkeypatch, stories
     attempts = SimpleNamespace(
         begin=SimpleNamespace(remote=ledger.begin), finish=SimpleNamespace(remote=ledger.finish)
     )
-    block = cluster._block(0, [{"id": str(n), "text": stories[n]} for n in range(3)])
+    block = cluster._block(0, [to_plain(Article(stories[n], id=str(n))) for n in range(3)])
     results = []
     for _ in range(10):
         with suppress(SystemExit):

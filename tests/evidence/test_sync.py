@@ -342,7 +342,10 @@ def test_a_killed_sync_goes_on_where_it_was(site, facts, store):
     assert (len(store), site.asked()) == (count, ["/own", *(f"/{count - n}" for n in (3, 2, 1))])
 
 
-def test_ctrl_c_keeps_what_was_read(site, facts, store, monkeypatch):
+def test_ctrl_c_keeps_what_was_read(site, facts, store, monkeypatch, request):
+    # A test run that a shell put in the background ignores the signal.
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    request.addfinalizer(lambda: signal.signal(signal.SIGINT, before))
     monkeypatch.setattr(polite, "DELAY_SECONDS", 0.05)
     site.publish(*range(40))
 

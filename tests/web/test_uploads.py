@@ -31,7 +31,8 @@ def item(client, number):
 
 
 def on_disk(desk):
-    return b"".join(file.read_bytes() for file in desk.store.path.parent.glob("desk.db*"))
+    with desk.database.reading():  # SQLite's side files go when its last connection closes.
+        return b"".join(file.read_bytes() for file in desk.store.path.parent.glob("desk.db*"))
 
 
 def test_a_chat_is_accounted_for_and_its_numbers_are_not_kept(client, desk, upload):

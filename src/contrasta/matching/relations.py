@@ -115,7 +115,7 @@ def _matches(
 ) -> Iterator[Match]:
     passage, models = comparison.subject.passage(estimate.candidate.run), comparison.models
     same = chance(models.same(judged) if judged else estimate.likely)
-    stance = chance(models.asserts(judged)) if judged else None
+    stance = chance(models.asserts(judged)) if judged and not _shares_only_a_name(judged) else None
     for fact_check in estimate.fact_checks:
         relation, score = _relation(same, stance, fact_check.framing)
         yield Match(passage.start, passage.end, relation, round(score, 3), fact_check)
@@ -152,6 +152,12 @@ def _yielding(own: list[Match], every: Sequence[list[Match]]) -> list[Match]:
         and other.score >= own[0].score + _MUCH_SURER
     )
     return [replace(match, relation=Relation.ABOUT) for match in own] if any(surer) else own
+
+
+def _shares_only_a_name(like: Features) -> bool:
+    """A long name is many pieces to the network, which can take them for the whole claim."""
+    is_far = like["coverage"] < 0.3 and like["cosine"] < 0.75
+    return is_far and bool(like["shared_names"]) and not like["pairs"]
 
 
 def _relation(same: float, stance: float | None, framing: Framing | None) -> tuple[Relation, float]:

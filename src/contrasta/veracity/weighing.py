@@ -47,9 +47,12 @@ _STATEMENTS = (Question.WHAT, Question.WHY, Question.HOW)
 
 def with_matches(report: Report, matches: Iterable[Match]) -> Report:
     """The report that these matches give, whichever it had before."""
-    report = replace(report, matches=tuple(matches))
+    earlier, report = report.matches, replace(report, matches=tuple(matches))
     if _is_weighed(report.verdict):
-        spans = tuple(replace(span, veracity=Veracity.UNKNOWN) for span in report.spans)
+        spans = tuple(
+            replace(span, veracity=Veracity.UNKNOWN) if any(map(span.overlaps, earlier)) else span
+            for span in report.spans
+        )
         report = replace(report, spans=spans, verdict=_weighed(report))
     report = rule_on_spans(report)
     return replace(report, worth_checking=worth_checking(report))
