@@ -19,7 +19,8 @@ def test_check_gives_the_report_and_stores_nothing(client, desk, story, hoax):
     assert report["matches"][0]["relation"] == "repeats"
     jsonschema.validate(report, client.get("/api/schema").json())
     assert client.get("/api/items?status=all").json()["total"] == 0
-    assert all(b"plaza mayor" not in file.read_bytes() for file in desk.store.path.parent.iterdir())
+    with desk.database.reading():  # SQLite's side files go when its last connection closes.
+        assert all(b"plaza mayor" not in f.read_bytes() for f in desk.store.path.parent.iterdir())
 
 
 @pytest.mark.parametrize("headers", [{}, {"Content-Type": "application/x-www-form-urlencoded"}])
