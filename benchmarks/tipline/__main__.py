@@ -5,7 +5,7 @@ import tempfile
 from pathlib import Path
 
 from benchmarks.tipline import measures
-from contrasta.readers.context import SPEECH_MODEL
+from contrasta.readers.account import SPEECH_MODEL
 
 wanted = sys.argv[1:] or ["pictures", "speech", "chats", "pages"]
 with tempfile.TemporaryDirectory() as folder:

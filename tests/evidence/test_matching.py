@@ -286,6 +286,11 @@ def test_a_claim_is_the_same_in_another_language(add, check, relation, text):
             "El agua del grifo de Villaseca es potable",
         ),
         (DIESEL, f"«{DIESEL}». Es pura fantasía."),
+        (WAGE, WAGE.replace("subirá", "bajará")),
+        (
+            "El puente de Torrelumbre se derrumbará el lunes por las obras del tranvía",
+            "Mañana cortan la luz en todo Torrelumbre durante tres días por una avería.",
+        ),
     ],
 )
 def test_another_occasion_or_the_opposite_is_shown_and_is_no_repeat(relation, claim, text):

@@ -13,7 +13,7 @@ from tqdm import tqdm
 
 from contrasta.batch.job import Result
 from contrasta.document import Failure
-from contrasta.readers.context import Skip
+from contrasta.readers.account import Skip
 from contrasta.readers.pending import UNREAD
 from contrasta.writers.phrases import printable
 

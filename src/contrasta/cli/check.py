@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, BinaryIO
 from contrasta.document import Failure
 from contrasta.errors import ContrastaError
 from contrasta.messages import LANGUAGES
-from contrasta.readers.context import SPEECH_MODEL
+from contrasta.readers.account import SPEECH_MODEL
 from contrasta.readers.decoding import codec_name
 from contrasta.readers.limits import FETCH_SECONDS
 from contrasta.writers import BINARY_FORMATS, FORMATS, write

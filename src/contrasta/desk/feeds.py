@@ -14,8 +14,8 @@ from contrasta.desk.refusal import Refusal
 from contrasta.desk.service import Desk
 from contrasta.document import Article
 from contrasta.errors import ContrastaError, InputError, StoreError
+from contrasta.readers.account import Context
 from contrasta.readers.articles import read_opened
-from contrasta.readers.context import Context
 from contrasta.readers.feed import read_feed
 from contrasta.readers.fetch import Download, Validators
 from contrasta.readers.links import domain_of, is_url

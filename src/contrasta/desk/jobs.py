@@ -20,7 +20,7 @@ from contrasta.desk.service import Desk
 from contrasta.document import Article, Failure
 from contrasta.errors import ContrastaError, InputError, StoreError
 from contrasta.readers import read_upload
-from contrasta.readers.context import Options, Skip
+from contrasta.readers.account import Options, Skip
 from contrasta.readers.pending import UNREAD, Found, Pending, from_plain, to_plain
 from contrasta.readers.polite import Interrupted
 from contrasta.readers.preview import first_rows

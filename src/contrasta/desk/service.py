@@ -19,7 +19,7 @@ from contrasta.evidence.phase import Matcher
 from contrasta.evidence.store import Store
 from contrasta.phases import Model
 from contrasta.readers import read
-from contrasta.readers.context import SPEECH_MODEL
+from contrasta.readers.account import SPEECH_MODEL
 from contrasta.readers.links import domain_of, is_url
 from contrasta.readers.polite import Visitor
 

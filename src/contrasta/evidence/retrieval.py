@@ -12,7 +12,7 @@ from tqdm import tqdm
 from contrasta.document import Document, FactCheck, Match
 from contrasta.evidence import search_keys, store
 from contrasta.evidence.appearances import with_links
-from contrasta.evidence.pictures import with_pictures
+from contrasta.evidence.rated_pictures import with_pictures
 from contrasta.matching.comparison import Comparison, shipped
 from contrasta.matching.index import Array, Index, nearest
 from contrasta.matching.keys import Keys, vector_of, wording_of

@@ -116,6 +116,8 @@ def _matches(
     passage, models = comparison.subject.passage(estimate.candidate.run), comparison.models
     same = chance(models.same(judged) if judged else estimate.likely)
     stance = chance(models.asserts(judged)) if judged and not _shares_only_a_name(judged) else None
+    if stance and judged and _may_be_turned(judged):
+        stance = min(stance, SAME)
     for fact_check in estimate.fact_checks:
         relation, score = _relation(same, stance, fact_check.framing)
         yield Match(passage.start, passage.end, relation, round(score, 3), fact_check)
@@ -158,6 +160,11 @@ def _shares_only_a_name(like: Features) -> bool:
     """A long name is many pieces to the network, which can take them for the whole claim."""
     is_far = like["coverage"] < 0.3 and like["cosine"] < 0.75
     return is_far and bool(like["shared_names"]) and not like["pairs"]
+
+
+def _may_be_turned(like: Features) -> bool:
+    """One word in another's place is a synonym or an opposite, so the network must be sure."""
+    return bool(like["swapped_word"]) and like["in_order"] >= 0.7 and like["bare_denies"] > -3
 
 
 def _relation(same: float, stance: float | None, framing: Framing | None) -> tuple[Relation, float]:

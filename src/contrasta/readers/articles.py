@@ -6,8 +6,8 @@ from dataclasses import replace
 
 from contrasta.document import Article, Failure
 from contrasta.errors import InputError, MissingExtraError
+from contrasta.readers.account import Context, File
 from contrasta.readers.columns import Field
-from contrasta.readers.context import Context, File
 from contrasta.readers.decoding import without_mojibake
 from contrasta.readers.formats import Cost, format_named, format_of, load
 from contrasta.readers.limits import MAX_DOCUMENT_SIZE, MAX_MEDIA_SIZE

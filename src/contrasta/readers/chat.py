@@ -7,8 +7,8 @@ from datetime import UTC, datetime
 
 from contrasta.document import HIDDEN_LINKS, Article, Failure
 from contrasta.errors import InputError
+from contrasta.readers.account import File
 from contrasta.readers.articles import read_file
-from contrasta.readers.context import File
 from contrasta.readers.formats import format_named
 from contrasta.readers.pending import Found, Pending, sent_with
 from contrasta.readers.pseudonyms import hide_mentions, hide_sender

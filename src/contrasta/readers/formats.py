@@ -203,7 +203,7 @@ FORMATS = (
     Format(
         (".zip",),
         signature=rb"PK(?:\x03\x04|\x05\x06)",
-        articles="archive.read_archive",
+        articles="zipped.read_archive",
         is_text=False,
     ),
     Format(

@@ -11,8 +11,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO
 
 from contrasta.document import Article, Failure
+from contrasta.readers.account import SPEECH_MODEL, Context, Options, Skip
 from contrasta.readers.articles import read_opened, read_unattached
-from contrasta.readers.context import SPEECH_MODEL, Context, Options, Skip
 from contrasta.readers.files import DiskFile, files_in
 from contrasta.readers.limits import FETCH_SECONDS
 from contrasta.readers.links import is_url

@@ -12,7 +12,7 @@ from typing import Any
 
 from contrasta.document import Article, Failure, Turn
 from contrasta.errors import ContrastaError
-from contrasta.readers.context import Context, Options
+from contrasta.readers.account import Context, Options
 from contrasta.readers.decoding import Encoding
 from contrasta.readers.formats import load
 from contrasta.readers.source import open_source

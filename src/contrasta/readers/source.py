@@ -18,7 +18,7 @@ from typing import Any, BinaryIO
 
 from contrasta.document import Article
 from contrasta.errors import InputError
-from contrasta.readers.context import Context, File, Ledger, Options
+from contrasta.readers.account import Context, File, Ledger, Options
 from contrasta.readers.decoding import Encoding, decode, is_binary
 from contrasta.readers.limits import (
     MAX_ARCHIVE_FILES,

@@ -2,9 +2,9 @@
 
 from fastapi import APIRouter
 
-from contrasta.web.api import checks, editing, fact_checks, intake, listing, session, uploads
+from contrasta.web.api import bulk, checks, editing, fact_checks, listing, session, uploads
 from contrasta.web.api.shapes import Problem
 
 router = APIRouter(prefix="/api", responses={"4XX": {"model": Problem}, "5XX": {"model": Problem}})
-for module in (checks, listing, editing, fact_checks, uploads, intake, session):
+for module in (checks, listing, editing, fact_checks, uploads, bulk, session):
     router.include_router(module.router)

@@ -7,7 +7,7 @@ from pydantic import BaseModel, Field
 
 from contrasta.desk import jobs, pictures, uploads
 from contrasta.document import MAX_ARTICLE_LENGTH
-from contrasta.readers.context import Options
+from contrasta.readers.account import Options
 from contrasta.readers.decoding import codec_name
 from contrasta.web.api.editing import TheEdit
 from contrasta.web.api.shapes import ItemJson

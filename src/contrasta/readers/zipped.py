@@ -11,8 +11,8 @@ from dataclasses import dataclass, replace
 from typing import Any, BinaryIO
 
 from contrasta.errors import InputError
+from contrasta.readers.account import Packed
 from contrasta.readers.articles import read_unattached
-from contrasta.readers.context import Packed
 from contrasta.readers.files import chats_first, why_left_out
 from contrasta.readers.limits import MAX_ARCHIVE_SIZE, megabytes
 from contrasta.readers.pending import Found
