@@ -72,10 +72,9 @@ def differences(claim: Terms, passage: Terms) -> dict[str, float]:
 def _swaps(claim: Terms, passage: Terms) -> Iterator[tuple[Word, Word]]:
     """Each word of the claim whose very place another word takes, with that word."""
     own, other = (terms.words[:_MOST_ALIGNED] for terms in (claim, passage))
-    keys = ([word.key for word in words] for words in (own, other))
-    for change, start, end, first, last in SequenceMatcher(
-        None, *keys, autojunk=False
-    ).get_opcodes():
+    old_keys, new_keys = ([word.key for word in words] for words in (own, other))
+    aligner = SequenceMatcher(None, old_keys, new_keys, autojunk=False)
+    for change, start, end, first, last in aligner.get_opcodes():
         pairs = zip(own[start:end], other[first:last], strict=False)
         if change == "replace" and end - start == last - first <= _SLOT:
             yield from (
