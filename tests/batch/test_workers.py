@@ -118,3 +118,22 @@ def test_workers_need_no_main_guard_and_end_with_their_parent(tmp_path, table):
     # The pipes close, and this returns, only when every process that shares them has ended.
     done = subprocess.run([sys.executable, script], capture_output=True, timeout=60)
     assert done.stdout == b"2\n", done.stderr
+
+
+def test_a_worker_that_dies_while_it_answers_does_not_hang_the_run(stories):
+    from contrasta.batch.job import Settings
+    from contrasta.batch.processes import _Pool
+
+    def die_mid_answer():
+        frame = sys._getframe()
+        while "result_queue" not in frame.f_locals:
+            frame = frame.f_back
+        os.write(frame.f_locals["result_queue"]._writer.fileno(), b"\x00\x00\x10\x00half")
+        os._exit(1)
+
+    pool = _Pool(Settings(quick=True), 2)
+    try:
+        pool.pending.append(([Article(stories[0])], pool._executor.submit(die_mid_answer)))
+        assert [report.text for report in pool.oldest()] == [stories[0]]
+    finally:
+        pool.close()

@@ -6,7 +6,7 @@ import threading
 import time
 from collections import deque
 from collections.abc import Iterator
-from concurrent.futures import BrokenExecutor, Future
+from concurrent.futures import BrokenExecutor, Future, wait
 from functools import cache
 
 from loky import ProcessPoolExecutor, cpu_count
@@ -26,6 +26,7 @@ from contrasta.errors import ContrastaError
 __all__ = ["cpu_count", "in_processes"]
 
 _CHUNKS_PER_WORKER = 3
+_WATCH_SECONDS = 1
 _ONE_THREAD = {
     "OMP_NUM_THREADS": "1",
     "OPENBLAS_NUM_THREADS": "1",
@@ -59,7 +60,7 @@ class _Pool:
     def oldest(self) -> list[Result]:
         chunk, future = self.pending.popleft()
         try:
-            return future.result()
+            return self._result(future)
         except BrokenExecutor:
             self._restart()
         results = [self._alone(item) for item in chunk]
@@ -73,10 +74,21 @@ class _Pool:
         """With nothing else running, an article that kills its worker is found out."""
         for _ in range(ATTEMPTS):
             try:
-                return self._future([item]).result()[0]
+                return self._result(self._future([item]))[0]
             except BrokenExecutor:
                 self._restart()
         return unchecked(item, WORKER_DIED)
+
+    def _result(self, future: Future[list[Result]]) -> list[Result]:
+        """If a worker dies half way through sending a result, loky waits for the rest for ever."""
+        while not wait([future], _WATCH_SECONDS).done:
+            workers = list(self._executor._processes.values())
+            if not all(worker.is_alive() for worker in workers):
+                for worker in workers:
+                    worker.terminate()
+                self._executor._result_queue._writer.close()  # The reader now meets the end.
+                break
+        return future.result()
 
     def _future(self, chunk: Chunk) -> Future[list[Result]]:
         try:
