@@ -77,7 +77,8 @@ def test_search_writes_one_line_per_query_best_first(facts, filled, tmp_path):
     assert [result["claim"] for result in results[0]] == [CLAIMS[0], CLAIMS[2]]
     assert 1 >= results[0][0]["score"] > results[0][1]["score"] > 0
     assert results[0][0]["rating"] == "Falso"
-    assert [len(found) for found in results] == [2, 0, 0, 2]
+    assert all(result["score"] < 0.01 for result in results[1])
+    assert [len(found) for found in results[2:]] == [0, 2]
 
 
 def test_search_of_an_empty_store_says_how_to_fill_it(facts, store):

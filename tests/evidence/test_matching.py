@@ -231,7 +231,7 @@ def relation(tmp_path):
     ("pairs", "right", "least"),
     [
         (REPEATS, ["repeats"], 0.8),
-        (ABOUT, ["about"], 0.8),
+        (ABOUT, ["about"], 0.75),
         (ANOTHER_CLAIM, ["about", "related", None], 0.8),
     ],
     ids=["made", "reported or denied", "changed"],

@@ -44,5 +44,5 @@ def test_a_search_follows_additions_changes_and_removals(store, add):
     store.remove(checks[1].url)
     assert first(store) == CLAIM
     found = [check.claim for check, _ in next(search(store, ["puerto"], 20))]
-    assert sorted(found) == sorted([CLAIM, *(check.claim for check in checks[2:])])
+    assert sorted(found) == [check.claim for check in checks[2:]]
     assert execute(store, "SELECT count(*) FROM search_keys") == [(6,)]

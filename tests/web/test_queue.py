@@ -20,7 +20,7 @@ def ids(listed):
 def five(desk, add, hoax):
     desk.store.add([hoax])
     add(text="El pleno aprobó el presupuesto del año que viene, según la concejala.")
-    add(text=f"{hoax.claim}. Nos vemos en la plaza, según salgáis.")
+    add(text=f"En la plaza se enteran según llegan y hay miedo. Atención. {hoax.claim}.")
     add(text="This text is in English, and so it is not assessed at all.")
     add(text="Un limón en ayunas es el milagro que cura todas las enfermedades.")
     add(text="La librería de la plaza cerrará en junio por la jubilación de su dueño.")
