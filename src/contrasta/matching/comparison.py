@@ -16,8 +16,9 @@ import numpy as np
 from contrasta.matching.likeness import differences, likeness
 from contrasta.matching.network import Act, Network
 from contrasta.matching.passages import Subject, terms_of
-from contrasta.matching.scorers import Features, Layered, Linear, chance
+from contrasta.matching.scorers import Features, Layered, Linear
 from contrasta.model.folder import MATCHER, read_manifest
+from contrasta.model.odds import probability
 from contrasta.model.rebuttal import Rebuttal
 from contrasta.model.runtime import mapper
 from contrasta.model.tagging import Floats
@@ -99,7 +100,7 @@ class Comparison:
         run, share = self.subject.closest(terms)
         if share < _LOCATED_BY_WORDS or run.stop <= self._opening[-1].stop:
             return False
-        return chance(self.models.likely(likeness(terms, self.subject, run, _CLOSE))) < _HOPE
+        return probability(self.models.likely(likeness(terms, self.subject, run, _CLOSE))) < _HOPE
 
     def candidate(self, claim: str, vector: Floats) -> Candidate:
         """Words find the passage where they can, and meaning where they cannot."""

@@ -8,7 +8,8 @@ from itertools import zip_longest
 from contrasta.document import FactCheck, Framing, Match, Relation
 from contrasta.matching.comparison import Candidate, Comparison, shipped
 from contrasta.matching.passages import Subject, terms_of
-from contrasta.matching.scorers import Features, chance
+from contrasta.matching.scorers import Features
+from contrasta.model.odds import probability
 from contrasta.model.tagging import Floats
 
 SAME = 0.5
@@ -58,7 +59,7 @@ def matches(comparison: Comparison, found: Sequence[Reviewed]) -> tuple[Match, .
     ease = _EASE_FOR_A_MESSAGE if comparison.subject.is_message else 1
     bars = zip(estimates, (*WORTH_JUDGING, *WORTH_JUDGING[-1:] * more), strict=False)
     judged = comparison.judged(
-        [e.candidate for e, least in bars if chance(e.likely) >= least / ease]
+        [e.candidate for e, least in bars if probability(e.likely) >= least / ease]
     )
     shown: list[list[Match]] = []
     related: list[list[Match]] = []
@@ -68,7 +69,7 @@ def matches(comparison: Comparison, found: Sequence[Reviewed]) -> tuple[Match, .
             shown.append(own)
         elif (
             own[0].score >= _PLAUSIBLE_WHEN_JUDGED
-            or chance(estimate.likely) >= _PLAUSIBLE_BY_LIKENESS
+            or probability(estimate.likely) >= _PLAUSIBLE_BY_LIKENESS
         ):
             related.append(own)
     shown = [_yielding(own, shown) for own in shown]
@@ -89,7 +90,9 @@ def ranked(comparison: Comparison, found: Sequence[Reviewed]) -> list[tuple[Fact
         if (like := estimate.candidate.features)["absent"] < 1 or like["cosine"] >= _AKIN
         for check in estimate.fact_checks
     ]
-    return [(check, round(chance(odds), 5)) for check, odds in sorted(scored, key=lambda s: -s[1])]
+    return [
+        (check, round(probability(odds), 5)) for check, odds in sorted(scored, key=lambda s: -s[1])
+    ]
 
 
 def asserts(text: str, claim: str) -> bool:
@@ -98,7 +101,7 @@ def asserts(text: str, claim: str) -> bool:
     if not comparison.subject.lines:
         return True
     (features,) = comparison.judged([comparison.candidate(claim, comparison.vectors[0])])
-    return chance(comparison.models.asserts(features)) >= SAME
+    return probability(comparison.models.asserts(features)) >= SAME
 
 
 def _estimates(comparison: Comparison, found: Sequence[Reviewed]) -> list[_Estimate]:
@@ -114,8 +117,10 @@ def _matches(
     estimate: _Estimate, judged: Features | None, comparison: Comparison
 ) -> Iterator[Match]:
     passage, models = comparison.subject.passage(estimate.candidate.run), comparison.models
-    same = chance(models.same(judged) if judged else estimate.likely)
-    stance = chance(models.asserts(judged)) if judged and not _shares_only_a_name(judged) else None
+    same = probability(models.same(judged) if judged else estimate.likely)
+    stance = (
+        probability(models.asserts(judged)) if judged and not _shares_only_a_name(judged) else None
+    )
     if stance and judged and _may_be_turned(judged):
         stance = min(stance, SAME)
     for fact_check in estimate.fact_checks:
@@ -137,7 +142,7 @@ def _about_titles(
         if share >= _SHARE_OF_A_TITLE:
             candidate = comparison.candidate(check.title, vector)
             if (
-                same := chance(comparison.models.same(comparison.judged([candidate])[0]))
+                same := probability(comparison.models.same(comparison.judged([candidate])[0]))
             ) >= REPEATS:
                 passage = comparison.subject.passage(candidate.run)
                 yield [Match(passage.start, passage.end, Relation.ABOUT, round(same, 3), check)]

@@ -1,6 +1,5 @@
 """The small fitted models that turn named features into log-odds."""
 
-import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 
@@ -35,7 +34,3 @@ class Layered:
     def __call__(self, features: Features) -> float:
         hidden = np.array([features[name] for name in self._names]) @ self._inputs + self._biases
         return float(np.tanh(hidden) @ self._outputs + self._bias)
-
-
-def chance(log_odds: float) -> float:
-    return 0.5 * (1 + math.tanh(log_odds / 2))

@@ -14,12 +14,13 @@ from safetensors.numpy import load_file, save
 
 from contrasta.document import Document, Verdict
 from contrasta.model.head import FEATURE_COUNT, Bags, Doubles
+from contrasta.model.odds import probability
 from contrasta.model.tagging import Floats
 from contrasta.veracity import genre
 from contrasta.veracity.classifier import Classifier
 from contrasta.veracity.phrasing import Phraser, Weighted
 from contrasta.veracity.reasons import Seen, reasons_for, seen_in
-from contrasta.veracity.scale import MAX_LOG_ODDS, probability, verdict_of
+from contrasta.veracity.scale import MAX_LOG_ODDS, verdict_of
 from contrasta.veracity.scorer import Observed, Scorer
 from contrasta.veracity.signals import count_signals, sightings_of
 from contrasta.veracity.tone import tone_vectors

@@ -11,10 +11,6 @@ MAX_LOG_ODDS = 3.5
 """Style alone is never more than 97% sure."""
 
 
-def probability(log_odds: float) -> float:
-    return 0.5 * (1 + math.tanh(log_odds / 2))
-
-
 def log_odds(p_fake: float) -> float:
     bounded = min(max(p_fake, 1e-4), 1 - 1e-4)
     return math.log(bounded / (1 - bounded))

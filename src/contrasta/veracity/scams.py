@@ -9,19 +9,12 @@ import numpy as np
 from contrasta.document import Document, Message, Passage, Reason, Verdict, VerdictLabel
 from contrasta.model.grams import bags_of
 from contrasta.model.head import Bags
+from contrasta.model.odds import probability
 from contrasta.phases import Judge
 from contrasta.text.sentences import sentences_of
 from contrasta.veracity.classifier import Classifier
 from contrasta.veracity.lookalikes import Link, imitated, links_in
-from contrasta.veracity.scale import (
-    HIGH,
-    MAX_LOG_ODDS,
-    abstaining,
-    log_odds,
-    probability,
-    shift,
-    verdict_of,
-)
+from contrasta.veracity.scale import HIGH, MAX_LOG_ODDS, abstaining, log_odds, shift, verdict_of
 from contrasta.veracity.tone import tone_vectors
 
 NAME = "scams"

@@ -20,7 +20,8 @@ from contrasta.matching.comparison import WEIGHTS, Comparison, Models
 from contrasta.matching.network import Act
 from contrasta.matching.passages import Subject
 from contrasta.matching.relations import WORTH_JUDGING
-from contrasta.matching.scorers import Features, Linear, chance
+from contrasta.matching.scorers import Features, Linear
+from contrasta.model.odds import probability
 from contrasta.model.runtime import mapper
 from contrasta.text.disguises import unmask
 
@@ -150,7 +151,7 @@ def near_misses(traffic: Sequence[Query], likely: Linear) -> Iterator[Pair]:
     for query in (query for query in traffic if query.corpus.startswith(("true", "innocent"))):
         ranked = sorted(query.proposals, key=lambda p: -likely(p.candidate.features))
         for proposal, least in zip(ranked, WORTH_JUDGING, strict=False):
-            if chance(likely(proposal.candidate.features)) >= least:
+            if probability(likely(proposal.candidate.features)) >= least:
                 check = proposal.fact_check
                 yield Pair(
                     check.under_review, query.text, Act.SAME_TOPIC, query.corpus, check.claim
