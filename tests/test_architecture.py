@@ -12,9 +12,11 @@ PACKAGE = Path(__file__).parents[1] / "src/contrasta"
 
 # A module may import from its own layer's package and from the layers above it.
 LAYERS = [
+    {"causes"},
+    {"messages"},
     {"errors"},
     {"document"},
-    {"annotation", "messages", "phases"},
+    {"annotation", "phases"},
     {"text"},
     {"model"},
     {"structure"},

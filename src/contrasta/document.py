@@ -11,6 +11,7 @@ from enum import StrEnum
 from typing import TYPE_CHECKING, Self
 
 from contrasta.errors import InputError
+from contrasta.messages import Words
 
 if TYPE_CHECKING:
     from numpy import float32
@@ -210,9 +211,7 @@ class Article:
     def __post_init__(self) -> None:
         length = len(self.headline) + len(self.subtitle) + len(self.text)
         if length > MAX_ARTICLE_LENGTH:
-            raise InputError(
-                f"the article has {length:,} characters; the limit is {MAX_ARTICLE_LENGTH:,}"
-            )
+            raise InputError(Words("error_long_article", length=length, limit=MAX_ARTICLE_LENGTH))
         text = normalise(self.text)
         for name in ("headline", "subtitle"):
             title = normalise(getattr(self, name))
@@ -222,7 +221,7 @@ class Article:
         try:
             self.content.encode()
         except UnicodeEncodeError as error:
-            raise InputError("the text holds half of a Unicode surrogate pair") from error
+            raise InputError(Words("error_surrogate")) from error
 
     @property
     def content(self) -> str:

@@ -2,10 +2,10 @@
 
 from contrasta.document import Message
 from contrasta.errors import ContrastaError
-from contrasta.messages import say
+from contrasta.messages import Words
 
 
 class Refusal(ContrastaError):
     def __init__(self, code: str, **values: str | int) -> None:
         self.message = Message(code, values)
-        super().__init__(say(self.message, "en"))
+        super().__init__(Words(code, **values))
