@@ -16,7 +16,7 @@ def serving(db: Path) -> Iterator[tuple[str, subprocess.Popen[str]]]:
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
         try:
             said = ""
-            while not (address := re.search(r"The desk is at (\S+)", said)):
+            while not (address := re.search(r"(http://\S+)", said)):
                 if not (line := process.stderr.readline()):
                     raise RuntimeError(f"the server did not start:\n{said}")
                 said += line

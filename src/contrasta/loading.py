@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from contrasta.errors import MissingExtraError, ModelError
+from contrasta.messages import Words
 from contrasta.model.folder import SHIPPED, read_manifest
 from contrasta.phases import Judge, Model
 
@@ -18,13 +19,15 @@ def load_model(
     manifest = read_manifest(folder)
     if manifest.system != SYSTEM:
         if quick:
-            raise ModelError(f"{folder} is a '{manifest.system}' model, which has no quick verdict")
+            raise ModelError(Words("error_no_quick_verdict", folder=folder, system=manifest.system))
         try:
             from contrasta.lab.systems import load_system
 
             return load_system(folder, manifest)
         except ModuleNotFoundError as error:
-            raise MissingExtraError(f"a '{manifest.system}' model", "lab") from error
+            raise MissingExtraError(
+                Words("feature_model", system=manifest.system), "lab"
+            ) from error
     return assemble(folder, manifest.language, quick=quick, threads=threads)
 
 

@@ -7,18 +7,15 @@ In a template, `{count:,}` groups digits as the language does, and `{names:, }` 
 
 import json
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import cache
 from pathlib import Path
-from string import Formatter
 from typing import Any, Literal, Protocol, Self, get_args
 
 from contrasta.causes import code_of
 
 Language = Literal["es", "en"]
 LANGUAGES: tuple[Language, ...] = get_args(Language)
-
-_SPANISH_DIGITS = str.maketrans(",.", ".,")
 
 
 class Coded(Protocol):
@@ -64,7 +61,7 @@ def catalogue() -> dict[str, dict[Language, str]]:
 
 
 def translate(code: str, language: Language, /, **values: object) -> str:
-    return _Voice(language, commands=True).fill(code, values)
+    return _filled(code, values, language, commands=True)
 
 
 def say(message: Coded | str | BaseException, language: Language, *, commands: bool = True) -> str:
@@ -76,7 +73,7 @@ def say(message: Coded | str | BaseException, language: Language, *, commands: b
         message = explain(message)
     if isinstance(message, str) and not isinstance(message, Words):
         return message
-    return _Voice(language, commands).fill(message.code, message.values)
+    return _filled(message.code, message.values, language, commands)
 
 
 def explain(error: BaseException) -> str:
@@ -106,36 +103,57 @@ def unpack(stored: str) -> str:
         return stored
 
 
-class _Voice(Formatter):
-    def __init__(self, language: Language, commands: bool) -> None:
-        self._language = language
-        self._commands = commands
+def edited(text: str, change: Callable[[str], str]) -> str:
+    """A text with `change` applied to it or, if it is `Words`, to each plain text in its values."""
 
-    def fill(self, code: str, values: Mapping[str, object]) -> str:
-        known = catalogue()
-        is_one = values.get("count") == 1 and f"{code}_one" in known
-        template = known[f"{code}_one" if is_one else code][self._language]
-        if self._commands and (remedy := known.get(f"{code}_cli")):
-            template += remedy[self._language]
-        return self.vformat(template, (), values)
-
-    def format_field(self, value: object, format_spec: str) -> str:
-        if isinstance(value, Words | BaseException):
-            return say(value, self._language, commands=self._commands)
+    def edit(value: object) -> object:
+        if isinstance(value, Words):
+            return Words(value.code, **{name: edit(inner) for name, inner in value.values.items()})
         if isinstance(value, list):
-            return format_spec.join(self.format_field(item, "") for item in value)
-        text = format(value, format_spec)
-        is_number = format_spec and isinstance(value, int | float)
-        return text.translate(_SPANISH_DIGITS) if is_number and self._language == "es" else text
+            return list(map(edit, value))
+        return change(value) if isinstance(value, str) else value
+
+    return str(edit(text))
+
+
+def _filled(code: str, values: Mapping[str, object], language: Language, commands: bool) -> str:
+    known = catalogue()
+    is_one = values.get("count") == 1 and f"{code}_one" in known
+    template = known[f"{code}_one" if is_one else code][language]
+    if commands and (remedy := known.get(f"{code}_cli")):
+        template += remedy[language]
+    return template.format_map({k: _shown(v, language, commands) for k, v in values.items()})
+
+
+def _shown(value: object, language: Language, commands: bool) -> object:
+    if isinstance(value, Words) and language == "en" and commands:
+        return value
+    if isinstance(value, (Words, BaseException)):
+        return say(value, language, commands=commands)
+    if isinstance(value, list):
+        return _Joined(str(_shown(item, language, commands)) for item in value)
+    return _SpanishCount(value) if language == "es" and type(value) is int else value
+
+
+class _Joined(list[str]):
+    def __format__(self, separator: str) -> str:
+        return separator.join(self)
+
+
+class _SpanishCount(int):
+    def __format__(self, form: str) -> str:
+        return super().__format__(form).replace(",", ".")
 
 
 def _value(value: object) -> object:
     """As pickle and JSON can hold it."""
+    if isinstance(value, (Words, int, float)):
+        return value
     if isinstance(value, BaseException):
         return explain(value)
     if isinstance(value, list | tuple):
         return list(map(_value, value))
-    return value if isinstance(value, int | float) else str(value)
+    return str(value)
 
 
 def _plain(value: object) -> object:

@@ -46,7 +46,7 @@ def start():
     processes = []
 
     def run(*arguments, **options):
-        command = [sys.executable, "-m", "contrasta", "check", *map(str, arguments)]
+        command = [sys.executable, "-m", "contrasta", "check", "--lang", "en", *map(str, arguments)]
         pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
         processes.append(subprocess.Popen(command, **pipes | options))
         return processes[-1]

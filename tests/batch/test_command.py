@@ -31,7 +31,7 @@ def _in_scratch(tmp_path, monkeypatch):
 
 
 def check(*arguments):
-    return main(["check", *map(str, arguments)])
+    return main(["check", "--lang", "en", *map(str, arguments)])
 
 
 def lines(content):
@@ -58,7 +58,7 @@ def test_standard_input_needs_no_dash_and_no_locale(start):
 
 
 def test_reports_read_in_either_language(capsys):
-    assert check("nota.txt") == check("nota.txt", "--lang", "en") == 0
+    assert main(["check", "nota.txt"]) == check("nota.txt", "--lang", "en") == 0
     out = capsys.readouterr().out.lower()
     assert "estilo" in out and "style" in out
 

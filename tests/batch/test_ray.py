@@ -69,8 +69,9 @@ def test_killing_a_worker_on_one_of_two_nodes_loses_and_doubles_nothing(isolated
 def test_an_article_that_kills_every_ray_worker_fails_alone(monkeypatch, stories):
     """Ray's retries are played by a loop here, and a worker's death by an exception."""
     ray = pytest.importorskip("ray")
-    from contrasta import Article
+    from contrasta import Article, Failure
     from contrasta.batch import cluster
+    from contrasta.messages import say
     from contrasta.readers.pending import to_plain
 
     def deadly(worker, items):
@@ -90,9 +91,10 @@ def test_an_article_that_kills_every_ray_worker_fails_alone(monkeypatch, stories
     for _ in range(10):
         with suppress(SystemExit):
             done = cluster.RayWorker(Settings(quick=True))(block, [{}], attempts)
-            results = [json.loads(row) for row in done["json"].to_pylist()]
+            results = list(map(cluster._result, done["json"].to_pylist()))
             break
-    assert [("error" in result) for result in results] == [False, True, False]
+    assert [isinstance(result, Failure) for result in results] == [False, True, False]
+    assert "falta de memoria" in say(results[1].error, "es")
 
 
 def test_without_ray_the_error_names_the_extra(monkeypatch, table, capsys):
@@ -100,4 +102,4 @@ def test_without_ray_the_error_names_the_extra(monkeypatch, table, capsys):
     monkeypatch.delitem(sys.modules, "contrasta.batch.cluster", raising=False)
     monkeypatch.setattr(os, "environ", dict(os.environ))
     assert main(["check", str(table), "--ray", "local"]) == 1
-    assert "'ray' extra" in capsys.readouterr().err
+    assert "complemento «ray»" in capsys.readouterr().err

@@ -48,7 +48,7 @@ def facts(store, capsys):
     """Run `contrasta facts` on the store, and give its status, output and messages."""
 
     def run(*arguments):
-        status = main(["facts", *map(str, arguments), "--db", str(store.path)])
+        status = main(["facts", *map(str, arguments), "--db", str(store.path), "--lang", "en"])
         return (status, *capsys.readouterr())
 
     return run

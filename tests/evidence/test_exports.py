@@ -167,7 +167,7 @@ def test_no_output_replaces_a_database(store, command, name, capsys):
         connection.execute("CREATE TABLE notas (texto)")
     before = {file: file.read_bytes() for file in Path().iterdir()}
     assert main([*command, "--format", "jsonl", "-o", name, "--db", "store.db"]) == 1
-    assert "a store or a database" in capsys.readouterr().err
+    assert "a un almacén o a una base de datos" in capsys.readouterr().err
     assert {file: file.read_bytes() for file in Path().iterdir()} == before
 
 

@@ -149,7 +149,7 @@ def test_https_with_redirects_and_an_untrusted_certificate(
     site["/rss"] = (301, {"Location": f"{secure.url}/rss"})
     status, _, messages = facts("sync")
     assert (status, len(store)) == (1, 0)
-    assert "certificate verify failed" in messages
+    assert "the server's certificate" in messages
     authority.cert_pem.write_to_path(tmp_path / "ca.pem")
     monkeypatch.setenv("SSL_CERT_FILE", str(tmp_path / "ca.pem"))
     assert facts("sync")[0] == facts("sync")[0] == 0

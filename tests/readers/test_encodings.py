@@ -96,7 +96,7 @@ def test_the_commands_take_an_encoding(tmp_path, capsys):
     assert main(["check", str(tmp_path), "--encoding", "cp850", "--quick", "--format=jsonl"]) == 0
     output = capsys.readouterr()
     assert json.loads(output.out)["text"] == ROWS[0]
-    assert "1 not read (1 .psd)" in output.err
+    assert "1 sin leer (.psd: 1)" in output.err
     assert main(["facts", "import", str(file), "--encoding", "cp850", "--db", db]) == 0
     main(["facts", "list", "--db", db])
     assert ROWS[0] in capsys.readouterr().out

@@ -47,9 +47,9 @@ def test_a_backup_is_whole_while_another_writer_is_midway(desk, add, story, mode
 
 def test_a_backup_overwrites_nothing_and_needs_a_database(desk, tmp_path, capsys):
     assert main(["backup", str(desk.store.path), "--db", str(desk.store.path)]) == 1
-    assert "already exists" in capsys.readouterr().err
+    assert "ya existe" in capsys.readouterr().err
     assert main(["backup", str(tmp_path / "copy.db"), "--db", str(tmp_path / "none.db")]) == 1
-    assert "nothing to back up" in capsys.readouterr().err
+    assert "nada que copiar" in capsys.readouterr().err
 
 
 def test_a_shared_desk_does_not_start_without_a_reviewer(tmp_path, capsys):
@@ -61,7 +61,7 @@ def test_a_port_in_use_is_named(tmp_path, capsys):
     with socket.create_server(("127.0.0.1", 0)) as taken:
         port = str(taken.getsockname()[1])
         assert main(["serve", "--port", port, "--db", str(tmp_path / "a.db")]) == 1
-    assert f"port {port}" in capsys.readouterr().err
+    assert f"puerto {port}: la dirección ya está en uso" in capsys.readouterr().err
 
 
 def test_reviewers_are_added_listed_and_removed(desk, monkeypatch, capsys):
@@ -79,4 +79,4 @@ def test_a_desk_of_a_newer_format_is_refused(desk, capsys):
     with closing(sqlite3.connect(desk.store.path)) as db, db:
         db.execute("PRAGMA user_version = 99")
     assert main(["reviewers", "list", "--db", str(desk.store.path)]) == 1
-    assert "format 99" in capsys.readouterr().err
+    assert "formato 99" in capsys.readouterr().err

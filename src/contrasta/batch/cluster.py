@@ -15,9 +15,11 @@ import pyarrow as pa
 import ray
 import ray.data
 
-from contrasta.batch.job import ATTEMPTS, WORKER_DIED, Chunk, Result, Settings, Worker, unchecked
+from contrasta.batch.job import ATTEMPTS, Chunk, Result, Settings, Worker, given_up
+from contrasta.document import Failure
 from contrasta.errors import ContrastaError
-from contrasta.readers.pending import from_plain, to_plain
+from contrasta.messages import Words, pack, unpack
+from contrasta.readers.pending import from_plain, to_plain, with_faults
 from contrasta.storage.file import backup, default_path
 from contrasta.writers.json import encode, from_dict, to_dict
 
@@ -39,7 +41,7 @@ def on_ray(
                 yield from _check(blocks, settings, files, workers)
             except ray.exceptions.RayError as error:
                 cause = str(error).strip().splitlines()[-1]
-                raise ContrastaError(f"the run on Ray failed: {cause}") from error
+                raise ContrastaError(Words("error_ray_failed", cause=cause)) from error
 
 
 def _check(
@@ -64,7 +66,18 @@ def _check(
         num_cpus=1,
     )
     for batch in checked.iter_batches(batch_size=None, batch_format="pyarrow", prefetch_batches=0):
-        yield from (from_dict(json.loads(row)) for row in batch["json"].to_pylist())
+        yield from map(_result, batch["json"].to_pylist())
+
+
+def _plain_result(result: Result) -> dict[str, Any]:
+    """Its faults are left for the driver to word, in whichever language it writes."""
+    if isinstance(result, Failure):
+        return to_plain(result)
+    return with_faults(to_dict(result) | {"extra": result.article.extra}, pack)
+
+
+def _result(row: bytes) -> Result:
+    return from_dict(with_faults(json.loads(row), unpack))
 
 
 class Attempts:
@@ -104,10 +117,10 @@ class RayWorker:
             return results
 
         results = attempt(number, items) or [
-            (attempt((number, index), [item]) or [unchecked(item, WORKER_DIED)])[0]
+            (attempt((number, index), [item]) or [given_up(item)])[0]
             for index, item in enumerate(items)
         ]
-        return _block(number, map(to_dict, results))
+        return _block(number, map(_plain_result, results))
 
     def _unpack(self, files: dict[str, bytes]) -> Worker:
         folder = Path(self._scratch.name)
@@ -135,7 +148,7 @@ def _connected(address: str, workers: int | None) -> Iterator[None]:
             **(local if address == "local" else {}),
         )
     except (ConnectionError, ValueError, RuntimeError) as error:
-        raise ContrastaError(f"cannot use Ray at {address}: {error}") from error
+        raise ContrastaError(Words("error_no_ray", address=address, cause=error)) from error
     try:
         yield
     finally:

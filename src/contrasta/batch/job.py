@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from contrasta.document import Article, Failure, Report
 from contrasta.errors import ContrastaError
+from contrasta.messages import Words
 from contrasta.readers.pending import Pending, extract
 
 if TYPE_CHECKING:
@@ -19,7 +20,7 @@ Chunk = Sequence[Item]
 
 ATTEMPTS = 2
 """How many workers an article may see die before it is given up."""
-WORKER_DIED = "its worker process died, perhaps for lack of memory"
+
 
 _CHUNK_CHARACTERS = 30_000
 _QUICK_CHUNK_CHARACTERS = 400_000
@@ -88,4 +89,9 @@ class Worker:
 
 
 def unchecked(item: Item, cause: str) -> Failure:
-    return Failure(item.id, f"article {item.id} could not be checked ({cause})", item.extra)
+    return Failure(item.id, Words("error_unchecked", id=item.id, cause=cause), item.extra)
+
+
+def given_up(item: Item) -> Failure:
+    """An item whose workers all died."""
+    return unchecked(item, Words("error_worker_died"))

@@ -16,7 +16,7 @@ from typing import BinaryIO
 
 from contrasta.batch.job import Item, Result
 from contrasta.errors import ContrastaError
-from contrasta.messages import Language
+from contrasta.messages import Language, Words
 from contrasta.readers.pending import Pending
 from contrasta.storage.file import PRIVATE
 from contrasta.writers.json import encode, from_dict, to_dict
@@ -92,7 +92,7 @@ def _lock(stream: BinaryIO, output: Path) -> None:
         try:
             fcntl.lockf(stream, fcntl.LOCK_EX | fcntl.LOCK_NB)
         except (BlockingIOError, PermissionError) as error:
-            raise ContrastaError(f"another run is already writing {output}") from error
+            raise ContrastaError(Words("error_output_busy", output=output)) from error
 
 
 def _digest(item: Item, line: bytes) -> bytes:

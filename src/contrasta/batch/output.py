@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import BinaryIO, cast
 
 from contrasta.errors import ContrastaError
+from contrasta.messages import Words
 from contrasta.readers.files import files_in
 from contrasta.readers.links import is_url
 from contrasta.storage.file import files_of
@@ -37,26 +38,26 @@ def writing(output: Path | None) -> AbstractContextManager[BinaryIO]:
 def check_output(output: Path, inputs: Iterable[str], store: Path) -> None:
     """Refuse, before any work, an output that cannot be written or should not be replaced."""
     if output.is_dir():
-        raise ContrastaError(f"{output} is a folder: name a file for the output")
+        raise ContrastaError(Words("error_output_folder", output=output))
     if not output.parent.is_dir():
-        raise ContrastaError(f"cannot write {output}: there is no folder {output.parent}")
+        raise ContrastaError(Words("error_output_nowhere", output=output, folder=output.parent))
     target = output.resolve()
     if target in files_of(store.resolve()) or _belongs_to_a_database(target):
-        raise ContrastaError(f"{output} belongs to a store or a database: name another file")
+        raise ContrastaError(Words("error_output_database", output=output))
     if not output.is_file():
         return
     if not os.access(output, os.W_OK):
-        raise ContrastaError(f"cannot write {output}: it is read-only")
+        raise ContrastaError(Words("error_output_read_only", output=output))
     status = output.stat()
     if any(os.path.samestat(status, other) for name in inputs for other in _statuses(name)):
-        raise ContrastaError(f"{output} is also an input: name another file for the output")
+        raise ContrastaError(Words("error_output_is_input", output=output))
 
 
 def require_inputs(inputs: Iterable[str], at_stake: Path) -> None:
     """A mistyped name or an unplugged disk must not cost the results of an earlier run."""
     for name in inputs:
         if name != "-" and not is_url(name) and not Path(name).exists():
-            raise ContrastaError(f"{name}: no such file or folder; {at_stake} was left as it was")
+            raise ContrastaError(Words("error_input_gone", name=name, output=at_stake))
 
 
 def _belongs_to_a_database(file: Path) -> bool:

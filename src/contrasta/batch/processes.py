@@ -11,17 +11,9 @@ from functools import cache
 
 from loky import ProcessPoolExecutor, cpu_count
 
-from contrasta.batch.job import (
-    ATTEMPTS,
-    WORKER_DIED,
-    Chunk,
-    Item,
-    Result,
-    Settings,
-    Worker,
-    unchecked,
-)
+from contrasta.batch.job import ATTEMPTS, Chunk, Item, Result, Settings, Worker, given_up
 from contrasta.errors import ContrastaError
+from contrasta.messages import Words
 
 __all__ = ["cpu_count", "in_processes"]
 
@@ -77,7 +69,7 @@ class _Pool:
                 return self._result(self._future([item]))[0]
             except BrokenExecutor:
                 self._restart()
-        return unchecked(item, WORKER_DIED)
+        return given_up(item)
 
     def _result(self, future: Future[list[Result]]) -> list[Result]:
         """If a worker dies half way through sending a result, loky waits for the rest for ever."""
@@ -109,9 +101,7 @@ class _Pool:
         try:
             self._executor.submit(_load, self._settings).result()
         except BrokenExecutor as error:
-            raise ContrastaError(
-                "the workers die as they start, perhaps for lack of memory: use fewer --workers"
-            ) from error
+            raise ContrastaError(Words("error_workers_die")) from error
 
 
 @cache

@@ -13,6 +13,7 @@ from tqdm import tqdm
 
 from contrasta.batch.job import Result
 from contrasta.document import Failure
+from contrasta.messages import Language, Words, say, translate
 from contrasta.readers.account import Skip
 from contrasta.readers.pending import UNREAD
 from contrasta.writers.phrases import printable
@@ -23,13 +24,14 @@ _LOG_INTERVAL = 15.0
 
 
 class Progress:
-    def __init__(self, *, bar: bool) -> None:
+    def __init__(self, language: Language, *, bar: bool) -> None:
+        self._language = language
         self._counts: Counter[str] = Counter()
         self._skipped = 0
         self._closed = threading.Event()
         on_terminal = sys.stderr.isatty()
         self._bar = tqdm(
-            unit=" articles",
+            unit=translate("check_unit", language),
             disable=not (bar and on_terminal),
             leave=False,
             smoothing=0.02,
@@ -45,6 +47,10 @@ class Progress:
     @property
     def failed(self) -> int:
         return self._counts[_FAILED]
+
+    @property
+    def _articles(self) -> Words:
+        return Words("check_articles", count=self.total)
 
     def expect(self, inputs: Sequence[str], find: Callable[[], Iterator[object]]) -> None:
         """Count the articles in the background, so that the bar can tell the time left."""
@@ -69,7 +75,7 @@ class Progress:
         self._bar.update()
         if time.monotonic() > self._next_line:
             self._next_line = time.monotonic() + _LOG_INTERVAL
-            self.say(f"{self.total:,} articles so far")
+            self.say(Words("check_so_far", articles=self._articles))
 
     def skip(self, skip: Skip) -> None:
         self._skipped += skip.number
@@ -78,7 +84,7 @@ class Progress:
     def resume(self) -> None:
         """What was counted so far was done by an earlier run and must not set the pace."""
         if self.total:
-            self.say(f"resuming after {self.total:,} articles")
+            self.say(Words("check_resuming", articles=self._articles))
             self._bar.reset()
             self._bar.n = self._bar.last_print_n = self._bar.initial = self.total
 
@@ -89,13 +95,15 @@ class Progress:
 
     def say(self, message: str) -> None:
         self._bar.clear()
-        print("contrasta:", printable(message), file=sys.stderr)
+        print("contrasta:", printable(say(message, self._language)), file=sys.stderr)
 
     def summarise(self) -> None:
         if self.total and self.total + self._skipped > 1:
-            counts = ", ".join(f"{count:,} {label}" for label, count in self._counts.most_common())
-            skipped = f"; {self._skipped:,} not read, as listed above" if self._skipped else ""
-            self.say(f"{self.total:,} article{'s' * (self.total > 1)}: {counts}{skipped}")
+            counts = [Words(f"tally_{label}", count=n) for label, n in self._counts.most_common()]
+            summary = Words("check_summary", articles=self._articles, counts=counts)
+            if self._skipped:
+                summary = Words("check_summary_skips", summary=summary, count=self._skipped)
+            self.say(summary)
 
     def close(self) -> None:
         self._closed.set()

@@ -9,6 +9,7 @@ from pathlib import Path
 from contrasta.batch.job import Chunk, Item, Result, Settings, Worker, chunked
 from contrasta.document import Article
 from contrasta.errors import ContrastaError, MissingExtraError
+from contrasta.messages import Words
 from contrasta.readers.inputs import Reading
 
 _SECONDS_ALONE = 1.5
@@ -34,7 +35,7 @@ def check_all(
     Given what `read` returns, the workers also extract the text of pages, pictures and the like.
     """
     if workers is not None and workers < 1:
-        raise ContrastaError(f"workers must be 1 or more, not {workers}")
+        raise ContrastaError(Words("error_no_workers", workers=workers))
     settings = Settings(Path(model) if model else None, Path(db) if db else None, google, quick)
     found = articles.found if isinstance(articles, Reading) else articles
     items = (Article(item) if isinstance(item, str) else item for item in found)

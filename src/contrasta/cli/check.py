@@ -9,9 +9,10 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO
 
+from contrasta.cli.terminal import add_language, bad_argument, worded
 from contrasta.document import Failure
 from contrasta.errors import ContrastaError
-from contrasta.messages import LANGUAGES
+from contrasta.messages import Words
 from contrasta.readers.account import SPEECH_MODEL
 from contrasta.readers.decoding import codec_name
 from contrasta.readers.limits import FETCH_SECONDS
@@ -75,7 +76,7 @@ def register(commands: "argparse._SubParsersAction[argparse.ArgumentParser]") ->
         help="write to a file; if the run is interrupted, the same command resumes it",
     )
     add("--format", choices=FORMATS, help="default: by the extension of FILE, or else text")
-    add("--lang", choices=LANGUAGES, default="es", help="language of the reports (default: es)")
+    add_language(add, "reports and messages")
     add("-q", "--quiet", action="store_true", help="show no progress and no closing count")
     add = parser.add_argument_group("checking").add_argument
     add("--db", type=Path, metavar="FILE", help="fact-check store (default: in your data folder)")
@@ -109,13 +110,13 @@ def _encoding(name: str) -> str:
     try:
         return codec_name(name)
     except ContrastaError as error:
-        raise argparse.ArgumentTypeError(str(error)) from error
+        raise argparse.ArgumentTypeError(worded(error)) from error
 
 
 def _positive(kind: Callable[[str], float]) -> Callable[[str], float]:
     def number(text: str) -> float:
         if not 0 < (value := kind(text)) <= 86_400:
-            raise argparse.ArgumentTypeError(f"{text} is out of range")
+            raise bad_argument("usage_range", text)
         return value
 
     return number
@@ -127,15 +128,15 @@ def run(options: argparse.Namespace) -> int:
     from contrasta.readers import read
 
     if not options.inputs and sys.stdin.isatty():
-        raise ContrastaError("nothing to check: name a file, a folder or a URL, or pipe in a text")
+        raise ContrastaError(Words("check_no_input"))
     if options.quick and options.google:
-        raise ContrastaError("--quick searches no fact-checks, so it cannot go with --google")
+        raise ContrastaError(Words("check_quick_google"))
     options.inputs = options.inputs or ["-"]
     output = named(options.output)
     options.format = options.format or _format_of(output)
     on_screen = output is None and sys.stdout.isatty()
     if on_screen and options.format in BINARY_FORMATS:
-        raise ContrastaError(f"{options.format} is not text: name a file for it with -o")
+        raise ContrastaError(Words("check_binary", format=options.format))
 
     if not options.quick:
         from contrasta.cli.filling import offer_sync
@@ -145,7 +146,7 @@ def run(options: argparse.Namespace) -> int:
     stdout = sys.stdout.buffer
     # Whatever a library prints, as Ray does when a worker dies, must not end up among the results.
     with (
-        closing(Progress(bar=not (options.quiet or on_screen))) as progress,
+        closing(Progress(options.lang, bar=not (options.quiet or on_screen))) as progress,
         redirect_stdout(sys.stderr),
     ):
         names = ("text_column", "encoding", "keep_phones", "speech_model", "timeout")
@@ -170,9 +171,7 @@ def _format_of(output: Path | None) -> str:
 
     suffix = suffix_of(output.name) if output else ""
     if suffix not in _EXTENSIONS:
-        raise ContrastaError(
-            f"Contrasta writes no {suffix} files: give --format, one of {', '.join(FORMATS)}"
-        )
+        raise ContrastaError(Words("check_no_format", suffix=suffix, formats=FORMATS))
     return _EXTENSIONS[suffix]
 
 
@@ -206,11 +205,11 @@ def _save(
     db = (options.db or default_path()).resolve()
     model = (options.model or SHIPPED).resolve()
     if model in output.resolve().parents:
-        raise ContrastaError(f"{output} belongs to the model: name another file")
+        raise ContrastaError(Words("check_output_in_model", output=output))
     check_output(output, options.inputs, db)
     names = [Path(name).resolve() for name in options.inputs]
     settings = (names, options.text_column, read_manifest(model), db, options.google, options.quick)
-    resume = f"run the same command again to resume, as {output} is not yet written"
+    resume = Words("check_resume", output=output)
     try:
         with open_journal(output, settings, options.lang) as journal:
             if output.exists() or journal.has_results:
@@ -219,7 +218,7 @@ def _save(
             progress.resume()
             journal.record(items, lambda rest: _check(rest, options, progress))
             if progress.failed == progress.total and output.exists():
-                progress.say(f"nothing could be read, so {output} was left as it was")
+                progress.say(Words("check_nothing_read", output=output))
                 return
             with replacing(output) as stream:
                 if options.format == "jsonl":
@@ -232,4 +231,4 @@ def _save(
     except OSError as error:
         if error.errno not in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
             raise
-        raise ContrastaError(f"{error.strerror}: make room, then {resume}") from error
+        raise ContrastaError(Words("check_no_room", cause=error, resume=resume)) from error

@@ -11,9 +11,20 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from contrasta.cli import filling
-from contrasta.cli.terminal import count_of, print_json, print_line, say, store_of
+from contrasta.cli.terminal import (
+    add_language,
+    bad_argument,
+    complain,
+    count_of,
+    print_json,
+    print_line,
+    store_of,
+    tell,
+    worded,
+)
 from contrasta.document import FactCheck, Ruling
 from contrasta.errors import ContrastaError
+from contrasta.messages import Language, Words
 
 if TYPE_CHECKING:
     from contrasta.evidence.store import Facet, Filter, Store
@@ -42,6 +53,7 @@ def register(commands: "argparse._SubParsersAction[argparse.ArgumentParser]") ->
         command.set_defaults(run=run)
         add = command.add_argument
         add("--db", type=Path, metavar="FILE", help="the store (default: in your data folder)")
+        add_language(add)
         if formats:
             add("--format", choices=formats, default=formats[0], help="default: %(default)s")
         return add
@@ -104,14 +116,14 @@ def _day(text: str) -> str:
     try:
         return str(date.fromisoformat(text))
     except ValueError:
-        raise argparse.ArgumentTypeError(f"{text} is not a date as YYYY-MM-DD") from None
+        raise bad_argument("usage_date", text) from None
 
 
 def _link(text: str) -> str:
     from contrasta.readers.links import domain_of, is_url
 
     if text and not (is_url(text) and domain_of(text)):
-        raise argparse.ArgumentTypeError(f"{text} is not a link that starts with https://")
+        raise bad_argument("usage_link", text)
     return text
 
 
@@ -119,7 +131,7 @@ def _search(options: argparse.Namespace) -> int:
     from contrasta.evidence.lookup import look_up
 
     if bool(options.query) == bool(options.queries):
-        raise ContrastaError("give either a text to search for, or a file with --queries")
+        raise ContrastaError(Words("facts_no_query"))
     store, status = _filled_store(options), 0
     queries, texts = tee(_queries(options))
     for (query, error), found in zip(
@@ -128,18 +140,18 @@ def _search(options: argparse.Namespace) -> int:
         strict=True,
     ):
         if error:
-            say(f"contrasta: {error}")
+            complain(error)
             status = 1
         if options.format == "jsonl":
             results = [{**asdict(fact_check), "score": score} for fact_check, score in found]
-            print_json({"results": results, **({"error": error} if error else {})})
+            print_json({"results": results, **({"error": worded(error)} if error else {})})
             continue
         if options.queries:
             print_line(f"> {' '.join(query.split())[:200]}\n")
         if not found:
-            say("no stored fact-check shares a word with the query")
+            tell("facts_none_found")
         for fact_check, score in found:
-            print_line(f"{score:.2f}  {_described(fact_check, ' ' * 6)}")
+            print_line(f"{score:.2f}  {_described(fact_check, ' ' * 6, options.lang)}")
     return status
 
 
@@ -160,13 +172,13 @@ def _queries(options: argparse.Namespace) -> Iterator[tuple[str, str]]:
 
 def _list(options: argparse.Namespace) -> int:
     if options.page > 1 and not options.limit:
-        raise ContrastaError("--page needs --limit, the number of fact-checks on a page")
+        raise ContrastaError(Words("facts_page_alone"))
     store, offset = _filled_store(options), (options.page - 1) * (options.limit or 0)
     for fact_check in store.select(_filter(options), limit=options.limit, offset=offset):
         if options.format == "jsonl":
             print_json(asdict(fact_check))
         else:
-            print_line(_described(fact_check, "  "))
+            print_line(_described(fact_check, "  ", options.lang))
     return 0
 
 
@@ -174,8 +186,10 @@ def _remove(options: argparse.Namespace) -> int:
     store = store_of(options)
     removed = [store.remove(url, options.claim) for url in options.urls]
     for url, count in zip(options.urls, removed, strict=True):
-        missing = "no such fact-check was imported (a desk's rating is withdrawn on the desk)"
-        say(f"{url}: {count:,} removed" if count else f"contrasta: {url}: {missing}")
+        if count:
+            tell("facts_removed", url=url, count=count)
+        else:
+            complain(Words("facts_not_imported", url=url))
     return 0 if all(removed) else 1
 
 
@@ -190,11 +204,11 @@ def _export(options: argparse.Namespace) -> int:
     if output:
         check_output(output, [], store.path)
     if not len(store):
-        cause = "is empty" if store.path.exists() else "does not exist"
-        raise ContrastaError(f"the store {store.path} {cause}, so nothing was written: check --db")
+        code = "facts_export_empty" if store.path.exists() else "facts_export_no_store"
+        raise ContrastaError(Words(code, path=store.path))
     suffix = suffix_of(output.name) if output else ""
     if suffix in _WORKBOOKS and not options.format:
-        raise ContrastaError(f"the export is no {suffix} file: name it .csv, which Excel opens")
+        raise ContrastaError(Words("facts_export_workbook", suffix=suffix))
     form = options.format or _EXPORTS.get(suffix, "jsonl")
     fact_checks = _publishable(store, options) if form == "claimreview" else iter(store)
     with writing(output) as stream:
@@ -214,18 +228,14 @@ def _publishable(store: "Store", options: argparse.Namespace) -> Iterator[FactCh
     url, publisher = printable(options.url), printable(options.publisher).strip()
     lacking: Counter[str] = Counter()
     for check in store:
-        lacking["no link, give --url URL"] += not (check.url or url)
-        lacking["no publisher, give --publisher NAME"] += not (check.publisher or publisher)
-    if faults := [f"For the {count:,} with {fault}" for fault, count in lacking.items() if count]:
-        raise ContrastaError(
-            f"nothing was written, as ClaimReview needs a link and a publisher. "
-            f"{'. '.join(faults)}. Or choose --format jsonl or csv"
-        )
+        lacking["facts_export_no_link"] += not (check.url or url)
+        lacking["facts_export_no_publisher"] += not (check.publisher or publisher)
+    if faults := [Words(code, count=count) for code, count in lacking.items() if count]:
+        raise ContrastaError(Words("facts_export_lacking", faults=faults))
     return (replace(c, url=c.url or url, publisher=c.publisher or publisher) for c in store)
 
 
 def _stats(options: argparse.Namespace) -> int:
-    from contrasta.evidence.data_commons import CREDIT
     from contrasta.evidence.sources import DATA_COMMONS
 
     store, only = _filled_store(options), _filter(options)
@@ -234,26 +244,30 @@ def _stats(options: argparse.Namespace) -> int:
     if options.format == "json":
         print_json({"path": str(store.path), "fact_checks": total, **counts})
         return 0
-    print_line(f"{total:,} fact-checks in {store.path}")
+    print_line(Words("facts_total", fact_checks=Words("facts_count", count=total), path=store.path))
     for heading, counter in counts.items():
-        rows = (f"{n:>9,}  {name or '(none)'}" for name, n in counter.most_common(_SHOWN_ROWS))
-        print_line("\n".join((f"\n{heading.capitalize()}", *rows)))
+        print_line("")
+        print_line(Words(f"facts_by_{heading}"))
+        for name, count in counter.most_common(_SHOWN_ROWS):
+            name = Words(f"facts_ruled_{name}") if heading == "veracity" else name
+            print_line(Words("facts_row", count=count, name=name or Words("facts_blank")))
     if DATA_COMMONS in counts["sources"]:
-        print_line(f"\n{CREDIT}")
+        print_line("")
+        print_line(Words("facts_credit"))
     return 0
 
 
 def _filled_store(options: argparse.Namespace) -> "Store":
     store = store_of(options)
     if not len(store):
-        say(f"the store {store.path} is empty: fill it with `contrasta facts sync`")
+        tell("facts_store_empty", path=store.path)
     return store
 
 
-def _described(fact_check: FactCheck, indent: str) -> str:
+def _described(fact_check: FactCheck, indent: str, language: Language) -> str:
     from contrasta.writers.phrases import rating
 
-    details = filter(None, (rating(fact_check, "en"), fact_check.publisher, fact_check.date))
+    details = filter(None, (rating(fact_check, language), fact_check.publisher, fact_check.date))
     # The rating is that of the hoax, so a stored denial comes second.
     claims = dict.fromkeys((fact_check.under_review, fact_check.claim))
     lines = (*claims, " · ".join(details), fact_check.url)

@@ -12,14 +12,18 @@ from contrasta.cli.check import add_encoding
 from contrasta.cli.terminal import (
     SHOWN_FAULTS,
     Action,
+    complain,
     count_of,
     print_json,
     print_line,
     progress_bar,
     say,
     store_of,
+    tell,
+    worded,
 )
 from contrasta.errors import ContrastaError, InputError
+from contrasta.messages import Words, at
 
 if TYPE_CHECKING:
     from contrasta.evidence.harvest import Outcome
@@ -28,10 +32,6 @@ if TYPE_CHECKING:
     from contrasta.readers.polite import Visitor
 
 _FIRST_PAGES = 30
-_OFFER = (
-    "The store of fact-checks is empty, so texts are judged by their style alone.\n"
-    "Download the published fact-checks now? It takes minutes, and sends none of your texts. [y/N] "
-)
 
 
 def register(action: Action) -> None:
@@ -78,11 +78,11 @@ def offer_sync(db: Path | None) -> None:
     with suppress(OSError):
         asked.parent.mkdir(0o700, parents=True, exist_ok=True)
         asked.touch()
-    print(_OFFER, end="", file=sys.stderr, flush=True)
+    print(worded(Words("sync_offer")), end="", file=sys.stderr, flush=True)
     if sys.stdin.readline().strip().lower() in ("y", "yes", "s", "si", "sí"):
         _sync_followed(store, (), _FIRST_PAGES)
     else:
-        say("`contrasta facts sync` does it at any time.")
+        tell("sync_later")
 
 
 @contextmanager
@@ -101,11 +101,12 @@ def _sync(options: argparse.Namespace) -> int:
     if not options.url:
         return _sync_followed(store_of(options), options.sources, options.pages)
     if options.sources or options.pages:
-        raise ContrastaError("--url reads one copy of Data Commons: give no source and no --pages")
+        raise ContrastaError(Words("sync_url_alone"))
     with _visitor() as visitor, progress_bar("B") as show:
         result = data_commons.read(store_of(options), options.url, visitor, progress=show)
     assert result
-    say(f"{result.changes}; {result.left_out}\n{data_commons.CREDIT}")
+    say(f"{worded(str(result.changes))}; {worded(result.left_out)}")
+    tell("facts_credit")
     return 0
 
 
@@ -114,11 +115,11 @@ def _sync_followed(store: "Store", names: Sequence[str], most_pages: int | None)
 
     from contrasta.evidence.sync import sync
 
-    outcomes = []
-    with _visitor() as visitor, tqdm(unit=" pages", disable=None, leave=False, delay=1) as bar:
+    outcomes, unit = [], worded(Words("sync_unit"))
+    with _visitor() as visitor, tqdm(unit=unit, disable=None, leave=False, delay=1) as bar:
 
         def show(pages: int, size: int) -> None:
-            bar.set_postfix_str(f"Data Commons {size // 10**6} MB; Ctrl+C pauses", refresh=False)
+            bar.set_postfix_str(worded(Words("sync_progress", size=size // 10**6)), refresh=False)
             bar.update(pages - bar.n)
 
         try:
@@ -128,27 +129,29 @@ def _sync_followed(store: "Store", names: Sequence[str], most_pages: int | None)
                         _report(outcome)
                     outcomes.append(outcome)
         except KeyboardInterrupt:
-            say("what was read is kept, and `contrasta facts sync` goes on from there")
+            tell("sync_paused")
             raise
     if not outcomes:
-        raise ContrastaError("no source is followed: `contrasta facts follow` adds one")
+        raise ContrastaError(Words("sync_no_sources"))
     return int(any(outcome.error for outcome in outcomes))
 
 
 def _report(outcome: "Outcome") -> None:
-    from contrasta.evidence.data_commons import CREDIT
     from contrasta.evidence.sources import DATA_COMMONS
 
-    waiting = f"; {outcome.waiting:,} pages wait for the next sync" if outcome.waiting else ""
-    say(f"{outcome.name}: {outcome.changes}{waiting}")
-    for note in outcome.notes[:SHOWN_FAULTS]:
-        say(f"  {note}")
-    if len(outcome.notes) > SHOWN_FAULTS:
-        say(f"  and {len(outcome.notes) - SHOWN_FAULTS:,} more")
+    changes = str(outcome.changes)
+    if outcome.waiting:
+        changes = Words("sync_waiting", changes=changes, count=outcome.waiting)
+    say(at(outcome.name, changes))
+    notes = outcome.notes[:SHOWN_FAULTS]
+    if more := len(outcome.notes) - len(notes):
+        notes.append(Words("sync_more", count=more))
+    if outcome.name == DATA_COMMONS and not outcome.error:
+        notes.append(Words("facts_credit"))
+    for note in notes:
+        say(f"  {worded(note)}")
     if outcome.error:
-        say(f"contrasta: {outcome.name} failed: {outcome.error}")
-    elif outcome.name == DATA_COMMONS:
-        say(f"  {CREDIT}")
+        complain(Words("sync_failed", name=outcome.name, cause=outcome.error))
 
 
 def _import(options: argparse.Namespace) -> int:
@@ -167,7 +170,7 @@ def _import(options: argparse.Namespace) -> int:
                     store, name, options.encoding, rating, visitor if is_url(name) else None
                 )
             except InputError as error:
-                say(f"contrasta: {error}; nothing was imported from it")
+                complain(Words("facts_import_failed", cause=error))
                 status = 1
     return status
 
@@ -181,7 +184,7 @@ def _import_one(
 
     faults = 0
 
-    def tell(fault: str) -> None:
+    def on_fault(fault: str) -> None:
         nonlocal faults
         if (faults := faults + 1) <= SHOWN_FAULTS:
             say(fault)
@@ -191,10 +194,10 @@ def _import_one(
     else:
         file = sys.stdin.buffer if name == "-" else name
         opening = open_source(file, printable(name), encoding=encoding, on_skip=say)
-    with opening as source, progress_bar(" fact-checks") as show:
-        intake = Intake(source, rating, visitor, tell)
+    with opening as source, progress_bar(worded(Words("facts_unit"))) as show:
+        intake = Intake(source, rating, visitor, on_fault)
         changes = intake.into(store, page_of(name) if visitor else Path(source.name).name, show)
-    say(f"{name}: {changes}, {intake.skipped:,} skipped")
+    tell("facts_imported", name=name, changes=changes, count=intake.skipped)
 
 
 def _follow(options: argparse.Namespace) -> int:
@@ -202,11 +205,11 @@ def _follow(options: argparse.Namespace) -> int:
     from contrasta.readers.source import printable
 
     if options.name and len(options.sources) > 1:
-        raise ContrastaError("--name names one source: follow the others apart")
+        raise ContrastaError(Words("facts_one_name"))
     with _visitor() as visitor:
         for given in options.sources:
             source = follow(store_of(options), printable(given), visitor, printable(options.name))
-            say(f"following {source.name} ({source.url}); `contrasta facts sync` reads it")
+            tell("facts_following", name=source.name, url=source.url)
     return 0
 
 
@@ -222,10 +225,10 @@ def _unfollow(options: argparse.Namespace) -> int:
         for source in chosen:
             sources.unfollow(connection, source)
             if options.remove:
-                fate = f"{sources.remove(connection, source):,} fact-checks were removed"
+                code, count = "facts_unfollowed_removed", sources.remove(connection, source)
             else:
-                fate = f"its {source.fact_checks:,} fact-checks stay (--remove deletes them)"
-            lines.append(f"{source.name} is not followed, and {fate}")
+                code, count = "facts_unfollowed", source.fact_checks
+            lines.append(worded(Words(code, name=source.name, count=count)))
     say("\n".join(lines))
     return 0
 
@@ -238,19 +241,25 @@ def _sources(options: argparse.Namespace) -> int:
         listed = sources.listed(connection)
     for source in listed:
         if options.format == "jsonl":
-            print_json(asdict(source))
+            print_json(asdict(source) | {"error": worded(source.error)})
         else:
             print_line(_described(source))
     return 0
 
 
 def _described(source: "FactSource") -> str:
+    idle = "facts_source_unfollowed" if source.url else "facts_source_imported"
+    succeeded = source.succeeded[:16].replace("T", " ")
     details = (
-        "followed" if source.followed else "not followed" if source.url else "imported",
-        f"{source.fact_checks:,} fact-checks",
-        source.succeeded and f"last success {source.succeeded[:16].replace('T', ' ')} UTC",
-        f"{source.waiting:,} pages waiting" if source.waiting else "",
+        Words("facts_source_followed" if source.followed else idle),
+        Words("facts_count", count=source.fact_checks),
+        succeeded and Words("facts_source_success", time=succeeded),
+        Words("facts_source_waiting", count=source.waiting) if source.waiting else "",
     )
-    failure = source.error and f"failed: {source.error}"
-    lines = (source.name or "(no name)", source.url, " · ".join(filter(None, details)), failure)
-    return "\n  ".join(filter(None, lines))
+    lines = (
+        source.name or Words("facts_source_unnamed"),
+        source.url,
+        " · ".join(map(worded, filter(None, details))),
+        source.error and Words("facts_source_failed", cause=source.error),
+    )
+    return "\n  ".join(map(worded, filter(None, lines)))

@@ -7,22 +7,42 @@ import sys
 from collections.abc import Sequence
 
 from contrasta.cli import build, check, facts, lab, serve
+from contrasta.cli.terminal import DEFAULT_LANGUAGE, speaking, worded
+from contrasta.cli.usage import Parser
 from contrasta.errors import ContrastaError
+from contrasta.messages import LANGUAGES, Language, Words, at, explain
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
-    parser = argparse.ArgumentParser(
+    parser = Parser(
         prog="contrasta",
         description="Shows which parts of a Spanish article deserve doubt, which claims were "
         "already fact-checked, and how likely the whole is fake.",
     )
     parser.add_argument("--version", action="store_true", help="show the version and exit")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND")
-    for module in (check, facts, serve, lab, build):
+    for module in (check, facts, serve):
         module.register(commands)
-    options = parser.parse_args(arguments)
+    bilingual = set(commands.choices)
+    for module in (lab, build):
+        module.register(commands)
+    arguments = sys.argv[1:] if arguments is None else arguments
+    is_lab = bool({*arguments[:1]} & (commands.choices.keys() - bilingual))
+    with speaking("en" if is_lab else _language_in(arguments)):
+        return _run(parser, parser.parse_args(arguments))
+
+
+def _language_in(arguments: Sequence[str]) -> Language:
+    """It is read ahead of the other arguments, whose faults are told in it."""
+    ahead = Parser(add_help=False)
+    ahead.add_argument("--lang", nargs="?")
+    given: Language = ahead.parse_known_args(arguments)[0].lang
+    return given if given in LANGUAGES else DEFAULT_LANGUAGE
+
+
+def _run(parser: argparse.ArgumentParser, options: argparse.Namespace) -> int:
     if options.version:
         from importlib.metadata import version
 
@@ -38,17 +58,16 @@ def main(arguments: Sequence[str] | None = None) -> int:
         _discard_output()
         return 141
     except KeyboardInterrupt:
-        return _fail("interrupted", 130)
+        return _fail(Words("command_interrupted"), 130)
     except ContrastaError as error:
         return _fail(str(error), 1)
     except OSError as error:
-        cause = error.strerror or str(error)
-        return _fail(f"{error.filename}: {cause}" if error.filename else cause, 1)
+        return _fail(at(error.filename, error) if error.filename else explain(error), 1)
     return status
 
 
 def _fail(message: str, status: int) -> int:
-    print("contrasta:", _CONTROL.sub("\ufffd", message), file=sys.stderr)
+    print("contrasta:", _CONTROL.sub("\ufffd", worded(message)), file=sys.stderr)
     try:
         sys.stdout.flush()
     except OSError:

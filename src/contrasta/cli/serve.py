@@ -10,7 +10,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from contrasta.cli.check import add_speech_model
+from contrasta.cli.terminal import add_language, tell, worded
 from contrasta.errors import ContrastaError
+from contrasta.messages import Words
 
 if TYPE_CHECKING:
     from contrasta.desk.accounts import Accounts
@@ -23,6 +25,8 @@ def register(commands: "argparse._SubParsersAction[argparse.ArgumentParser]") ->
     store.add_argument(
         "--db", type=Path, metavar="FILE", help="the database (default: in your data folder)"
     )
+
+    add_language(store.add_argument, "messages in the terminal")
 
     serve = commands.add_parser("serve", parents=[store], help="run the review desk and its API")
     serve.add_argument(
@@ -70,10 +74,7 @@ def _serve(options: argparse.Namespace) -> int:
     access = Access(options.host, tuple(options.allow_host))
     if access.needs_sign_in and not _accounts(options).names():
         db = f" --db {options.db}" if options.db else ""
-        raise ContrastaError(
-            "a desk that other machines can reach requires sign-in, and it has no reviewer yet: "
-            f"run contrasta reviewers add NAME{db}"
-        )
+        raise ContrastaError(Words("serve_no_reviewer", db=db))
     with _listen(options.host, options.port) as listener:
         desk = Desk(options.db, options.model, speech_model=options.speech_model)
         config = uvicorn.Config(
@@ -84,11 +85,8 @@ def _serve(options: argparse.Namespace) -> int:
             timeout_graceful_shutdown=10,
         )
         host = f"[{options.host}]" if ":" in options.host else options.host
-        print(
-            f"The desk is at http://{host}:{listener.getsockname()[1]} (Ctrl+C stops it)\n"
-            f"Its data is in {desk.store.path}",
-            file=sys.stderr,
-        )
+        url = f"http://{host}:{listener.getsockname()[1]}"
+        tell("serve_started", url=url, path=desk.store.path)
         with suppress(KeyboardInterrupt):
             uvicorn.Server(config).run([listener])
     return 0
@@ -99,8 +97,9 @@ def _listen(host: str, port: int) -> socket.socket:
     try:
         listener = socket.create_server((host, port), family=family, backlog=2048)
     except (OSError, OverflowError) as error:
+        cause = error if isinstance(error, OSError) else Words("serve_port_range")
         raise ContrastaError(
-            f"cannot listen on {host}, port {port}: {error}; choose another --port or --host"
+            Words("serve_cannot_listen", host=host, port=port, cause=cause)
         ) from error
     # Connections inherit this. Without it, each answer on a reused one waits 40 ms.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
@@ -117,13 +116,13 @@ def _accounts(options: argparse.Namespace) -> "Accounts":
 
 def _add_reviewer(options: argparse.Namespace) -> int:
     if sys.stdin.isatty():
-        password = getpass.getpass(f"Password for {options.name}: ")
-        if getpass.getpass("Once more: ") != password:
-            raise ContrastaError("the two passwords differ")
+        password = getpass.getpass(worded(Words("reviewer_password", name=options.name)))
+        if getpass.getpass(worded(Words("reviewer_password_again"))) != password:
+            raise ContrastaError(Words("reviewer_passwords_differ"))
     else:
         password = sys.stdin.readline().rstrip("\r\n")
     _accounts(options).add(options.name, password)
-    print(f"{options.name} can now sign in", file=sys.stderr)
+    tell("reviewer_added", name=options.name)
     return 0
 
 
@@ -143,10 +142,10 @@ def _backup(options: argparse.Namespace) -> int:
 
     path, copy = options.db or default_path(), options.copy
     if not path.is_file():
-        raise ContrastaError(f"{path}: no such file, so there is nothing to back up")
+        raise ContrastaError(Words("backup_no_store", path=path))
     if os.path.lexists(copy):
-        raise ContrastaError(f"{copy} already exists: name a new file")
+        raise ContrastaError(Words("backup_exists", copy=copy))
     copy.parent.mkdir(parents=True, exist_ok=True)
     backup(path, copy)
-    print(f"Copied {path} to {copy}", file=sys.stderr)
+    tell("backup_done", path=path, copy=copy)
     return 0

@@ -1,15 +1,23 @@
-"""What the `facts` commands share: their store, their counts and their lines of output."""
+"""What the commands share: their language, their store, their counts and their lines of output."""
 
 import argparse
+import logging
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Protocol
 
+from contrasta import messages
+from contrasta.messages import LANGUAGES, Language, Words
+
 if TYPE_CHECKING:
     from contrasta.evidence.store import Progress, Store
 
 SHOWN_FAULTS = 10
+DEFAULT_LANGUAGE: Language = "es"
+
+_language: Language = "en"
+"""A process has one terminal, which its threads share."""
 
 
 class Action(Protocol):
@@ -20,9 +28,40 @@ class Action(Protocol):
     ) -> Callable[..., object]: ...
 
 
+class _Log(logging.Handler):
+    """What is logged and has no other handler, in the terminal's language."""
+
+    def emit(self, record: logging.LogRecord) -> None:
+        say(record.msg if isinstance(record.msg, Words) else self.format(record))
+
+
+def add_language(add: Callable[..., object], of: str = "messages") -> None:
+    about = f"language of the {of} (default: %(default)s)"
+    add("--lang", choices=LANGUAGES, default=DEFAULT_LANGUAGE, help=about)
+
+
+@contextmanager
+def speaking(language: Language) -> Iterator[None]:
+    global _language
+    before = _language, logging.lastResort
+    _language, logging.lastResort = language, _Log(logging.WARNING)
+    try:
+        yield
+    finally:
+        _language, logging.lastResort = before
+
+
+def worded(message: str | BaseException) -> str:
+    return messages.say(message, _language)
+
+
+def bad_argument(code: str, given: str) -> argparse.ArgumentTypeError:
+    return argparse.ArgumentTypeError(worded(Words(code, given=given)))
+
+
 def count_of(text: str) -> int:
     if not (text.isdecimal() and 0 < int(text) < 10**9):
-        raise argparse.ArgumentTypeError(f"{text} is not a count of 1 or more")
+        raise bad_argument("usage_count", text)
     return int(text)
 
 
@@ -54,10 +93,18 @@ def print_json(value: object) -> None:
 def print_line(text: str) -> None:
     from contrasta.writers.phrases import printable
 
-    sys.stdout.buffer.write(f"{printable(text)}\n".encode())
+    sys.stdout.buffer.write(f"{printable(worded(text))}\n".encode())
 
 
 def say(text: str) -> None:
     from contrasta.writers.phrases import printable
 
-    print(printable(text), file=sys.stderr)
+    print(printable(worded(text)), file=sys.stderr)
+
+
+def tell(code: str, /, **values: object) -> None:
+    say(Words(code, **values))
+
+
+def complain(fault: str | BaseException) -> None:
+    say(f"contrasta: {worded(fault)}")

@@ -18,6 +18,7 @@ from contrasta.evidence.merging import Changes
 from contrasta.evidence.records import Skipped
 from contrasta.evidence.sources import DATA_COMMONS
 from contrasta.evidence.store import Progress, Store
+from contrasta.messages import Words, at
 from contrasta.readers.fetch import StatusError, Validators
 from contrasta.readers.limits import FETCH_SECONDS, megabytes
 from contrasta.readers.links import is_url
@@ -26,10 +27,6 @@ from contrasta.readers.source import open_source
 from contrasta.storage.fact_check_rows import language_of, usual_id
 from contrasta.storage.file import connect
 
-CREDIT = (
-    "Fact-checks compiled by Data Commons (datacommons.org/factcheck), under CC BY 4.0. "
-    "Each review is the work of its publisher."
-)
 MAX_FEED_SIZE = 2_000_000_000
 """Bytes in a feed: ten times the real one."""
 
@@ -71,10 +68,7 @@ def read(
             chunks = _download(response, visitor, progress)
             return _add(store, address, chunks, Validators.of(response.headers))
     except (httpx.HTTPError, httpx.InvalidURL) as error:
-        raise InputError(
-            f"{address}: could not be downloaded ({error}); none of it was added. "
-            "A saved copy of the feed can be given with --url FILE"
-        ) from error
+        raise InputError(at(address, Words("import_no_download", cause=error))) from error
 
 
 def _add(store: Store, name: str, chunks: Iterator[bytes], validators: Validators) -> Result:
@@ -94,12 +88,10 @@ def _add(store: Store, name: str, chunks: Iterator[bytes], validators: Validator
                 else:
                     counts["other"] += 1
         if counts.total() == counts["malformed"]:
-            raise InputError(f"{name}: it holds no readable review, or is cut short")
+            raise InputError(at(name, Words("import_unreadable")))
 
     changes = store.add(spanish(), DATA_COMMONS) + Changes(unchanged=counts["first hand"])
-    left_out = (
-        f"skipped {counts['other']:,} in other languages and {counts['malformed']:,} malformed"
-    )
+    left_out = Words("import_left_out", other=counts["other"], malformed=counts["malformed"])
     return Result(changes, left_out, validators)
 
 
@@ -117,7 +109,9 @@ def _download(response: httpx.Response, visitor: Visitor, progress: Progress) ->
     for chunk in response.iter_raw():
         visitor.go_on()
         if response.num_bytes_downloaded > MAX_FEED_SIZE:
-            raise InputError(f"{response.url}: it is over the limit of {megabytes(MAX_FEED_SIZE)}")
+            raise InputError(
+                at(response.url, Words("read_too_large", limit=megabytes(MAX_FEED_SIZE)))
+            )
         progress(response.num_bytes_downloaded, total)
         yield chunk
 

@@ -17,6 +17,7 @@ from contrasta.errors import ContrastaError
 from contrasta.evidence.claim_review import reviews_in
 from contrasta.evidence.google_queries import claim_queries
 from contrasta.matching.headlines import interpret
+from contrasta.messages import Words
 from contrasta.readers.polite import retry_after, seconds_until
 
 ENDPOINT = "https://factchecktools.googleapis.com/v1alpha1/claims:search"
@@ -63,10 +64,7 @@ class GoogleSearch:
         most_queries: int = MAX_QUERIES,
     ) -> None:
         if not re.fullmatch(r"[!-~]+", key):
-            raise ContrastaError(
-                f"searching Google needs a Fact Check Tools API key, with no spaces or accents, "
-                f"in the environment variable {KEY_VARIABLE}"
-            )
+            raise ContrastaError(Words("google_no_key", variable=KEY_VARIABLE))
         # In a header, since URLs end up in logs.
         self._client = httpx.Client(headers={"X-Goog-Api-Key": key}, timeout=_TIMEOUT)
         self._endpoint = endpoint
@@ -80,7 +78,7 @@ class GoogleSearch:
     def from_environment(cls, *, by_span: bool = False) -> "GoogleSearch":
         most = os.environ.get(QUERIES_VARIABLE, "").strip() or str(MAX_QUERIES)
         if not re.fullmatch(r"[1-9][0-9]{0,2}", most):
-            raise ContrastaError(f"{QUERIES_VARIABLE} must be a number from 1 to 999")
+            raise ContrastaError(Words("google_queries", variable=QUERIES_VARIABLE))
         return cls(
             os.environ.get(KEY_VARIABLE, "").strip(), by_span=by_span, most_queries=int(most)
         )

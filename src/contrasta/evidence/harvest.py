@@ -12,6 +12,7 @@ from contrasta.evidence.merging import Changes
 from contrasta.evidence.source_pages import DAY, Ledger, Page, next_look
 from contrasta.evidence.sources import FactSource, moment
 from contrasta.evidence.store import Store
+from contrasta.messages import Words
 from contrasta.readers.fetch import StatusError, Validators
 from contrasta.readers.links import domain_of
 from contrasta.readers.listings import Listed, Listing, read_listing
@@ -104,7 +105,7 @@ class Harvest:
                     intake = Intake(source, on_fault=self._outcome.notes.append)
                     self._outcome.changes += intake.into(self._store, self._source.name)
                 elif listing is None:
-                    raise source.error("it is no feed, sitemap or list of WordPress posts")
+                    raise source.error("source_no_list")
         with self._ledger() as ledger:
             if listing:
                 self._note(ledger, listing)
@@ -116,7 +117,7 @@ class Harvest:
     def _note(self, ledger: Ledger, listing: Listing) -> None:
         items = [item for item in listing.items if item.url]
         if lacking := len(listing.items) - len(items):
-            self._outcome.notes.append(f"{lacking:,} listed articles have no link")
+            self._outcome.notes.append(Words("source_no_links", count=lacking))
         further = [part for part in listing.parts if part.url]
         again = [part for part in further if not part.modified]
         # A site that has no pages answers each of them with the first.
@@ -139,7 +140,7 @@ class Harvest:
                 results.append((page.listed, self._read_article(page, found)))
                 self._on_page()
                 if self._failures_on_end >= _MOST_FAILURES_ON_END:
-                    raise InputError(f"its pages keep failing, as in {results[-1][1]}")
+                    raise InputError(Words("source_failing", cause=results[-1][1]))
         finally:
             with self._ledger():  # A source that was removed meanwhile must not come back.
                 self._outcome.notes += [problem for each in found for problem in each.problems]

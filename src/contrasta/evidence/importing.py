@@ -14,10 +14,12 @@ from contrasta.evidence.claim_review import links_in, rating_of, reviews_in
 from contrasta.evidence.marked_pages import read_marked_page
 from contrasta.evidence.ratings import ruling_in_words, ruling_of
 from contrasta.evidence.records import Entry, Skipped, cleaned, is_exported, placed, restored
+from contrasta.messages import Words, at
 from contrasta.readers.dates import parse_date
 from contrasta.readers.formats import JSON, format_of
 from contrasta.readers.json_rows import json_rows
 from contrasta.readers.limits import MAX_NESTING
+from contrasta.readers.places import numbered, within
 from contrasta.readers.source import Source, open_source
 from contrasta.readers.tables import Field, Record, read_records
 from contrasta.text.folding import fold
@@ -118,7 +120,7 @@ def _at_least_one(entries: Iterator[Entry], source: Source) -> Iterator[Entry]:
     for entry in entries:
         yield entry
     if entry is None:
-        raise source.error("it has no ClaimReview, in JSON-LD or in microdata")
+        raise source.error("import_no_markup")
 
 
 def _from_table(source: Source, from_spreadsheet: bool) -> Iterator[Entry]:
@@ -129,10 +131,7 @@ def _from_table(source: Source, from_spreadsheet: bool) -> Iterator[Entry]:
             for column, cell in record.cells_except(*record.columns).items():
                 if column not in unread and _is_like_a_rating(column, cell):
                     unread.add(column)
-                    source.skip(
-                        f"the column {column[:60]!r} seems to hold ratings, and was not read; "
-                        "if it does, name it 'rating' and import again"
-                    )
+                    source.skip("import_rating_column", name=repr(column[:60]))
         yield entry
 
 
@@ -187,9 +186,9 @@ def _links(cell: str) -> tuple[str, ...]:
 
 def _from_values(source: Source) -> Iterator[Entry]:
     for row in json_rows(source, ()):
-        where = f"{source.name}, {row.place}"
+        where = within(source.name, row.place)
         if row.error:
-            yield Skipped(f"{where}: {row.error}")
+            yield Skipped(at(where, row.error))
         elif isinstance(elements := row.cells.get("dataFeedElement"), list):
             yield from _from_elements(elements, source)
         else:
@@ -198,8 +197,8 @@ def _from_values(source: Source) -> Iterator[Entry]:
 
 def _from_elements(elements: Iterable[object], source: Source) -> Iterator[Entry]:
     for number, element in enumerate(elements, 1):
-        for entry in list(reviews_in(element)) or [Skipped("it holds no review")]:
-            yield placed(entry, f"{source.name}, element {number}")
+        for entry in list(reviews_in(element)) or [Skipped(Words("import_no_review"))]:
+            yield placed(entry, within(source.name, numbered("element", number)))
 
 
 def _feed_elements(source: Source) -> Iterator[object]:
@@ -211,8 +210,7 @@ def _feed_elements(source: Source) -> Iterator[object]:
             size += 1
             if depth > MAX_NESTING or size > MAX_ELEMENT_VALUES:
                 raise source.error(
-                    f"an element of the feed is over the limit of {MAX_NESTING} levels "
-                    f"or {MAX_ELEMENT_VALUES:,} values"
+                    "import_large_element", levels=MAX_NESTING, most=MAX_ELEMENT_VALUES
                 )
             if depth == 1 and event == "map_key":
                 key = value
@@ -222,7 +220,7 @@ def _feed_elements(source: Source) -> Iterator[object]:
                     yield builder.value
                     size, builder = 0, ijson.ObjectBuilder()
     except (ijson.JSONError, UnicodeDecodeError) as error:
-        raise source.error("the feed is cut short, or is not valid JSON") from error
+        raise source.error("import_cut_short") from error
 
 
 class _Mended:

@@ -18,6 +18,7 @@ from contrasta.evidence.listed_articles import (
 )
 from contrasta.evidence.merging import Changes
 from contrasta.evidence.store import Progress, Store
+from contrasta.messages import Words
 from contrasta.readers.formats import PAGE
 from contrasta.readers.listings import Listed, Listing, read_listing
 from contrasta.readers.polite import Visitor
@@ -64,22 +65,23 @@ class Intake:
                 yield entry
             else:
                 self.skipped += 1
-                self.on_fault(f"skipped: {entry}")
+                self.on_fault(Words("import_skipped", cause=entry))
         if self.skipped and not read:
-            raise self.source.error("none of its entries is a usable fact-check")
+            raise self.source.error("import_none_usable")
 
     def _page(self) -> Found:
         found = from_page(Listed(self.source.url), self.source)
         self._count_problems(found)
         if not found.fact_checks:
-            raise self.source.error("it has no ClaimReview, and no article's headline")
+            raise self.source.error("import_nothing")
         if found.is_headline:
-            self.on_fault(f"only its headline is known: {self.source.url} has no ClaimReview")
+            cause = Words("import_unmarked", url=self.source.url)
+            self.on_fault(Words("import_headline_only", cause=cause))
         return found
 
     def _count_problems(self, found: Found) -> None:
         for problem in found.problems:
-            self.on_fault(f"skipped: {problem}")
+            self.on_fault(Words("import_skipped", cause=problem))
         self.skipped += len(found.problems)
 
     def _articles(self, listing: Listing) -> Iterator[Found]:
@@ -90,15 +92,17 @@ class Intake:
             read += len(found.fact_checks)
             yield found
         if not read:
-            remedy = "" if self.visitor else "; give its address, so that its pages are read"
-            raise self.source.error(f"it lists no article with a link and a headline{remedy}")
+            cause = Words("import_no_articles")
+            raise self.source.fault(
+                cause if self.visitor else Words("import_give_address", cause=cause)
+            )
 
     def _article(self, listed: Listed) -> Found:
         try:
             if self.visitor and listed.url:
                 return from_download(listed, self.visitor.get(listed.url))
         except InputError as error:
-            self.on_fault(f"only its headline is known: {error}")
+            self.on_fault(Words("import_headline_only", cause=error))
         return from_headline(listed)
 
     def _part(self, part: Listed) -> Iterator[Listed]:
@@ -108,4 +112,4 @@ class Intake:
                     yield from (read_listing(source) or Listing()).items
         except InputError as error:
             self.skipped += 1
-            self.on_fault(f"skipped: {error}")
+            self.on_fault(Words("import_skipped", cause=error))

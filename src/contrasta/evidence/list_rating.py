@@ -6,13 +6,14 @@ from dataclasses import replace
 from contrasta.document import FactCheck, Framing, Ruling
 from contrasta.errors import InputError
 from contrasta.evidence.ratings import ruling_in_words
+from contrasta.messages import Words
 from contrasta.storage.fact_check_rows import completed
 
 
 def ruling_for_a_list(rating: str) -> Ruling:
     if ruling := ruling_in_words(rating):
         return ruling
-    raise InputError(f"{rating!r} is not a known rating: give one such as Falso or Engañoso")
+    raise InputError(Words("import_unknown_rating", rating=repr(rating)))
 
 
 def rated(

@@ -11,6 +11,7 @@ from contrasta.evidence.marked_pages import read_marked_page
 from contrasta.evidence.merging import Changes
 from contrasta.evidence.records import Skipped, cleaned
 from contrasta.evidence.store import Store
+from contrasta.messages import Words, at
 from contrasta.readers.fetch import Download
 from contrasta.readers.listings import Listed
 from contrasta.readers.source import Source
@@ -57,7 +58,7 @@ def from_page(listed: Listed, source: Source, publisher: str = "") -> Found:
     if reviews:
         return Found(reviews, False, () if problems else (listed.url, source.url), problems)
     if not (listed.headline or page.is_article):
-        return Found((), True, (), (*problems, f"{listed.url}: no article and no ClaimReview"))
+        return Found((), True, (), (*problems, at(listed.url, Words("import_no_article"))))
     headline = Listed(listed.url, listed.headline or page.headline, date)
     found = from_headline(headline, publisher or page.site)
     return replace(found, problems=(*problems, *found.problems))

@@ -8,9 +8,11 @@ from typing import Any
 
 from contrasta.evidence.claim_review import reviews_in
 from contrasta.evidence.records import Entry, Skipped, placed
+from contrasta.messages import Words, at
 from contrasta.readers.dates import parse_date
 from contrasta.readers.links import absolute, is_url
 from contrasta.readers.markup import one_line, parse_html
+from contrasta.readers.places import numbered, within
 from contrasta.readers.source import Source
 from contrasta.storage.fact_check_rows import page_of
 
@@ -71,13 +73,13 @@ def _feeds(tree: Any, address: str) -> list[str]:
 
 def _json_ld(tree: Any, address: str, name: str) -> Iterator[Entry]:
     for script in tree.xpath("//script[contains(@type, 'ld+json')][contains(., 'laimReview')]"):
-        where = f"{name}, line {script.sourceline}"
+        where = within(name, numbered("line", script.sourceline))
         try:
             # Publishers wrap it in a comment, and leave line ends in strings and commas at the end.
             text = _STRING_OR_LAST_COMMA.sub(r"\1", _BEFORE_JSON.sub("", script.text, count=1))
             value, _ = json.JSONDecoder(strict=False).raw_decode(text)
         except (ValueError, RecursionError):
-            yield Skipped(f"{where}: the ClaimReview is not valid JSON")
+            yield Skipped(at(where, Words("import_bad_json")))
         else:
             yield from (placed(entry, where) for entry in reviews_in(value, address))
 
@@ -90,7 +92,7 @@ def _microdata(tree: Any, address: str, name: str) -> Iterator[Entry]:
     try:
         items = _as_json_ld(MicrodataExtractor().extract_items(tree, address))
     except (ValueError, RecursionError):
-        yield Skipped(f"{name}: its microdata cannot be read")
+        yield Skipped(at(name, Words("import_bad_microdata")))
     else:
         yield from (placed(entry, name) for entry in reviews_in(items, address))
 

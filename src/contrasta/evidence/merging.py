@@ -12,6 +12,7 @@ from contrasta.errors import StoreError
 from contrasta.evidence import search_keys
 from contrasta.evidence.edits import as_published, republished
 from contrasta.matching.keys import Keys
+from contrasta.messages import Words
 from contrasta.readers.links import domain_of
 from contrasta.storage.fact_check_rows import (
     COLUMNS,
@@ -54,7 +55,9 @@ class Changes:
         return Changes(*map(sum, zip(astuple(self), astuple(other), strict=True)))
 
     def __str__(self) -> str:
-        return f"{self.added:,} added, {self.updated:,} updated, {self.unchanged:,} unchanged"
+        return Words(
+            "changes_made", added=self.added, updated=self.updated, unchanged=self.unchanged
+        )
 
 
 @contextmanager
@@ -75,9 +78,7 @@ def spooled(fact_checks: Iterable[tuple[FactCheck, Keys]], source: str) -> Itera
                 spool.executemany(f"INSERT INTO incoming VALUES ({marks})", rows)
                 spool.execute(_MARK_REPEATS)
         except sqlite3.OperationalError as error:
-            raise StoreError(
-                f"cannot prepare the import in {folder}: {error}; set TMPDIR to another folder"
-            ) from error
+            raise StoreError(Words("import_no_scratch", folder=folder, cause=error)) from error
         yield path
 
 

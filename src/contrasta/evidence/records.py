@@ -7,6 +7,7 @@ from typing import Any
 
 from contrasta.document import FactCheck, Framing, Ruling, normalise
 from contrasta.evidence.ratings import ruling_in_words, ruling_of
+from contrasta.messages import Words, at
 from contrasta.readers.links import is_url
 from contrasta.storage.fact_check_rows import FIELDS, is_id
 
@@ -33,7 +34,7 @@ Entry = FactCheck | Skipped
 
 
 def placed(entry: Entry, where: str) -> Entry:
-    return Skipped(f"{where}: {entry}") if isinstance(entry, Skipped) else entry
+    return Skipped(at(where, entry.reason)) if isinstance(entry, Skipped) else entry
 
 
 def cleaned(fact_check: FactCheck) -> Entry:
@@ -44,7 +45,7 @@ def cleaned(fact_check: FactCheck) -> Entry:
         lambda text: normalise(_UNPRINTABLE.sub(" ", normalise(text))),
     )
     if isinstance(entry, FactCheck) and not entry.url:
-        return Skipped(f"the review of {entry.claim[:60]!r} has no link")
+        return Skipped(Words("import_no_link", claim=repr(entry.claim[:60])))
     return entry
 
 
@@ -85,9 +86,10 @@ def restored(fields: Mapping[str, str]) -> Entry:
 def _checked(fact_check: FactCheck, clean: Callable[[str], str]) -> Entry:
     texts: dict[str, Any] = {name: getattr(fact_check, name) for name in _TEXTS}
     if any(len(text) > MAX_FIELD_LENGTH for text in (*texts.values(), *fact_check.appearances)):
-        return Skipped(f"a field is over the limit of {MAX_FIELD_LENGTH:,} characters")
+        return Skipped(Words("import_long_field", limit=MAX_FIELD_LENGTH))
     texts = {name: text and clean(text) for name, text in texts.items()}
     if not texts["claim"].strip():
-        return Skipped(f"the review {texts['url'] or 'without a link'} has no claim")
+        url = texts["url"] or Words("import_linkless")
+        return Skipped(Words("import_no_claim", url=url))
     links = (clean(link).replace("\n", " ") for link in fact_check.appearances)
     return replace(fact_check, **texts, appearances=tuple(dict.fromkeys(links)))

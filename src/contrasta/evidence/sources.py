@@ -10,6 +10,7 @@ from typing import Any
 
 from contrasta.document import Message
 from contrasta.errors import ContrastaError
+from contrasta.messages import Words, unpack
 from contrasta.storage.fact_check_rows import DESK, page_of
 
 CATALOGUE = Path(__file__).with_name("catalogue.toml")
@@ -53,7 +54,9 @@ def known(connection: sqlite3.Connection) -> list[FactSource]:
         # What the user has not set follows the catalogue, whose addresses an upgrade may mend.
         own: dict[str, Any] = {k: v for k, v in zip(names, values, strict=True) if v is not None}
         source = replace(found.get(name, FactSource(name)), **own)
-        found[name] = replace(source, followed=bool(source.followed and source.url))
+        found[name] = replace(
+            source, followed=bool(source.followed and source.url), error=unpack(source.error)
+        )
     return list(found.values())
 
 
@@ -80,7 +83,7 @@ def find(sources: Sequence[FactSource], name_or_url: str) -> FactSource | None:
 def named(sources: Sequence[FactSource], name_or_url: str) -> FactSource:
     if source := find(sources, name_or_url):
         return source
-    raise ContrastaError(f"{name_or_url}: no such source; `contrasta facts sources` lists them")
+    raise ContrastaError(Words("source_unknown", name=name_or_url))
 
 
 def put(connection: sqlite3.Connection, name: str, **fields: str | bool) -> None:

@@ -15,6 +15,7 @@ from contrasta.evidence.marked_pages import read_marked_page
 from contrasta.evidence.source_pages import Ledger
 from contrasta.evidence.sources import DATA_COMMONS, FactSource, moment
 from contrasta.evidence.store import Store
+from contrasta.messages import Words, at, explain, pack
 from contrasta.readers.fetch import Validators
 from contrasta.readers.formats import PAGE
 from contrasta.readers.links import is_url
@@ -35,16 +36,13 @@ def follow(store: Store, name_or_url: str, visitor: Visitor, name: str = "") -> 
         known = [source for source in sources.known(connection) if source.url]
     source = sources.find(known, name_or_url)
     if not (source or is_url(name_or_url)):
-        raise InputError(
-            f"{name_or_url}: no such source; give a name that `contrasta facts sources` lists, "
-            "or an address that starts with https://"
-        )
+        raise InputError(Words("source_unfollowable", name=name_or_url))
     url = source.url if source else _followable(name_or_url.strip(), visitor)
     source, name = source or sources.find(known, url), " ".join(name.split())
     if source and name not in ("", source.name):
-        raise InputError(f"{url} is known as {source.name}: follow it without a new name")
+        raise InputError(Words("source_known_as", url=url, name=source.name))
     if not source and (name == DESK or sources.find(known, name or url)):
-        raise InputError(f"another source is named {name}: choose another name")
+        raise InputError(Words("source_name_taken", name=name))
     name = source.name if source else name or page_of(url)
     with connect(store.path, write=True) as connection:
         sources.put(connection, name, followed=True, **({} if source else {"url": url}))
@@ -69,7 +67,7 @@ def sync(
     chosen = [sources.named(known, name) for name in names] or [s for s in known if s.followed]
     for source in chosen:
         if not source.followed:
-            raise InputError(f"{source.name} is not followed: `contrasta facts follow` adds it")
+            raise InputError(Words("source_not_followed", name=source.name))
     lock, counts = threading.Lock(), Counter[str]()
 
     def advance(size: int | None = None) -> None:
@@ -98,7 +96,7 @@ def _update(
     outcome, state = Outcome(source.name), {}
     try:
         if source.not_before > moment():
-            outcome.error = f"its server asked to be left alone until {source.not_before[:16]} UTC"
+            outcome.error = Words("source_resting", time=source.not_before[:16])
         elif source.name == DATA_COMMONS:
             _update_data_commons(store, source, visitor, outcome, advance)
         else:
@@ -112,13 +110,15 @@ def _update(
             _log.exception("%s failed", source.name)
         if isinstance(error, BusyError):
             state["not_before"] = moment(error.seconds)
-        outcome.error = str(error) or type(error).__name__
+        outcome.error = explain(error)
     state["visited"] = moment()
     if not outcome.error:
         state["succeeded"] = state["visited"]
     with connect(store.path, write=True) as connection:
         if sources.is_followed(connection, source.name):
-            sources.put(connection, source.name, error=outcome.error, **state)
+            sources.put(
+                connection, source.name, error=outcome.error and pack(outcome.error), **state
+            )
             outcome.waiting = Ledger(connection, source.name).count_due()
     return outcome
 
@@ -158,4 +158,4 @@ def _followable(url: str, visitor: Visitor) -> str:
         return url
     if page.feeds:
         return page.feeds[0]
-    raise InputError(f"{url}: it has no ClaimReview and names no feed; give a feed or a sitemap")
+    raise InputError(at(url, Words("source_no_feed")))

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from contrasta.errors import ModelError
+from contrasta.messages import Words
 
 FORMAT_VERSION = 2
 MANIFEST = "manifest.json"
@@ -38,26 +39,28 @@ def sha256(file: Path) -> str:
 def read_manifest(folder: Path) -> Manifest:
     """The manifest of a folder whose files are all present and unchanged."""
     if not (folder / MANIFEST).is_file():
-        cause = f"it has no {MANIFEST}" if folder.is_dir() else "there is no such folder"
-        raise ModelError(f"{folder} is not a model: {cause}")
-    remedy = "train it again or restore it from a copy"
+        code = "error_model_no_manifest" if folder.is_dir() else "error_model_nowhere"
+        raise ModelError(Words(code, folder=folder, name=MANIFEST))
     try:
         fields = json.loads((folder / MANIFEST).read_bytes())
-        if fields["format_version"] > FORMAT_VERSION:
+        if (found := fields["format_version"]) > FORMAT_VERSION:
             raise ModelError(
-                f"{folder} is a model of format {fields['format_version']}, and this Contrasta "
-                f"reads up to format {FORMAT_VERSION}: upgrade Contrasta"
+                Words("error_model_newer", folder=folder, found=found, known=FORMAT_VERSION)
             )
         manifest = Manifest(**fields)
         checksums = manifest.checksums.items()
     except (ValueError, KeyError, TypeError, AttributeError) as error:
-        raise ModelError(f"{folder} is damaged: {MANIFEST} cannot be read; {remedy}") from error
+        raise _damaged(folder, "error_model_unreadable", MANIFEST) from error
     for name, checksum in checksums:
         if not (folder / name).is_file():
-            raise ModelError(f"{folder} is damaged: {name} is missing; {remedy}")
+            raise _damaged(folder, "error_model_lacks", name)
         if sha256(folder / name) != checksum:
-            raise ModelError(f"{folder} is damaged: {name} fails its checksum; {remedy}")
+            raise _damaged(folder, "error_model_checksum", name)
     return manifest
+
+
+def _damaged(folder: Path, code: str, name: str) -> ModelError:
+    return ModelError(Words("error_model_damaged", folder=folder, cause=Words(code, name=name)))
 
 
 @contextmanager

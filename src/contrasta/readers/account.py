@@ -6,6 +6,8 @@ from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 from typing import BinaryIO, Protocol
 
+from contrasta.messages import Words, edited
+
 SPEECH_MODEL = "openai/whisper-small"
 
 
@@ -24,13 +26,18 @@ class Options:
             return name
         from contrasta.readers.pseudonyms import hide_numbers
 
-        return hide_numbers(name)
+        return edited(name, hide_numbers)
 
 
-class Skip(str):
+class Skip(Words):
     """A line that says what was left out. `number` is how many files, sheets or messages."""
 
     number: int = 1
+
+
+def attachment_kind(suffix: str) -> Words:
+    """What an attachment that no reader takes is counted as."""
+    return Words("skip_attachment", suffix=suffix) if suffix else Words("skip_bare_attachment")
 
 
 class File(Protocol):
@@ -76,13 +83,13 @@ class Context:
     """How many archives, emails and chats the file is inside."""
     packed: Packed | None = None
 
-    def skip(self, line: str, number: int = 1) -> None:
+    def skip(self, name: str, what: str, number: int = 1) -> None:
         if self.on_skip:
-            skip = Skip(line)
+            skip = Skip("error_at", where=name, cause=what)
             skip.number = number
             self.on_skip(skip)
 
     def skip_all(self, name: str, kinds: Counter[str]) -> None:
         if total := kinds.total():
-            listed = ", ".join(f"{count:,} {kind}" for kind, count in kinds.most_common())
-            self.skip(f"{name}: {total:,} not read ({listed})", total)
+            listed = [Words("skip_kind", count=n, kind=kind) for kind, n in kinds.most_common()]
+            self.skip(name, Words("skip_all", count=total, kinds=listed), total)

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from contrasta.document import Article, Failure
 from contrasta.errors import InputError, MissingExtraError
+from contrasta.messages import Words, at
 from contrasta.readers.account import Context, File
 from contrasta.readers.columns import Field
 from contrasta.readers.decoding import without_mojibake
@@ -78,7 +79,7 @@ def read_opened(
     except InputError as error:
         yield Failure(name, context.options.shown(str(error)))
     except MissingExtraError as error:
-        yield Failure(name, f"{name}: {error}")
+        yield Failure(name, at(name, error))
 
 
 def fields_with(text_column: str | None) -> tuple[Field, ...]:
@@ -89,7 +90,7 @@ def _read(source: Source) -> Iterator[Found]:
     fields = fields_with(source.options.text_column)
     format = format_of(source, fields)
     if format.needs_media:
-        require_media(format.needs_media)
+        require_media(Words(format.needs_media))
     if format.rows:
         for record in read_records(source, fields, format):
             yield article_of(record, source.id_of(record.number))
@@ -125,4 +126,4 @@ def article_of(record: Record, default_id: str = "") -> Article | Failure:
             extra=extra,
         )
     except InputError as error:
-        return Failure(name, f"{record.where}: {error}", extra)
+        return Failure(name, at(record.where, error), extra)

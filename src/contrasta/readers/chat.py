@@ -7,14 +7,17 @@ from datetime import UTC, datetime
 
 from contrasta.document import HIDDEN_LINKS, Article, Failure
 from contrasta.errors import InputError
-from contrasta.readers.account import File
+from contrasta.messages import Words, at
+from contrasta.readers.account import File, attachment_kind
 from contrasta.readers.articles import read_file
 from contrasta.readers.formats import format_named
 from contrasta.readers.pending import Found, Pending, sent_with
+from contrasta.readers.places import numbered, within
 from contrasta.readers.pseudonyms import hide_mentions, hide_sender
 from contrasta.readers.source import Source, suffix_of
 
-SYSTEM, STICKER, OMITTED, DELETED = "system line", "sticker", "omitted media", "deleted"
+SYSTEM, STICKER = Words("skip_system"), Words("skip_sticker")
+OMITTED, DELETED, NO_TEXT = Words("skip_omitted"), Words("skip_deleted"), Words("skip_no_text")
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,7 +33,7 @@ class ChatMessage:
     hidden_links: Sequence[str] = ()
     attachments: Sequence[str] = ()
     """Paths from the folder of the chat's file."""
-    kind: str = "with no text"
+    kind: str = NO_TEXT
     """What it is counted as, if there is nothing in it to read."""
 
 
@@ -60,7 +63,7 @@ def read_chat(source: Source, messages: Iterable[ChatMessage]) -> Iterator[Found
         try:
             article = _article(message, name)
         except InputError as error:
-            yield Failure(name, f"{source.name}, message {number}: {error}")
+            yield Failure(name, at(within(source.name, numbered("message", number)), error))
             continue
         files = [file for path in message.attachments if (file := _find(source, path, skipped))]
         if files:
@@ -70,7 +73,7 @@ def read_chat(source: Source, messages: Iterable[ChatMessage]) -> Iterator[Found
         elif not message.attachments:
             skipped[message.kind] += 1
     if not number:
-        raise source.error("the chat has no messages")
+        raise source.error("read_no_messages")
     source.skip_all(skipped)
 
 
@@ -94,15 +97,15 @@ def _article(message: ChatMessage, name: str) -> Article:
 def _find(source: Source, path: str, skipped: Counter[str]) -> File | None:
     file = source.file.beside(path) if source.file else None
     if file is None:
-        skipped["attachment that is not in the export"] += 1
+        skipped[Words("skip_absent")] += 1
     elif file.key in source.ledger.read_alone:
-        skipped["attachment with a report of its own"] += 1
+        skipped[Words("skip_apart")] += 1
     else:
         source.ledger.attached.add(file.key)
         if _is_sticker(path):
             skipped[STICKER] += 1
         elif not format_named(suffix := suffix_of(path)):
-            skipped[f"{suffix} attachment".lstrip()] += 1
+            skipped[attachment_kind(suffix)] += 1
         else:
             return file
     return None

@@ -8,6 +8,8 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import NamedTuple
 
+from contrasta.messages import Words
+
 LONGEST_NAME = 120
 
 
@@ -45,6 +47,7 @@ class NoValue:
 
     shown: str
     cause: str
+    """A message's code."""
 
     def __str__(self) -> str:
         return self.shown
@@ -93,12 +96,17 @@ def missing_column(fields: Sequence[Field], names: Sequence[str]) -> str:
     field = next(field for field in fields if field.required and field.name not in found)
     several = candidates(field, names)
     listed = ", ".join(repr(name[:40]) for name in (several or names)[:30])
-    remedy = f"pick one with {field.option} NAME" if field.option else f"name one {field.name!r}"
+    remedy = (
+        Words("table_pick", option=field.option)
+        if field.option
+        else Words("table_name_one", name=repr(field.name))
+    )
     if several:
-        return f"several columns could hold the {field.name} ({listed}); {remedy}"
+        return Words("table_several", field=field.name, listed=listed, remedy=remedy)
     if field.option and all(name == unnamed(n) for n, name in enumerate(names, 1)):
-        return f"it seems to have no header, so its columns are {listed}; {remedy}"
-    return f"no column is named {field.column or field.name!r}; the columns are {listed}; {remedy}"
+        return Words("table_no_header", listed=listed, remedy=remedy)
+    name = repr(field.column or field.name)
+    return Words("table_no_column", name=name, listed=listed, remedy=remedy)
 
 
 def name_columns(header: Iterable[str]) -> list[str]:

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import BinaryIO
 
 from contrasta.errors import InputError
+from contrasta.messages import Words
 
 # With more to choose from, chardet misreads short Spanish texts in these.
 _TOLD_APART = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")
@@ -45,7 +46,7 @@ class Encoding:
     @property
     def misfit(self) -> str:
         name = self.name.removesuffix("-sig")
-        return f"it is not valid {name}; give another --encoding, or none"
+        return Words("read_misfit", name=name)
 
     def open(self, stream: BinaryIO) -> io.TextIOWrapper:
         """The text in a stream. Pass what is read from it through `mend`.
@@ -78,9 +79,7 @@ def codec_name(name: str) -> str:
     try:
         io.TextIOWrapper(io.BytesIO(), name)
     except (LookupError, ValueError) as error:
-        raise InputError(
-            f"there is no encoding {name!r}; try utf-8, windows-1252, cp850 or mac-roman"
-        ) from error
+        raise InputError(Words("read_no_encoding", name=repr(name))) from error
     return {"utf-8": "utf-8-sig"}.get(codec := codecs.lookup(name).name, codec)
 
 

@@ -8,6 +8,7 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
 
+from contrasta.messages import Words
 from contrasta.readers.columns import Field, Row, match_columns, name_columns
 from contrasta.readers.headers import (
     HEADER_ROWS,
@@ -17,6 +18,7 @@ from contrasta.readers.headers import (
     looks_like_table,
 )
 from contrasta.readers.limits import MAX_DOCUMENT_SIZE, megabytes
+from contrasta.readers.places import numbered
 from contrasta.readers.source import Source
 
 _SEPARATORS = ",;\t|"
@@ -35,8 +37,9 @@ class _Cells(NamedTuple):
 
     @property
     def place(self) -> str:
-        line = f"line {self.line}"
-        return line if self.number == self.line else f"row {self.number} ({line})"
+        if self.number == self.line:
+            return numbered("line", self.line)
+        return Words("place_row_and_line", row=self.number, line=self.line)
 
 
 class _Layout(NamedTuple):
@@ -64,9 +67,8 @@ def delimited_rows(source: Source, fields: Sequence[Field]) -> Iterator[Row]:
         if any(cells) and cells in (header, with_mark):  # Where two exports were joined.
             continue
         if any(cell.strip() for cell in cells[len(names) :]):
-            error = error or (
-                f"it has {len(cells)} cells and the header has {len(names)}; "
-                f"put quotes around a text that holds {separator!r}"
+            error = error or Words(
+                "table_many_cells", cells=len(cells), names=len(names), separator=repr(separator)
             )
         cells += [""] * (len(names) - len(cells))
         yield Row(row.place, dict(zip(names, cells, strict=False)), error)
@@ -136,7 +138,7 @@ def _lines(source: Source) -> Iterator[str]:
     text = source.encoding.open(source.stream)
     while line := text.readline(MAX_DOCUMENT_SIZE):
         if len(line) == MAX_DOCUMENT_SIZE:
-            raise source.error(f"a line is over the limit of {megabytes(MAX_DOCUMENT_SIZE)}")
+            raise source.error("read_long_line", limit=megabytes(MAX_DOCUMENT_SIZE))
         yield source.encoding.mend(line)
 
 
@@ -165,7 +167,7 @@ def _split(lines: Iterator[str], separator: str) -> Iterator[_Cells]:
             return
         except csv.Error:
             # A text typed by hand may open with a quotation, which is then no CSV quoting.
-            error = "a quotation mark is never closed" if taken[0].count('"') % 2 else ""
+            error = Words("table_open_quote") if taken[0].count('"') % 2 else ""
             yield _Cells(number, line, taken[0].rstrip("\r\n").split(separator), error)
             number, line = number + 1, line + 1
             again.extendleft(reversed(taken[1:]))
@@ -196,10 +198,7 @@ def _with_breaks_named(rows: Iterator[_Cells], width: int, texts: list[int]) -> 
             head = held[0].cells
             is_next_row = len(head) > 1 and row.cells and _shape(row.cells[0]) == _shape(head[0])
             if not (row.error or is_next_row) and len(head) + len(row.cells) - 1 == width:
-                yield held[0]._replace(
-                    error=f"it has too few cells, and seems to go on down to line {row.line}; "
-                    "put quotes around a text that holds a line break, or add the missing cells"
-                )
+                yield held[0]._replace(error=Words("table_few_cells", line=row.line))
                 held = []
                 continue
             if len(row.cells) <= 1 and len(held) < _LINES_IN_A_TEXT:

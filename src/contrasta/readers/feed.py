@@ -11,10 +11,12 @@ import feedparser
 
 from contrasta.document import Article, Failure
 from contrasta.errors import InputError
+from contrasta.messages import Words, at
 from contrasta.readers.dates import parse_date
 from contrasta.readers.limits import MAX_FEED_TAGS
 from contrasta.readers.links import domain_of, is_url
 from contrasta.readers.markup import one_line, paragraphs, parse_html, parseable
+from contrasta.readers.places import numbered, within
 from contrasta.readers.source import Source
 
 _ROOT = re.compile(r"<(?:rss|feed|rdf:RDF)\b", re.IGNORECASE)
@@ -26,20 +28,20 @@ _MARKUP = re.compile(r"</\w+>|<(?:p|br|hr|img)\b[^<>]*>", re.IGNORECASE)
 def read_feed(source: Source) -> Iterator[Article | Failure]:
     """Each item with the text that the feed itself gives. Its id is its guid, or else its link."""
     if not (items := parse_feed(source).entries):
-        raise source.error("the feed has no items")
+        raise source.error("read_feed_empty")
     for number, item in enumerate(items, 1):
         link = link_of(item, source.url)
         name = one_line(item.get("id", "")) or link or source.id_of(number)
         try:
             yield _article(item, name, link)
         except InputError as error:
-            yield Failure(name, f"{source.name}, item {number}: {error}")
+            yield Failure(name, at(within(source.name, numbered("item", number)), error))
 
 
 def parse_feed(source: Source) -> Any:
     text = source.text()
     if not (root := _ROOT.search(text)):
-        raise source.error("it is not an RSS or Atom feed")
+        raise source.error("read_not_a_feed")
     # What comes before the root may declare entities, or an encoding that is now undone.
     text = _OF_A_PICTURE.sub(r"\1media:caption", text[root.start() :])
     data = parseable(text, source.name, MAX_FEED_TAGS)
@@ -47,7 +49,7 @@ def parse_feed(source: Source) -> Any:
         # feedparser would take bare bytes for the name of a file to open.
         return feedparser.parse(io.BytesIO(data), sanitize_html=False, resolve_relative_uris=False)
     except Exception as error:  # It has no error of its own.
-        raise source.error(f"this is not a feed that can be read ({error})") from error
+        raise source.error("read_feed_damaged", cause=error) from error
 
 
 def headline_of(item: Any) -> str:
@@ -70,7 +72,7 @@ def _article(item: Any, name: str, link: str) -> Article:
         url=link,
     )
     if not article.content:
-        raise InputError("it has no title and no text")
+        raise InputError(Words("read_blank_item"))
     return article
 
 
@@ -78,7 +80,7 @@ def _prose(detail: Any) -> str:
     if not detail:
         return ""
     if _MARKUP.search(detail.value) and "html" in detail.type:
-        return "\n".join(paragraphs(parse_html(detail.value, "its text")))
+        return "\n".join(paragraphs(parse_html(detail.value, Words("place_its_text"))))
     return str(unescape(detail.value)).strip()
 
 

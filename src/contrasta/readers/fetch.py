@@ -13,12 +13,13 @@ from urllib.parse import urlsplit
 import httpx
 
 from contrasta.errors import InputError
+from contrasta.messages import Words, at, catalogue
 from contrasta.readers.formats import suffix_for
 from contrasta.readers.limits import FETCH_SECONDS, MAX_DOCUMENT_SIZE, megabytes
 from contrasta.readers.source import Source, open_source, suffix_of
 
 MAX_REDIRECTS = 10
-_REMEDY = "; if the page opens in a browser, save it and check the file"
+
 _HEADERS = {
     "User-Agent": "Mozilla/5.0 (compatible; Contrasta)",
     "Accept-Language": "es, *;q=0.5",
@@ -43,12 +44,17 @@ class Validators(NamedTuple):
         return {name: value for name, value in pairs if value}
 
 
+def _meaning(response: httpx.Response) -> str:
+    code = f"fetch_http_{response.status_code}"
+    return Words(code) if code in catalogue() else response.reason_phrase
+
+
 class StatusError(InputError):
     """The server answered, but not with the page."""
 
-    def __init__(self, url: str, response: httpx.Response, remedy: str = "") -> None:
-        status = f"{response.status_code} {response.reason_phrase}"
-        super().__init__(f"{url}: the server answered {status}{remedy}")
+    def __init__(self, url: str, response: httpx.Response, *, is_page: bool = False) -> None:
+        cause = Words("fetch_status", status=response.status_code, phrase=_meaning(response))
+        super().__init__(at(url, Words("fetch_save_it", cause=cause) if is_page else cause))
         self.status, self.headers = response.status_code, response.headers
         self.location = str(response.next_request.url) if response.next_request else ""
 
@@ -102,11 +108,11 @@ def fetch(
     try:
         return outcome.result(timeout)
     except (TimeoutError, httpx.TimeoutException) as error:
-        raise InputError(f"{url}: timed out after {timeout:g} seconds") from error
+        raise InputError(at(url, Words("fetch_timeout", seconds=timeout))) from error
     except httpx.ConnectError as error:
-        raise InputError(f"{url}: could not connect ({error})") from error
+        raise InputError(at(url, Words("fetch_no_connection", cause=error))) from error
     except (httpx.HTTPError, httpx.InvalidURL, ValueError) as error:
-        raise InputError(f"{url}: could not be downloaded ({error})") from error
+        raise InputError(at(url, Words("fetch_failed", cause=error))) from error
 
 
 def _download(
@@ -121,11 +127,11 @@ def _download(
             if response.is_success:
                 return _content(response, url, deadline)
             if not (follow and response.next_request):
-                raise StatusError(url, response, _REMEDY if follow else "")
+                raise StatusError(url, response, is_page=follow)
             request = response.next_request
         finally:
             response.close()
-    raise InputError(f"{url}: it redirects more than {MAX_REDIRECTS} times")
+    raise InputError(at(url, Words("fetch_redirects", limit=MAX_REDIRECTS)))
 
 
 def _content(response: httpx.Response, url: str, deadline: float) -> Download:
@@ -133,7 +139,7 @@ def _content(response: httpx.Response, url: str, deadline: float) -> Download:
     for chunk in response.stream if isinstance(response.stream, httpx.SyncByteStream) else ():
         content += chunk
         if len(content) > MAX_DOCUMENT_SIZE:
-            raise InputError(f"{url}: it is over the limit of {megabytes(MAX_DOCUMENT_SIZE)}")
+            raise InputError(at(url, Words("read_too_large", limit=megabytes(MAX_DOCUMENT_SIZE))))
         if time.monotonic() > deadline:
             raise TimeoutError
     media_type = response.headers.get("Content-Type", "").partition(";")[0].strip().lower()

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import BinaryIO
 
+from contrasta.messages import Words
 from contrasta.readers.formats import PAGE, format_named
 from contrasta.readers.source import open_path, printable, suffix_of
 
@@ -16,7 +17,7 @@ _OF_A_CHAT = re.compile(
     rf".*(?:chat|conversa|whatsapp).*\.txt|result\.json|messages?_?\d*\.(?:html|json)|{_OF_X.pattern}",
     re.IGNORECASE,
 )
-_DESIGN = "of the export's own design"
+
 _X_VIEWER = "Your archive.html"
 _TELEGRAM = ("messages.html", "export_results.html", "result.json")
 
@@ -72,7 +73,7 @@ def files_in(path: Path, left_out: Callable[[Path, str], object] | None = None) 
     for entry in entries:
         is_folder = entry.is_dir()
         kind = why_left_out(entry.name, is_folder, lambda name: (path / name).exists())
-        if kind := kind or ("linked folder" if is_folder and entry.is_symlink() else ""):
+        if kind := kind or (Words("skip_link") if is_folder and entry.is_symlink() else ""):
             if left_out:
                 left_out(entry, kind)
         else:
@@ -95,19 +96,19 @@ def chats_first(name: str) -> tuple[bool, str]:
 def why_left_out(name: str, is_folder: bool, has_sibling: Callable[[str], bool]) -> str:
     """The kind of a file or a folder that holds no document, or else ""."""
     if name.startswith((".", "~$", "__MACOSX")):
-        return "hidden"
+        return Words("skip_hidden")
     if not is_folder:
         if name.endswith("_thumb.jpg"):
-            return "thumbnail"
+            return Words("skip_thumbnail")
         if name == _X_VIEWER or (name == "README.txt" and has_sibling("tweets.js")):
-            return _DESIGN
+            return Words("skip_design")
         if format_named(suffix := suffix_of(name)) or _OF_X.fullmatch(name):
             return ""
-        return printable(suffix) or "with no extension"
+        return printable(suffix) or Words("skip_bare")
     # Beside `page.html`, a browser saves its frames and advertisements in `page_files`.
     page = re.fullmatch(r"(.+)[_-](?:files|archivos)", name)
     if page and any(has_sibling(page[1] + suffix) for suffix in PAGE.suffixes):
-        return "saved page's folder"
+        return Words("skip_saved_page")
     of_telegram = name in ("css", "js", "images", "stickers") and any(map(has_sibling, _TELEGRAM))
     of_x = name == "assets" and has_sibling(_X_VIEWER)
-    return _DESIGN if of_telegram or of_x else ""
+    return Words("skip_design") if of_telegram or of_x else ""

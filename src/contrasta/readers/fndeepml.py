@@ -23,7 +23,9 @@ from contrasta.annotation import (
 )
 from contrasta.document import Wording, composed
 from contrasta.errors import InputError
+from contrasta.messages import Words, at
 from contrasta.readers.limits import MAX_NESTING
+from contrasta.readers.places import numbered, within
 
 FORMAT_VERSION = 1
 
@@ -66,12 +68,13 @@ def parse_fndeepml(markup: str, name: str) -> list[Annotation]:
     try:
         parser.Parse(f"<_>{_MARKUP.sub(_as_xml, markup)}</_>", True)
     except expat.ExpatError as error:
-        cause = expat.ErrorString(error.code)
-        if cause == expat.errors.XML_ERROR_TAG_MISMATCH:
+        cause: str = Words("markup_malformed", cause=expat.ErrorString(error.code))
+        if expat.ErrorString(error.code) == expat.errors.XML_ERROR_TAG_MISMATCH:
             cause = builder.mismatch()
-        raise InputError(f"{name}, line {error.lineno}: {cause}") from error
+        raise InputError(at(within(name, numbered("line", error.lineno)), cause)) from error
     except InputError as error:
-        raise InputError(f"{name}, line {parser.CurrentLineNumber}: {error}") from error
+        line = numbered("line", parser.CurrentLineNumber)
+        raise InputError(at(within(name, line), error)) from error
     return builder.articles
 
 
@@ -103,7 +106,9 @@ def _checked(attributes: dict[str, str]) -> dict[str, str]:
         value = attributes[name].strip().lower()
         if value not in allowed:
             choices = ", ".join(_VALUES[name])
-            raise InputError(f"{name} is {attributes[name]!r}, and must be one of {choices}")
+            raise InputError(
+                Words("markup_value", name=name, given=repr(attributes[name]), choices=choices)
+            )
         attributes[name] = allowed[value]
     return attributes
 
@@ -178,17 +183,19 @@ class _Builder:
 
     def open(self, element: _Element) -> None:
         if len(self._open) > MAX_NESTING:
-            raise InputError(f"elements are nested more than {MAX_NESTING} deep")
+            raise InputError(Words("markup_too_deep", limit=MAX_NESTING))
         around = list(self._marks_open())
         if any(outer.outside_text is not None for outer in around):
-            raise InputError(f"<{around[-1].tag}> holds <{element.tag}>, but may hold only text")
+            raise InputError(Words("markup_only_text", outer=around[-1].tag, tag=element.tag))
         if element.tag not in TAGS:
             self._open_wrapper(element, inside_text=bool(around) or self._draft.has_text)
         elif not around:
             self._open_outermost(element)
         elif element.tag in PARTS:
             outer = around[0]
-            raise InputError(f"<{element.tag}> opens inside the <{outer.tag}> of line {outer.line}")
+            raise InputError(
+                Words("markup_inside", tag=element.tag, outer=outer.tag, line=outer.line)
+            )
         element.start = self._draft.length
         self._open.append(element)
 
@@ -211,24 +218,24 @@ class _Builder:
         elif element.tag == "NEWS" or any(m.tag in PARTS or not self._open for m in draft.marks):
             self._finish(element.attributes)
         elif self._open:
-            raise InputError(f"<{element.tag}> is not an FNDeepML tag")
+            raise InputError(Words("markup_unknown", tag=element.tag))
         else:
-            raise InputError("there is text that no FNDeepML tag marks")
+            raise InputError(Words("markup_loose_text"))
 
     def mismatch(self) -> str:
         if len(self._open) == 1:
-            return "a closing tag has no opening tag"
-        return f"the <{self._open[-1].tag}> of line {self._open[-1].line} is not closed"
+            return Words("markup_unopened")
+        return Words("markup_unclosed", tag=self._open[-1].tag, line=self._open[-1].line)
 
     def _marks_open(self) -> Iterator[_Element]:
         return (element for element in self._open if element.tag in TAGS)
 
     def _open_wrapper(self, element: _Element, *, inside_text: bool) -> None:
         if inside_text:
-            raise InputError(f"<{element.tag}> is not an FNDeepML tag, or is out of place")
+            raise InputError(Words("markup_misplaced", tag=element.tag))
         version = element.attributes.get("version", "") if element.tag == "FNDEEPML" else ""
         if version not in ("", str(FORMAT_VERSION)):
-            raise InputError(f"this Contrasta reads FNDeepML {FORMAT_VERSION}, not {version}")
+            raise InputError(Words("markup_version", known=FORMAT_VERSION, found=version))
 
     def _open_outermost(self, element: _Element) -> None:
         tag, draft = element.tag, self._draft

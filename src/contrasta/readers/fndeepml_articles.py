@@ -5,8 +5,10 @@ from dataclasses import replace
 
 from contrasta.document import Article, Failure
 from contrasta.errors import InputError
+from contrasta.messages import at
 from contrasta.readers.columns import Field
 from contrasta.readers.fndeepml import is_fndeepml, parse_fndeepml
+from contrasta.readers.places import numbered, within
 from contrasta.readers.source import Source
 
 
@@ -17,12 +19,12 @@ def holds_fndeepml(source: Source, fields: Sequence[Field]) -> bool:
 def read_fndeepml(source: Source) -> Iterator[Article | Failure]:
     annotations = parse_fndeepml(source.text(), source.name)
     if not annotations:
-        raise source.error("it holds no FNDeepML article")
+        raise source.error("markup_no_article")
     for number, annotation in enumerate(annotations, 1):
         name = source.name if len(annotations) == 1 else source.id_of(number)
         try:
             article = annotation.document().article
         except InputError as error:
-            yield Failure(name, f"{source.name}, article {number}: {error}")
+            yield Failure(name, at(within(source.name, numbered("article", number)), error))
         else:
             yield replace(article, id=article.id or name)

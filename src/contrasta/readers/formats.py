@@ -49,11 +49,11 @@ class Format:
     rows: str = ""
     """For a table, a function from the source and the wanted fields to its rows."""
     refusal: str = ""
-    """For what is not read, the cause and the remedy."""
+    """For what is not read, the code of the cause and the remedy."""
     is_text: bool = True
     cost: Cost = Cost.SLIGHT
     needs_media: str = ""
-    """What the `media` extra is needed for."""
+    """The code of what the `media` extra is needed for."""
 
     def is_in(self, source: Source, fields: Sequence[Field]) -> bool:
         return (
@@ -109,7 +109,7 @@ PICTURE = Format(
     articles="picture.read_picture",
     is_text=False,
     cost=Cost.GREAT,
-    needs_media="reading a picture",
+    needs_media="feature_picture",
 )
 RECORDING = Format(
     (
@@ -132,7 +132,7 @@ RECORDING = Format(
     articles="speech.read_speech",
     is_text=False,
     cost=Cost.GREAT,
-    needs_media="reading a recording",
+    needs_media="feature_recording",
 )
 JSON = Format(
     (".json", ".jsonl", ".ndjson", ".jsonld"), test="json_rows.is_json", rows="json_rows.json_rows"
@@ -181,24 +181,22 @@ FORMATS = (
     Format(
         (".rtf",),
         signature=rb"\{\\rtf",
-        refusal="this is rich text (RTF); save it as .txt or .docx",
+        refusal="read_rtf",
     ),
     Format(
         (".mhtml",),
         signature=b"From: <Saved by Blink>",
-        refusal="this is a page packed as MHTML; save it as HTML",
+        refusal="read_mhtml",
     ),
     Format(
         (".doc", ".msg"),
         signature=_OLD_OFFICE,
-        refusal="this is a binary Office file, old or locked; "
-        "save it as .xlsx or .docx, without a password, or an email as .eml",
+        refusal="read_old_office",
     ),
     Format(
         (".odt",),
         members=("mimetype", "[Content_Types].xml"),
-        refusal="this is a binary file that Contrasta does not read; "
-        "save it as .xlsx, .docx or PDF",
+        refusal="read_other_office",
     ),
     Format(
         (".zip",),

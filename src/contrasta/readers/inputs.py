@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO
 
 from contrasta.document import Article, Failure
+from contrasta.messages import Words, at
 from contrasta.readers.account import SPEECH_MODEL, Context, Options, Skip
 from contrasta.readers.articles import read_opened, read_unattached
 from contrasta.readers.files import DiskFile, files_in
@@ -83,7 +84,7 @@ def _find(
     for source in sources:
         name = printable(source)
         if source == "":
-            yield Failure("", "the name of an input is empty")
+            yield Failure("", Words("read_no_name"))
         elif source == "-":
             opening = open_source(sys.stdin.buffer, "stdin", encoding=encoding)
             yield from read_opened(opening, "stdin", context)
@@ -107,7 +108,7 @@ def _read_folder(folder: Path, context: Context) -> Iterator[Found]:
         yield from read_unattached(DiskFile(path, printable(path)), context)
     context.skip_all(name, skipped)
     if path is None:
-        yield Failure(name, f"{name}: the folder holds no text, page or table")
+        yield Failure(name, at(name, Words("read_empty_folder")))
 
 
 @contextmanager

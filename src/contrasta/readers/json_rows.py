@@ -5,9 +5,11 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+from contrasta.messages import Words, catalogue
 from contrasta.readers.columns import Field, Row
 from contrasta.readers.json_shapes import rows_in
 from contrasta.readers.limits import MAX_DOCUMENT_SIZE, MAX_NESTING, megabytes
+from contrasta.readers.places import numbered, within
 from contrasta.readers.source import Source
 
 # Some services export JSON as a script, behind "window.data.part0 =".
@@ -25,8 +27,8 @@ _LONGEST_TOKEN = 16
 # Between rows: white space, punctuation, comment lines and the code fence of a pasted snippet.
 _FILLER = re.compile(rf"(?:[\s,;]++|(?://|```)[^\r\n]*+[\r\n]|{_ASSIGNMENT})*+")
 _OPENS_WITH_TEXT = re.compile(r'\[?\s*"')
-_NO_OBJECT = "it is not a JSON object"
-_TOO_DEEP = f"it is nested deeper than the limit of {MAX_NESTING} levels"
+_NO_OBJECT = Words("json_no_object")
+_TOO_DEEP = Words("read_too_deep", limit=MAX_NESTING)
 
 
 def is_json(source: Source, fields: Sequence[Field]) -> bool:
@@ -44,7 +46,7 @@ def json_rows(source: Source, fields: Sequence[Field]) -> Iterator[Row]:
         if in_array and scanner.take("]"):
             in_array = scanner.take("[")
             continue
-        line = f"line {scanner.line}"
+        line = numbered("line", scanner.line)
         try:
             value = scanner.value(expect=str if plain_texts else dict)
         except ValueError as error:
@@ -54,12 +56,10 @@ def json_rows(source: Source, fields: Sequence[Field]) -> Iterator[Row]:
             value = {(main.column or main.name) if main else "": value}
         inner = list(rows_in(value, main)) if main else []
         for path, item in inner or [("", value)]:
-            place = ", ".join(filter(None, (line, path)))
+            place = within(line, path)
             yield Row(place, item) if isinstance(item, dict) else Row(place, {}, _NO_OBJECT)
     if in_array and not scanner.ended_in_fault:
-        yield Row(
-            f"line {scanner.line}", {}, "the file is cut short: its JSON array is never closed"
-        )
+        yield Row(numbered("line", scanner.line), {}, Words("json_unclosed"))
 
 
 class _Scanner:
@@ -103,7 +103,7 @@ class _Scanner:
         else:
             self._skip_row()
         if not isinstance(value, expect):
-            raise ValueError(_NO_OBJECT if expect is dict else "it is not a text")
+            raise ValueError(_NO_OBJECT if expect is dict else Words("json_no_text"))
         if _is_too_deep(value):
             raise ValueError(_TOO_DEEP)
         return value
@@ -118,7 +118,7 @@ class _Scanner:
                 at_the_end = len(self._text) - error.pos < _LONGEST_TOKEN
                 if not ((at_the_end or error.msg.startswith("Unterminated")) and self._read_more()):
                     cause = error.msg.removesuffix(" at").removesuffix(" starting")
-                    raise ValueError(f"it is not valid JSON ({cause})") from error
+                    raise ValueError(Words("json_invalid", cause=_in_words(cause))) from error
 
     def _skip_row(self) -> None:
         """Move to the next line or, past an indented object, to the next one at its depth."""
@@ -139,8 +139,7 @@ class _Scanner:
         rest = self._text[self._at :]
         if len(rest) > MAX_DOCUMENT_SIZE:
             raise self._source.error(
-                f"the JSON value on line {self.line} is over the limit of "
-                f"{megabytes(MAX_DOCUMENT_SIZE)}; save it as JSON Lines or as one array"
+                "json_large_line", line=self.line, limit=megabytes(MAX_DOCUMENT_SIZE)
             )
         more = self._stream.read(
             min(max(_CHUNK_SIZE, len(rest)), MAX_DOCUMENT_SIZE + 1 - len(rest))
@@ -148,6 +147,12 @@ class _Scanner:
         if more:
             self._text, self._at = rest + self._source.encoding.mend(more), 0
         return bool(more)
+
+
+def _in_words(complaint: str) -> str:
+    """Python's complaint, which the catalogue has under its own words if it is a common one."""
+    code = "json_says_" + "_".join(re.findall(r"[a-z]+", complaint.lower())[:2])
+    return Words(code) if code in catalogue() else complaint
 
 
 def _is_too_deep(value: Any) -> bool:

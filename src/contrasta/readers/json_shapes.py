@@ -5,6 +5,7 @@ from typing import Any
 
 from contrasta.readers.columns import LONGEST_NAME, Field, candidates
 from contrasta.readers.headers import is_prose
+from contrasta.readers.places import numbered, within
 
 # Beside one of these, "message" is a service's word to its caller.
 _OF_A_RESPONSE = Field(
@@ -29,7 +30,7 @@ def rows_in(value: dict[str, Any], main: Field) -> Iterator[tuple[str, Any]]:
         # Texts under another name are given too, and become errors that list their columns.
         if is_wanted or any(map(_holds_prose, rows)):
             for number, row in enumerate(rows, 1):
-                yield f"{path[:80]!r}, item {number}".removeprefix("'', "), row
+                yield within(path and repr(path[:80]), numbered("item", number)), row
 
 
 def _tables(value: dict[str, Any], main: Field, path: str) -> Iterator[tuple[str, list[Any]]]:

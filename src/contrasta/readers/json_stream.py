@@ -21,7 +21,7 @@ def values_at(source: Source, paths: Collection[str]) -> Iterator[tuple[str, Any
                 builder, path, start = ijson.ObjectBuilder(), prefix, depth
             depth += event.startswith("start_") - event.startswith("end_")
             if depth > MAX_NESTING:
-                raise source.error(f"it is nested deeper than the limit of {MAX_NESTING} levels")
+                raise source.error("read_too_deep", limit=MAX_NESTING)
             if builder is None:
                 stream.held = 0
                 continue
@@ -30,10 +30,7 @@ def values_at(source: Source, paths: Collection[str]) -> Iterator[tuple[str, Any
                 yield path, builder.value
                 builder, stream.held = None, 0
     except (ijson.JSONError, UnicodeError) as error:
-        raise source.error(
-            "its JSON is damaged or cut short, and nothing past that point was read; "
-            "export it again"
-        ) from error
+        raise source.error("json_damaged") from error
 
 
 def text_at(value: Any, *keys: str) -> str:
@@ -62,7 +59,5 @@ class _Utf8:
             text, self._is_script = text.partition("=")[2], False
         self.held += len(text)
         if self.held > MAX_DOCUMENT_SIZE:
-            raise self._source.error(
-                f"a JSON value is over the limit of {megabytes(MAX_DOCUMENT_SIZE)}"
-            )
+            raise self._source.error("json_large_value", limit=megabytes(MAX_DOCUMENT_SIZE))
         return text.encode()

@@ -3,6 +3,8 @@
 The limit on an article's length is `contrasta.document.MAX_ARTICLE_LENGTH`.
 """
 
+from contrasta.messages import Words
+
 MAX_DOCUMENT_SIZE = 50_000_000
 """Bytes in whatever is held whole: a text, page, feed, download, table row or JSON value."""
 
@@ -57,4 +59,4 @@ def pdf_seconds(size: int) -> int:
 
 
 def megabytes(size: int) -> str:
-    return f"{size // 1_000_000:,} MB"
+    return Words("read_megabytes", count=size // 1_000_000)

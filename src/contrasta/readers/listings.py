@@ -94,7 +94,7 @@ def _wordpress(source: Source) -> Listing:
     try:
         posts = json.loads(source.text())
     except (ValueError, RecursionError) as error:
-        raise source.error("its list of WordPress posts is cut short, or is not JSON") from error
+        raise source.error("read_wordpress") from error
     items = [
         _listed(
             _text(post, "link"),

@@ -15,6 +15,7 @@ from typing import Any
 
 from contrasta.document import Failure
 from contrasta.errors import InputError
+from contrasta.readers.account import attachment_kind
 from contrasta.readers.articles import read_file
 from contrasta.readers.chat import sent_by
 from contrasta.readers.dates import parse_date
@@ -75,13 +76,13 @@ def _split(source: Source) -> Iterator[bytes]:
             content.clear()
         content += line
         if len(content) > MAX_MEDIA_SIZE:
-            raise source.error(f"an email is over the limit of {megabytes(MAX_MEDIA_SIZE)}")
+            raise source.error("read_large_email", limit=megabytes(MAX_MEDIA_SIZE))
     yield bytes(content)
 
 
 def _read(source: Source, content: bytes) -> Iterator[Found]:
     if content.count(b"\n--") > MAX_EMAIL_PARTS:
-        raise source.error(f"it has more parts than the limit of {MAX_EMAIL_PARTS:,}")
+        raise source.error("read_email_parts", limit=MAX_EMAIL_PARTS)
     try:
         message = email.message_from_bytes(_as_sent(content), policy=_Policy())
         assert isinstance(message, EmailMessage)
@@ -96,19 +97,19 @@ def _read(source: Source, content: bytes) -> Iterator[Found]:
         subject, author, date = (_header(message, name) for name in ("subject", "from", "date"))
     # The standard library's parser lets several kinds of error out of a malformed message.
     except (ValueError, LookupError, AttributeError, TypeError, RecursionError) as error:
-        raise source.error("the email is damaged; save it again as .eml") from error
+        raise source.error("read_email_damaged") from error
     subject, date = _PREFIXES.sub("", subject), parse_date(date)
     text = "\n".join(_without_headers(_WROTE.sub("", "\n".join(texts)).split("\n"), subject))
     if text.strip() or subject or not files:
         yield replace(source.article(text, subject), author=author, date=date)
     else:
-        source.skip("the email has no words of its own")
+        source.skip("skip_wordless_email")
     skipped: Counter[str] = Counter()
     seen: Counter[str] = Counter()
     for name, data in files:
         seen[name] += 1
         if not format_named(suffix := suffix_of(name)):
-            skipped[f"{suffix} attachment".lstrip()] += 1
+            skipped[attachment_kind(suffix)] += 1
             continue
         folder = source.name if seen[name] == 1 else f"{source.name}/{seen[name]}"
         for found in read_file(Attachment(f"{folder}/{name}", data), source.inner()):

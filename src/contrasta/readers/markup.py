@@ -7,6 +7,7 @@ from typing import Any
 from lxml import etree, html
 
 from contrasta.errors import InputError
+from contrasta.messages import Words, at
 from contrasta.readers.limits import MAX_HTML_TAGS, MAX_NESTING, MAX_XML_TAGS
 
 BLOCKS = ("p", "div", "br", "li", "tr", "blockquote", "figure", "h1", "h2", "h3", "h4", "h5", "h6")
@@ -27,21 +28,21 @@ def parse_xml(text: str, name: str) -> etree._Element:
     parser = etree.XMLParser(encoding="utf-8", recover=True, resolve_entities=False)
     tree = _parse(text.lstrip(), name, parser, MAX_XML_TAGS)
     if tree is None:
-        raise InputError(f"{name}: it is not valid XML")
+        raise InputError(at(name, Words("read_not_xml")))
     return tree
 
 
 def _parse(text: str, name: str, parser: Any, most_tags: int) -> Any:
     tree = etree.fromstring(parseable(text, name, most_tags), parser)
     if any("depth" in error.message for error in parser.error_log):
-        raise InputError(f"{name}: it is nested deeper than the limit of {MAX_NESTING} levels")
+        raise InputError(at(name, Words("read_too_deep", limit=MAX_NESTING)))
     return tree
 
 
 def parseable(text: str, name: str, most_tags: int) -> bytes:
     """Markup in UTF-8, without the characters, typed or referred to, that no parser can handle."""
     if text.count("<") > most_tags:
-        raise InputError(f"{name}: it has more tags than the limit of {most_tags:,}")
+        raise InputError(at(name, Words("read_many_tags", limit=most_tags)))
 
     def checked(reference: re.Match[str]) -> str:
         code = int(reference[1], 16) if reference[1] else int(reference[2])

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
-from contrasta.readers.chat import DELETED, STICKER, SYSTEM, ChatMessage, moment, read_chat
+from contrasta.readers.chat import DELETED, NO_TEXT, STICKER, SYSTEM, ChatMessage, moment, read_chat
 from contrasta.readers.dates import parse_date
 from contrasta.readers.decoding import without_mojibake
 from contrasta.readers.json_stream import list_at, text_at, values_at
@@ -48,7 +48,7 @@ def _message(value: Any) -> ChatMessage:
         _mended(text_at(value, "sender_name", "senderName")),
         *moment(text_at(value, "timestamp_ms", "timestamp")),
         attachments=[_beside_the_chat(file) for file in files if file],
-        kind=STICKER if "sticker" in value else "with no text",
+        kind=STICKER if "sticker" in value else NO_TEXT,
     )
 
 

@@ -51,9 +51,7 @@ def read_page(source: Source) -> Iterator[Article]:
     drop_clutter(tree, heading)
     text = trafilatura.extract(tree, include_comments=False) or ""
     if not text and not subtitle:
-        raise source.error(
-            "the page holds no article; if a script writes it, save it from a browser"
-        )
+        raise source.error("read_no_article")
     article = replace(source, url=source.url or about.url or "").article(text, headline, subtitle)
     yield replace(article, author=about.author or "", date=about.date or "")
 

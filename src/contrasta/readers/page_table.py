@@ -7,6 +7,7 @@ from lxml.html import HtmlElement
 from contrasta.readers.columns import Field, Row
 from contrasta.readers.headers import looks_like_table
 from contrasta.readers.markup import paragraphs, parse_html, text_of
+from contrasta.readers.places import numbered
 from contrasta.readers.sheets import Sheet, sheet_rows
 from contrasta.readers.source import Source
 
@@ -36,7 +37,7 @@ def is_page_table(source: Source, fields: Sequence[Field]) -> bool:
 def page_rows(source: Source, fields: Sequence[Field]) -> Iterator[Row]:
     tables = _tables(parse_html(source.text(), source.name))
     sheets = [
-        Sheet(f"table {number}" if len(tables) > 1 else "", _rows(table))
+        Sheet(numbered("table", number) if len(tables) > 1 else "", _rows(table))
         for number, table in enumerate(tables, 1)
     ]
     return sheet_rows(source, fields, sheets)

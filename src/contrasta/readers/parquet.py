@@ -6,6 +6,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from contrasta.readers.columns import Field, Row
+from contrasta.readers.places import numbered
 from contrasta.readers.source import Source, check_ratio
 
 
@@ -17,6 +18,6 @@ def parquet_rows(source: Source, fields: Sequence[Field]) -> Iterator[Row]:
             check_ratio(source.name, packed, group.total_byte_size)
         batches = file.iter_batches(batch_size=32, use_threads=False)
         rows = (cells for batch in batches for cells in batch.to_pylist())
-        yield from (Row(f"row {number}", cells) for number, cells in enumerate(rows, 1))
+        yield from (Row(numbered("row", number), cells) for number, cells in enumerate(rows, 1))
     except (pa.ArrowException, OSError, ValueError) as error:
-        raise source.error(f"this is not a Parquet file that can be read ({error})") from error
+        raise source.error("read_parquet", cause=error) from error

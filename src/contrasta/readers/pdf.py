@@ -10,6 +10,7 @@ from typing import Any
 
 from contrasta.document import MAX_ARTICLE_LENGTH, Article
 from contrasta.errors import MissingExtraError
+from contrasta.messages import Words, at
 from contrasta.readers import limits
 from contrasta.readers.capped import Stopped, run_capped
 from contrasta.readers.media import has_media
@@ -17,12 +18,10 @@ from contrasta.readers.pending import UNREAD
 from contrasta.readers.source import Source
 
 _SCAN_SIDE = 2000
-_FAULTS = {
-    "password": "the PDF has a password; open it and print it to a new PDF",
-    "damaged": "the PDF is damaged or cut short; ask for it again",
-    "pages": f"it has more pages than the limit of {limits.MAX_PAGES:,}; split it",
-    "scans": f"it has more scanned pages than the limit of {limits.MAX_SCANNED_PAGES:,}; split it",
-    "characters": f"it has more characters than the limit of {MAX_ARTICLE_LENGTH:,}; split it",
+_LIMITS = {
+    "pages": limits.MAX_PAGES,
+    "scans": limits.MAX_SCANNED_PAGES,
+    "characters": MAX_ARTICLE_LENGTH,
 }
 _PAGE_NUMBER = re.compile(
     r"(?:p[áa]g(?:ina|e|\.)? )?[- ]*\d{1,4}(?: ?(?:de|of|/) ?\d{1,4})?[- ]*", re.I
@@ -44,10 +43,10 @@ def read_pdf(source: Source) -> Iterator[Article]:
         pages.append([" ".join(line.split()) for line in lines if line.strip()])
     text = _unwrapped(list(_without_margins(pages)))
     if unread:
-        missing = MissingExtraError(f"reading its {unread:,} scanned page(s)", "media")
+        missing = MissingExtraError(Words("feature_scans", count=unread), "media")
         if not text:
             raise missing
-        yield replace(source.article(text), extra={UNREAD: f"{source.name}: {missing}"})
+        yield replace(source.article(text), extra={UNREAD: at(source.name, missing)})
     else:
         yield source.article(text)
 
@@ -63,12 +62,13 @@ def _pages(source: Source) -> Iterator[dict[str, Any]]:
                 "pdf_pages.py", copy, *arguments, memory=memory, seconds=seconds
             ):
                 if "fault" in page:
-                    raise source.error(_FAULTS[page["fault"]])
+                    raise source.error(
+                        f"pdf_fault_{page['fault']}", limit=_LIMITS.get(page["fault"])
+                    )
                 yield page
         except Stopped as error:
             raise source.error(
-                f"the PDF is damaged, or needs more than the limits of {limits.megabytes(memory)} "
-                f"and {seconds} s; print it to a new PDF"
+                "pdf_stopped", memory=limits.megabytes(memory), seconds=seconds
             ) from error
 
 

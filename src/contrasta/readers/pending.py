@@ -7,11 +7,13 @@ It always becomes exactly one article or failure.
 
 import io
 from base64 import b64decode, b64encode
+from collections.abc import Callable
 from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
 from contrasta.document import Article, Failure, Turn
 from contrasta.errors import ContrastaError
+from contrasta.messages import Words, at, pack, unpack
 from contrasta.readers.account import Context, Options
 from contrasta.readers.decoding import Encoding
 from contrasta.readers.formats import load
@@ -58,12 +60,12 @@ def extract(found: Found, threads: int | None = None) -> Article | Failure:
     except ContrastaError as error:
         cause = str(error)
     except MemoryError:
-        cause = "there is not enough memory to read it; make it smaller, or use fewer --workers"
+        cause = Words("read_memory")
     # One file that trips a library must not end a run of thousands.
     except Exception as error:
-        cause = f"it could not be read ({type(error).__name__}: {error})"
+        cause = Words("read_tripped", kind=type(error).__name__, cause=error)
     if not cause.startswith(found.name):
-        cause = f"{found.name}: {cause}"
+        cause = at(found.name, cause)
     failure = Failure(found.name, cause)
     return sent_with(found.message, failure) if found.message else failure
 
@@ -86,13 +88,14 @@ def sent_with(message: Article, attached: Article | Failure) -> Article | Failur
 
 def to_plain(found: Found) -> dict[str, Any]:
     """As JSON can hold it."""
-    data = asdict(found)
+    data = with_faults(asdict(found), pack)
     if isinstance(found, Pending):
         data["content"] = b64encode(found.content).decode()
     return data
 
 
 def from_plain(data: dict[str, Any]) -> Found:
+    data = with_faults(data, unpack)
     if "error" in data:
         return Failure(**data)
     if "reader" not in data:
@@ -104,6 +107,15 @@ def from_plain(data: dict[str, Any]) -> Found:
         "message": data["message"] and _article(data["message"]),
     }
     return Pending(**data | typed)
+
+
+def with_faults(data: dict[str, Any], convert: Callable[[str], str]) -> dict[str, Any]:
+    """Plain data with its error, or the one about its unread part, packed or unpacked."""
+    if "error" in data:
+        return data | {"error": convert(data["error"])}
+    if UNREAD in (extra := data.get("extra", {})):
+        return data | {"extra": {**extra, UNREAD: convert(extra[UNREAD])}}
+    return data
 
 
 def _article(data: dict[str, Any]) -> Article:

@@ -10,6 +10,7 @@ from PIL import ExifTags, Image, ImageOps
 
 from contrasta.document import PICTURE_HASH, Article
 from contrasta.errors import InputError
+from contrasta.messages import Words
 from contrasta.readers.limits import MAX_MEDIA_SIZE, MAX_PIXELS
 from contrasta.readers.links import domain_of
 from contrasta.readers.source import Source
@@ -30,9 +31,9 @@ def read_picture(source: Source) -> Iterator[Article]:
     try:
         image, frames = _opened(source.read(MAX_MEDIA_SIZE))
     except InputError as error:
-        raise source.error(str(error)) from error
+        raise source.fault(error) from error
     if frames > 1:
-        raise source.error(f"it is a TIFF of {frames:,} pages; save it as a PDF")
+        raise source.error("read_tiff", count=frames)
     from contrasta.readers.ocr import text_in  # It takes seconds, which a refusal need not wait.
 
     text, fingerprint = text_in(image, source.options.threads), perceptual_hash(image)
@@ -62,7 +63,7 @@ def perceptual_hash(image: Image.Image) -> str:
 
 def _opened(content: bytes) -> tuple[Image.Image, int]:
     """The picture, upright and opaque, and its number of pages."""
-    too_large = f"it has more pixels than the limit of {MAX_PIXELS:,}; make it smaller"
+    too_large = Words("read_many_pixels", limit=MAX_PIXELS)
     try:
         with warnings.catch_warnings(action="ignore"):
             image: Image.Image = Image.open(io.BytesIO(content), formats=_FORMATS)
@@ -76,7 +77,7 @@ def _opened(content: bytes) -> tuple[Image.Image, int]:
     except Image.DecompressionBombError as error:
         raise InputError(too_large) from error
     except (OSError, ValueError, SyntaxError, EOFError, RuntimeError) as error:
-        raise InputError("the picture is damaged or cut short; ask for it again") from error
+        raise InputError(Words("read_picture_damaged")) from error
 
 
 def _reduced(image: Image.Image) -> Image.Image:

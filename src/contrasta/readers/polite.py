@@ -13,6 +13,7 @@ import httpx
 from protego import Protego
 
 from contrasta.errors import ContrastaError, InputError
+from contrasta.messages import Words, at
 from contrasta.readers.fetch import MAX_REDIRECTS, Download, StatusError, Validators, fetch
 
 CONTACT_VARIABLE = "CONTRASTA_CONTACT"
@@ -39,7 +40,7 @@ class DisallowedError(InputError):
 
 class BusyError(InputError):
     def __init__(self, url: str, seconds: float) -> None:
-        super().__init__(f"{url}: the server asks to be left alone for {seconds:,.0f} seconds")
+        super().__init__(at(url, Words("fetch_busy", seconds=round(seconds))))
         self.seconds = seconds
 
 
@@ -61,7 +62,7 @@ class Visitor:
     def __init__(self, client: httpx.Client, stopping: threading.Event | None = None) -> None:
         contact = os.environ.get(CONTACT_VARIABLE, "").strip()
         if not re.fullmatch(r"[ -~]*", contact):
-            raise ContrastaError(f"{CONTACT_VARIABLE} must be an email or a link, with no accents")
+            raise ContrastaError(Words("fetch_contact", variable=CONTACT_VARIABLE))
         self.client = client
         self._stopped = threading.Event()
         self._stopping = stopping or self._stopped
@@ -93,7 +94,7 @@ class Visitor:
         target = url
         for _ in range(MAX_REDIRECTS + 1):
             if obey_robots and not self._robots(target).can_fetch(target, _ROBOT):
-                raise DisallowedError(f"{target}: the site's robots.txt does not allow reading it")
+                raise DisallowedError(at(target, Words("fetch_disallowed")))
             try:
                 return self._request(target, headers)
             except StatusError as error:
@@ -171,5 +172,5 @@ def _origin(url: str) -> str:
     try:
         address = httpx.URL(url)
     except (httpx.InvalidURL, ValueError) as error:
-        raise InputError(f"{url}: it is not a valid address ({error})") from error
+        raise InputError(at(url, Words("fetch_bad_address"))) from error
     return f"{address.scheme}://{address.netloc.decode()}"

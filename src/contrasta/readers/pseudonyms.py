@@ -16,6 +16,7 @@ from pathlib import Path
 from platformdirs import user_data_path
 
 from contrasta.errors import InputError
+from contrasta.messages import Words
 
 _GAP = r"[\s().\-\u2010-\u2015\u200e\u200f\u202a-\u202e\u2066-\u2069]"
 _NUMBER = rf"\d(?:{_GAP}{{0,3}}\d){{6,14}}"
@@ -55,7 +56,4 @@ def _key(file: Path) -> bytes:
                 os.link(draft.name, file)  # Of two runs that start at once, one wins.
         return file.read_bytes()
     except OSError as error:
-        raise InputError(
-            f"cannot keep the key for senders' pseudonyms in {file} ({error.strerror}); "
-            "make that folder writable, or give --keep-phones"
-        ) from error
+        raise InputError(Words("read_no_key", file=file, cause=error)) from error

@@ -3,8 +3,10 @@
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
 
+from contrasta.messages import Words
 from contrasta.readers.columns import Field, Row, candidates, missing_column, name_columns, unnamed
 from contrasta.readers.headers import HEADER_ROWS, find_header, is_prose, lacks_header
+from contrasta.readers.places import numbered, within
 from contrasta.readers.source import Source
 
 _LINES_OF_NOTES = 4
@@ -40,7 +42,8 @@ def sheet_rows(source: Source, fields: Sequence[Field], sheets: Iterable[Sheet])
             names, index = name_columns([""] * max(map(len, texts))), -1
             has_columns = any(field.column and candidates(field, names) for field in fields)
         if renamed := not has_columns and _renamed(last_read, names):
-            source.skip(f"in {sheet.name}, {renamed[1]!r} was read as {renamed[0]!r}", 0)
+            old, new = map(repr, renamed)
+            source.skip("skip_renamed", 0, sheet=sheet.name, new=new, old=old)
             names = last_read
         top = [_row(sheet, names, *row) for row in sheet.top[index + 1 :]]
         if has_columns or renamed:
@@ -55,9 +58,9 @@ def sheet_rows(source: Source, fields: Sequence[Field], sheets: Iterable[Sheet])
     for has_texts, name, names, _ in others:
         cause = missing_column(fields, names)
         if has_texts:
-            yield Row(name, {}, f"it was not read, as {cause}")
+            yield Row(name, {}, Words("table_sheet_unread", cause=cause))
         else:
-            source.skip(f"{name} was not read, as it seems to hold no texts")
+            source.skip("skip_textless_sheet", sheet=name)
 
 
 def _renamed(before: Sequence[str], names: Sequence[str]) -> tuple[str, str] | None:
@@ -75,4 +78,4 @@ def _row(sheet: Sheet, names: Sequence[str], number: int, values: Sequence[objec
     for position, value in enumerate(values):
         if value != "":
             cells[names[position] if position < len(names) else unnamed(position + 1)] = value
-    return Row(", ".join(filter(None, (sheet.name, f"row {number}"))), cells)
+    return Row(within(sheet.name, numbered("row", number)), cells)

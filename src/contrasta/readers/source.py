@@ -18,6 +18,7 @@ from typing import Any, BinaryIO
 
 from contrasta.document import Article
 from contrasta.errors import InputError
+from contrasta.messages import Words, at
 from contrasta.readers.account import Context, File, Ledger, Options
 from contrasta.readers.decoding import Encoding, decode, is_binary
 from contrasta.readers.limits import (
@@ -71,18 +72,21 @@ class Source:
     def inner(self) -> Context:
         """The context of the files inside this one."""
         if self.context.depth >= MAX_DEPTH:
-            raise self.error(f"it is inside more archives or emails than the limit of {MAX_DEPTH}")
+            raise self.error("read_inside", limit=MAX_DEPTH)
         return replace(self.context, is_one_of_many=True, depth=self.context.depth + 1)
 
-    def skip(self, what: str, number: int = 1) -> None:
+    def skip(self, code: str, number: int = 1, /, **values: object) -> None:
         """Account for a part that is left out, and is no error."""
-        self.context.skip(f"{self.name}: {what}", number)
+        self.context.skip(self.name, Words(code, **values), number)
 
     def skip_all(self, kinds: Counter[str]) -> None:
         self.context.skip_all(self.name, kinds)
 
-    def error(self, cause: str) -> InputError:
-        return InputError(f"{self.name}: {cause}")
+    def error(self, code: str, /, **values: object) -> InputError:
+        return self.fault(Words(code, **values))
+
+    def fault(self, cause: str | BaseException) -> InputError:
+        return InputError(at(self.name, cause))
 
     def article(self, text: str, headline: str = "", subtitle: str = "") -> Article:
         """The one article that this source holds."""
@@ -91,9 +95,9 @@ class Source:
                 text, headline, subtitle, self.name, domain=domain_of(self.url), url=self.url
             )
         except InputError as error:
-            raise self.error(str(error)) from error
+            raise self.fault(error) from error
         if not article.content:
-            raise self.error("it is empty")
+            raise self.error("read_empty")
         return article
 
     def spoken(self, cues: Iterable[tuple[str, str, float]]) -> Article:
@@ -102,17 +106,14 @@ class Source:
         try:
             article = Article.spoken(timed, self.name)
         except InputError as error:
-            raise self.error(str(error)) from error
+            raise self.fault(error) from error
         return replace(article, domain=domain_of(self.url), url=self.url)
 
     def require_text(self) -> None:
         if is_binary(self.opening):
-            raise self.error("this is a binary file, not text, a page or a table")
+            raise self.error("read_binary")
         if rival := self.encoding.rival(self.head):
-            raise self.error(
-                f"its accents seem to be in the encoding {rival}; save it as UTF-8, or give "
-                f"--encoding {rival} (or --encoding windows-1252, if it is in that)"
-            )
+            raise self.error("read_rival_encoding", rival=rival)
 
     def read(self, limit: int = MAX_DOCUMENT_SIZE) -> bytes:
         """All the content, for a format that cannot be read as a stream."""
@@ -122,14 +123,14 @@ class Source:
         while chunk := self.stream.read(_HEAD_SIZE):
             data.write(chunk)
             if data.tell() > limit:
-                raise self.error(f"the file is over the limit of {megabytes(limit)}")
+                raise self.error("read_large_file", limit=megabytes(limit))
         return data.getvalue()
 
     def text(self) -> str:
         self.require_text()
         text = self.encoding.decode(self.read())
         if _NOT_A_CHARACTER.search(text):
-            raise self.error(self.encoding.misfit)
+            raise self.fault(self.encoding.misfit)
         return text
 
     def members(self) -> set[str]:
@@ -142,7 +143,7 @@ class Source:
                 check_files(self.name, _files_listed(self.stream))
                 self._archives.append(zipfile.ZipFile(self.stream))
         except (zipfile.BadZipFile, NotImplementedError, ValueError, OSError) as error:
-            raise self.error("the file is damaged or cut short") from error
+            raise self.error("read_damaged") from error
         return self._archives[0]
 
     def archive(self) -> zipfile.ZipFile:
@@ -151,7 +152,7 @@ class Source:
         # Python unpacks no more than the sizes that an archive declares.
         unpacked = sum(member.file_size for member in archive.infolist())
         if unpacked > MAX_UNPACKED_SIZE:
-            raise self.error(f"it unpacks to over the limit of {megabytes(MAX_UNPACKED_SIZE)}")
+            raise self.error("read_unpacks", limit=megabytes(MAX_UNPACKED_SIZE))
         check_ratio(self.name, sum(m.compress_size for m in archive.infolist()), unpacked)
         return archive
 
@@ -186,7 +187,7 @@ def open_source(
         try:
             opening = found.decode(head[:_OPENING_SIZE]).lstrip()
         except UnicodeError as error:  # UTF-16 was named, and there is no byte-order mark.
-            raise InputError(f"{name}: {found.misfit}") from error
+            raise InputError(at(name, found.misfit)) from error
         context = Context(on_skip=on_skip)
         source = Source(name, suffix_of(name), stream, head, found, opening, context=context)
         if (source.is_zip or head.startswith(b"PAR1\x15")) and not stream.seekable():
@@ -195,7 +196,7 @@ def open_source(
             shutil.copyfileobj(stream, copy)
             source = replace(source, stream=copy)
         if len(source.head) < _OPENING_SIZE and not source.opening:
-            raise source.error("it is empty")
+            raise source.error("read_empty")
         yield source
 
 
@@ -209,12 +210,12 @@ def open_path(path: Path, name: str) -> BinaryIO:
     try:
         return path.open("rb")
     except FileNotFoundError as error:
-        hint = "; a URL starts with https://" if name.startswith("www.") else ""
+        code = "read_no_file_url" if name.startswith("www.") else "read_no_file"
         if name.count(" ") > 3 and not path.suffix.removeprefix(".").isalnum():
-            hint = "; to check a text, pipe it in or save it in a file"
-        raise InputError(f"{name}: no such file or folder{hint}") from error
+            code = "read_no_file_text"
+        raise InputError(at(name, Words(code))) from error
     except OSError as error:
-        raise InputError(f"{name}: {error.strerror}") from error
+        raise InputError(at(name, error)) from error
 
 
 def _files_listed(archive: BinaryIO) -> int:
@@ -225,14 +226,12 @@ def _files_listed(archive: BinaryIO) -> int:
 
 def check_files(name: str, files: int) -> None:
     if files > MAX_ARCHIVE_FILES:
-        raise InputError(f"{name}: it holds more files than the limit of {MAX_ARCHIVE_FILES:,}")
+        raise InputError(at(name, Words("read_many_files", limit=MAX_ARCHIVE_FILES)))
 
 
 def check_ratio(name: str, packed: int, unpacked: int) -> None:
     if unpacked > max(4 * _HEAD_SIZE, packed * MAX_PACKING_RATIO):
-        raise InputError(
-            f"{name}: it unpacks to over the limit of {MAX_PACKING_RATIO} times its size"
-        )
+        raise InputError(at(name, Words("read_packing", limit=MAX_PACKING_RATIO)))
 
 
 class _Borrowed(io.RawIOBase):
@@ -271,6 +270,6 @@ class _Gunzipped(io.RawIOBase):
         try:
             size = self._unpacked.readinto(buffer)
         except (EOFError, gzip.BadGzipFile, zlib.error) as error:
-            raise InputError(f"{self._name}: the gzip file is damaged or cut short") from error
+            raise InputError(at(self._name, Words("read_gzip"))) from error
         check_ratio(self._name, self._packed.bytes_read, self._unpacked.tell())
         return size

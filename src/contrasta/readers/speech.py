@@ -26,7 +26,7 @@ _SURELY_FOREIGN = 0.9
 def read_speech(source: Source) -> Iterator[Article]:
     article = source.spoken(_heard(source, _sound(source)))
     if not article.text:
-        raise source.error("no speech was heard in it")
+        raise source.error("read_no_speech")
     yield article
 
 
@@ -64,15 +64,13 @@ def _pieces(sound: NDArray[np.int16]) -> Iterator[tuple[int, int]]:
 
 
 def _sound(source: Source) -> NDArray[np.int16]:
-    too_long = source.error(
-        f"it is longer than the limit of {MAX_MINUTES} minutes; cut it in parts"
-    )
+    too_long = source.error("read_long_recording", limit=MAX_MINUTES)
     samples = bytearray()
     stream = io.BytesIO(source.read(MAX_MEDIA_SIZE))
     try:
         with av.open(stream, "r", options=_ONLY, metadata_errors="ignore") as container:
             if not container.streams.audio:
-                raise source.error("it has no sound")
+                raise source.error("read_no_sound")
             if (container.duration or 0) > MAX_MINUTES * 60 * av.time_base:
                 raise too_long
             resampler = av.AudioResampler("s16", "mono", _RATE)
@@ -83,7 +81,7 @@ def _sound(source: Source) -> NDArray[np.int16]:
                 for mono in resampler.resample(frame):
                     samples += mono.to_ndarray().tobytes()
     except (av.FFmpegError, ValueError) as error:
-        raise source.error("the recording is damaged or cut short; ask for it again") from error
+        raise source.error("read_recording_damaged") from error
     if not samples:
-        raise source.error("it has no sound")
+        raise source.error("read_no_sound")
     return np.frombuffer(samples, np.int16)

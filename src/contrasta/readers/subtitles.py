@@ -18,7 +18,7 @@ _SOUND = re.compile(r"\[[^\[\]]{0,40}\]|[♪♫]|^\s*(?:>>|-(?!\d))")
 def read_subtitles(source: Source) -> Iterator[Article]:
     cues = list(_said(source.text()))
     if not cues:
-        raise source.error("it holds no subtitles")
+        raise source.error("read_no_subtitles")
     yield source.spoken(cues)
 
 

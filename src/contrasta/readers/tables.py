@@ -19,11 +19,13 @@ from itertools import chain, islice
 from typing import Any
 
 from contrasta.document import composed
+from contrasta.messages import Words, at
 from contrasta.readers.columns import Field, NoValue, Row, match_columns, missing_column, unnamed
 from contrasta.readers.dates import is_month_first, parse_date
 from contrasta.readers.decoding import decode
 from contrasta.readers.formats import DELIMITED, Format, format_of, load
 from contrasta.readers.limits import MAX_EMPTY_ROWS
+from contrasta.readers.places import within
 from contrasta.readers.source import Source, open_source
 
 __all__ = ["Field", "Record", "read_records"]
@@ -69,7 +71,7 @@ def read_records(
     fields = tuple(fields)
     format = format or format_of(file, fields)
     if not (format.rows or format.is_text):
-        raise file.error("it is not a table")
+        raise file.error("table_none")
     rows = _not_empty(load(format.rows or DELIMITED.rows)(file, fields), file)
     sample = _sample(rows)
     _check_columns(file, fields, sample)
@@ -85,9 +87,7 @@ def _not_empty(rows: Iterator[Row], source: Source) -> Iterator[Row]:
             empty = 0
             yield row
         elif (empty := empty + 1) > MAX_EMPTY_ROWS:
-            raise source.error(
-                f"it has more empty rows on end than the limit of {MAX_EMPTY_ROWS:,}"
-            )
+            raise source.error("table_empty_rows", limit=MAX_EMPTY_ROWS)
 
 
 def _sample(rows: Iterator[Row]) -> list[Row]:
@@ -103,7 +103,7 @@ def _sample(rows: Iterator[Row]) -> list[Row]:
 def _check_columns(source: Source, fields: tuple[Field, ...], sample: Sequence[Row]) -> None:
     """Refuse a table whose first rows all lack a required field, rather than fail on each row."""
     if not sample:
-        raise source.error("the table has no rows below its header")
+        raise source.error("table_no_rows")
     headers = list(dict.fromkeys(tuple(row.cells) for row in sample if row.cells))
     if not headers:
         return
@@ -115,7 +115,7 @@ def _check_columns(source: Source, fields: tuple[Field, ...], sample: Sequence[R
         # With a column of unknown meaning, the stand-in might be read in place of the real thing.
         all_known = set(names) == {name for columns in matches for name in columns.values()}
         if field.column or not all_known or field.stand_in not in matches[0]:
-            raise source.error(missing_column([field, *(f for f in fields if f != field)], names))
+            raise source.fault(missing_column([field, *(f for f in fields if f != field)], names))
 
 
 def _dates(rows: Sequence[Row], fields: tuple[Field, ...]) -> Iterator[str]:
@@ -138,7 +138,7 @@ def _record(
     error = row.error
     if not _is_unicode("".join(chain(cells, cells.values()))):
         is_guess = source.encoding.is_guess
-        error = error or ("it holds a damaged character" if is_guess else source.encoding.misfit)
+        error = error or (Words("table_bad_character") if is_guess else source.encoding.misfit)
         cells = {_SURROGATE.sub("\ufffd", k): _SURROGATE.sub("\ufffd", v) for k, v in cells.items()}
     values = {name: composed(cells.get(column, "")).strip() for name, column in columns.items()}
     for field in fields:
@@ -146,18 +146,18 @@ def _record(
         if isinstance(raw, list) and not error and (joined := _joined(raw)) is not None:
             values[field.name] = joined
         elif field.required and isinstance(raw, dict | list):
-            error = error or f"its {field.name} is a JSON structure, not text"
+            error = error or Words("table_structure", field=field.name)
         elif field.required and isinstance(raw, NoValue):
-            error = error or f"its {field.name} {raw.cause}"
+            error = error or Words(raw.cause, field=field.name, shown=raw.shown)
         if field.is_date and values.get(field.name):
             typed = values[field.name]
             values[field.name] = parse_date(typed, month_first=month_first) or typed
         if field.required and not (values.get(field.name) or values.get(field.stand_in)):
-            error = error or f"its {field.name} is empty or missing"
-    where = f"{source.name}, {row.place}"
+            error = error or Words("table_blank", field=field.name)
+    where = within(source.name, row.place)
     if values.get("id"):
-        where += f", id {values['id'][:40]!r}"
-    return Record(number, where, values, cells, columns, error and f"{where}: {error}")
+        where = within(where, Words("place_id", name=repr(values["id"][:40])))
+    return Record(number, where, values, cells, columns, error and at(where, error))
 
 
 def _joined(pieces: list[Any]) -> str | None:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 from urllib.parse import unquote
 
-from contrasta.readers.chat import OMITTED, STICKER, SYSTEM, ChatMessage, read_chat
+from contrasta.readers.chat import NO_TEXT, OMITTED, STICKER, SYSTEM, ChatMessage, read_chat
 from contrasta.readers.dates import parse_date
 from contrasta.readers.json_stream import text_at, values_at
 from contrasta.readers.markup import by_class, one_line, paragraphs, parse_html, text_of
@@ -58,11 +58,7 @@ def _message(value: Any, chat: str, prefix: str) -> ChatMessage:
         hidden_links=[link for run in runs if (link := text_at(run, "href"))],
         # In brackets, the export says why it left the file out.
         attachments=[file] if file and not file.startswith("(") else [],
-        kind=STICKER
-        if value.get("media_type") == "sticker"
-        else OMITTED
-        if file
-        else "with no text",
+        kind=STICKER if value.get("media_type") == "sticker" else OMITTED if file else NO_TEXT,
     )
 
 
@@ -98,7 +94,7 @@ def _in_page(source: Source) -> Iterator[ChatMessage]:
             forwarded_from=one_line("".join(origins)),
             hidden_links=hidden,
             attachments=[unquote(link) for link in links],
-            kind=OMITTED if media else "with no text",
+            kind=OMITTED if media else NO_TEXT,
         )
 
 

@@ -96,13 +96,12 @@ def read_whatsapp(source: Source) -> Iterator[Found]:
         order = _DateOrder()
         for line in iter(partial(text.readline, MAX_DOCUMENT_SIZE), ""):
             if len(line) == MAX_DOCUMENT_SIZE:
-                raise source.error(f"a line is over the limit of {megabytes(MAX_DOCUMENT_SIZE)}")
+                raise source.error("read_long_line", limit=megabytes(MAX_DOCUMENT_SIZE))
             copy.write(line := source.encoding.mend(line))
             if found := stamp.match(line):
                 order.add(found)
         if order.is_guess:
-            first = "month" if order.best == "mdy" else "day"
-            source.skip(f"its dates could be in either order, and were read {first} first", 0)
+            source.skip("skip_month_first" if order.best == "mdy" else "skip_day_first", 0)
         copy.seek(0)
         yield from read_chat(source, _messages(source, copy, stamp, order.best))
 
@@ -187,7 +186,7 @@ def _messages(
             yield from _finished(opened, "".join(body), order)
             opened, body, size = found, [line[found.end() :]], 0
         elif (size := size + len(line) + 50) > MAX_DOCUMENT_SIZE:
-            raise source.error(f"a message is over the limit of {megabytes(MAX_DOCUMENT_SIZE)}")
+            raise source.error("read_long_message", limit=megabytes(MAX_DOCUMENT_SIZE))
         else:
             body.append(line)
     yield from _finished(opened, "".join(body), order)

@@ -16,10 +16,12 @@ from filelock import FileLock
 from platformdirs import user_cache_path
 
 from contrasta.errors import ModelError
+from contrasta.messages import Words
+from contrasta.readers.limits import megabytes
 
 _WEIGHTS = ("model.bin", "model.safetensors")
 _FILES = (*_WEIGHTS, "*config.json", "tokenizer.json", "vocabulary.*")
-_REMEDY = "give --speech-model a Whisper model's name on the hub, or its folder"
+
 
 _log = logging.getLogger(__name__)
 
@@ -35,14 +37,14 @@ def load_whisper(model: str, threads: int | None) -> Any:
         with FileLock(home / "lock"):  # Of several workers, one downloads and the rest wait.
             folder = Path(model) if Path(model).is_dir() else _from_hub(model)
             if not _is_whole(folder):
-                raise ModelError(f"{model} is not a Whisper model; {_REMEDY}")
+                raise ModelError(Words("speech_not_whisper", model=model))
             if not (folder / "model.bin").exists():
                 folder = _converted(folder, home)
         cores = threads or os.cpu_count() or 0
         model_on_cpu = WhisperModel(str(folder), "cpu", compute_type="int8", cpu_threads=cores)
         return BatchedInferencePipeline(model_on_cpu)
     except (OSError, RuntimeError, ValueError, KeyError) as error:
-        raise ModelError(f"cannot load the speech model {model} ({error}); {_REMEDY}") from error
+        raise ModelError(Words("speech_unloaded", model=model, cause=error)) from error
 
 
 def _is_whole(folder: Path) -> bool:
@@ -62,17 +64,12 @@ def _from_hub(name: str) -> Path:
         if isinstance(config, str) and _is_whole(Path(config).parent):
             return Path(config).parent
         files = snapshot_download(name, allow_patterns=list(_FILES), dry_run=True)
-        _log.warning(
-            "contrasta: downloading the speech model %s (%s MB) from Hugging Face, this once. "
-            "No recording leaves this machine.",
-            name,
-            f"{sum(file.file_size or 0 for file in files) // 1_000_000:,}",
-        )
+        size = megabytes(sum(file.file_size or 0 for file in files))
+        _log.warning(Words("log_speech_download", model=name, size=size))
         return Path(snapshot_download(name, allow_patterns=list(_FILES)))
     except Exception as error:  # The hub's errors and its HTTP client's share no base.
         raise ModelError(
-            f"cannot download the speech model {name} ({type(error).__name__}); "
-            f"check the connection, or {_REMEDY}"
+            Words("speech_no_download", model=name, cause=type(error).__name__)
         ) from error
 
 

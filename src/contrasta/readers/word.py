@@ -24,14 +24,14 @@ _SUBTITLE = re.compile(r"(subtitle|subt[ií]?tulo)", re.IGNORECASE)
 def read_word(source: Source) -> Iterator[Article]:
     """Its headline and subtitle are opening paragraphs in those styles, if there are any."""
     if _BODY not in source.members():
-        raise source.error("this is not a Word file that can be read; save it as .docx or .txt")
+        raise source.error("read_not_word")
     archive = source.archive()
     if archive.getinfo(_BODY).file_size > MAX_DOCUMENT_SIZE:
-        raise source.error(f"its text unpacks to over the limit of {megabytes(MAX_DOCUMENT_SIZE)}")
+        raise source.error("read_word_unpacks", limit=megabytes(MAX_DOCUMENT_SIZE))
     try:
         root = parse_xml(decode(archive.read(_BODY)), source.name)
     except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError, OSError) as error:
-        raise source.error("the Word file is damaged") from error
+        raise source.error("read_word_damaged") from error
     # Text boxes are stored twice, and moved text at both ends of the move.
     etree.strip_elements(root, "{*}Fallback", "{*}moveFrom", "{*}del")
     styled = [(_style(p), text) for p in root.iter("{*}p") if (text := _text(p)).strip()]

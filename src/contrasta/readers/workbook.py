@@ -9,6 +9,7 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import Any
 
+from contrasta.messages import Words
 from contrasta.readers.capped import Stopped, run_capped
 from contrasta.readers.columns import Field, NoValue, Row
 from contrasta.readers.limits import MAX_UNPACKED_SIZE, megabytes, workbook_memory
@@ -34,7 +35,10 @@ def workbook_rows(source: Source, fields: Sequence[Field]) -> Iterator[Row]:
 
 def _sheets(source: Source) -> Iterator[Sheet]:
     for name, lines in groupby(_lines(source), key=lambda line: line["sheet"]):
-        yield Sheet(f"sheet {name!r}", ((line["row"], _values(line["cells"])) for line in lines))
+        yield Sheet(
+            Words("place_sheet", name=repr(name)),
+            ((line["row"], _values(line["cells"])) for line in lines),
+        )
 
 
 def _values(cells: list[tuple[int, Any]]) -> list[object]:
@@ -54,28 +58,25 @@ def _lines(source: Source) -> Iterator[dict[str, Any]]:
         while chunk := source.stream.read(1 << 20):
             copy.write(chunk)
             if copy.tell() > MAX_UNPACKED_SIZE:
-                raise source.error(f"it is over the limit of {megabytes(MAX_UNPACKED_SIZE)}")
+                raise source.error("read_too_large", limit=megabytes(MAX_UNPACKED_SIZE))
         memory = workbook_memory(max(unpacked, copy.tell()))
         try:
             for line in run_capped("workbook_cells.py", copy, memory=memory):
                 if "row" in line:
                     yield line
                     continue
-                place = f"sheet {line['sheet']!r}"
+                place = Words("place_sheet", name=repr(line["sheet"]))
                 if line["hidden"]:
-                    source.skip(f"{place} was not read, as it is hidden")
+                    source.skip("skip_hidden_sheet", sheet=place)
         except Stopped as error:
             cause = _cause(str(error), memory)
-            raise source.error(
-                f"reading stopped at {place}: {cause}" if place else cause
-            ) from error
+            if place:
+                cause = Words("table_stopped", sheet=place, cause=cause)
+            raise source.fault(cause) from error
 
 
 def _cause(output: str, memory: int) -> str:
     if any(sign in output for sign in ("memory allocation", "MemoryError", "Cell limit")):
-        return (
-            f"it needs more memory than the limit of {megabytes(memory)}; delete any stray "
-            "cell far from the table (Ctrl+End finds it), or save the sheet as CSV"
-        )
-    cause = output.strip().rpartition("\n")[2].partition(": ")[2][:200] or "it is damaged"
-    return f"this is not a workbook that can be read ({cause}); save it as .xlsx, with no password"
+        return Words("table_memory", limit=megabytes(memory))
+    cause = output.strip().rpartition("\n")[2].partition(": ")[2][:200] or Words("table_damaged")
+    return Words("table_not_workbook", cause=cause)

@@ -31,7 +31,7 @@ _NEVER_CALCULATED = re.compile(
 )
 _NO_RESULT = {
     "shown": "",
-    "cause": "is a formula with no saved result; open the workbook in a spreadsheet and save it",
+    "cause": "table_formula",
 }
 
 
@@ -70,7 +70,7 @@ def _write(sheet: str, row: int, cells: Cells) -> None:
 
 def _plain(value: object) -> object:
     if isinstance(value, CellError):
-        return {"shown": value.value, "cause": f"is the error {value.value}"}
+        return {"shown": value.value, "cause": "table_cell_error"}
     return str(value.date() if isinstance(value, datetime) and value.time() == time() else value)
 
 

@@ -11,6 +11,7 @@ from dataclasses import dataclass, replace
 from typing import Any, BinaryIO
 
 from contrasta.errors import InputError
+from contrasta.messages import Words, at
 from contrasta.readers.account import Packed
 from contrasta.readers.articles import read_unattached
 from contrasta.readers.files import chats_first, why_left_out
@@ -36,10 +37,10 @@ class Member:
 
     def open(self) -> BinaryIO:
         if self.info.flag_bits & _LOCKED:
-            raise InputError(f"{self.name}: it has a password; unpack the archive yourself")
+            raise InputError(at(self.name, Words("read_zip_password")))
         # Python puts no bound on what a block in another method unpacks to.
         if self.info.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
-            raise InputError(f"{self.name}: it is packed in an unusual way; unpack it yourself")
+            raise InputError(at(self.name, Words("read_zip_unusual")))
         return io.BufferedReader(_Unzipped(self))
 
     def beside(self, path: str) -> "Member | None":
@@ -54,7 +55,7 @@ def read_archive(source: Source) -> Iterator[Found]:
     archive = source.zip_file()
     files = [(_path(info), info) for info in archive.infolist() if not info.filename.endswith("/")]
     if not files:
-        raise source.error("it is empty")
+        raise source.error("read_empty")
     inner = replace(source.inner(), packed=_within_limits(source, [info for _, info in files]))
     index = dict(files)
     skipped: Counter[str] = Counter()
@@ -71,7 +72,7 @@ def read_archive(source: Source) -> Iterator[Found]:
             yield from read_unattached(member, inner)
     source.skip_all(skipped)
     if not is_read:
-        raise source.error("the archive holds nothing that Contrasta reads")
+        raise source.error("read_zip_nothing")
 
 
 def _within_limits(source: Source, files: list[zipfile.ZipInfo]) -> Packed:
@@ -81,7 +82,7 @@ def _within_limits(source: Source, files: list[zipfile.ZipInfo]) -> Packed:
     packed.unpacked += sum(info.file_size for info in files)
     check_files(source.name, packed.files)
     if packed.unpacked > MAX_ARCHIVE_SIZE:
-        raise source.error(f"it unpacks to over the limit of {megabytes(MAX_ARCHIVE_SIZE)}")
+        raise source.error("read_unpacks", limit=megabytes(MAX_ARCHIVE_SIZE))
     check_ratio(source.name, packed.size, packed.unpacked)
     return packed
 
@@ -124,4 +125,4 @@ class _Unzipped(io.RawIOBase):
             self._stream = self._stream or self._member.archive.open(self._member.info)
             return int(self._stream.readinto(buffer))
         except _DAMAGE as error:
-            raise InputError(f"{self._member.name}: it is damaged in its archive") from error
+            raise InputError(at(self._member.name, Words("read_zip_damaged"))) from error

@@ -15,6 +15,7 @@ from uuid import uuid4
 from platformdirs import user_data_path
 
 from contrasta.errors import StoreError
+from contrasta.messages import Words
 from contrasta.storage.migrations import FORMAT_VERSION, format_of, migrate
 
 PRIVATE = 0o600
@@ -47,7 +48,7 @@ def connect(path: Path, *, write: bool = False) -> Iterator[sqlite3.Connection]:
             yield connection
             connection.commit()
     except sqlite3.Error as error:
-        raise StoreError(f"{path}: cannot use the store: {error}") from error
+        raise StoreError(Words("error_store", path=path, cause=error)) from error
 
 
 def backup(path: Path, copy: Path) -> None:
@@ -81,7 +82,7 @@ def _writing(path: Path) -> Iterator[sqlite3.Connection]:
     with suppress(FileExistsError):
         path.touch(PRIVATE, exist_ok=False)
     if not is_writable(path):
-        raise StoreError(f"{path} or its folder is read-only: choose another file with --db")
+        raise StoreError(Words("error_store_read_only", path=path))
     with _open(_address(path)) as connection:
         version = format_of(connection, path)
         _use_write_ahead_log(connection)
@@ -163,7 +164,7 @@ def _set_aside(path: Path, version: int) -> Path:
     copy = next(copy for copy in map(path.with_name, names) if not os.path.lexists(copy))
     with _snapshot(_address(path)) as connection:
         _save(connection, copy)
-    _log.warning("Upgrading %s to format %d. A copy as it was is in %s", path, FORMAT_VERSION, copy)
+    _log.warning(Words("log_store_upgrade", path=path, format=FORMAT_VERSION, copy=copy))
     return copy
 
 

@@ -9,6 +9,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from contrasta.errors import StoreError
+from contrasta.messages import Words
 from contrasta.storage import (
     archive_tables,
     desk_archive,
@@ -48,12 +49,9 @@ def format_of(connection: sqlite3.Connection, path: Path) -> int:
     if not (application or version or tables):
         return 0
     if application != _APPLICATION_ID or version < 1:
-        raise StoreError(f"{path} is another program's database, not a Contrasta store")
+        raise StoreError(Words("error_store_foreign", path=path))
     if version > FORMAT_VERSION:
-        raise StoreError(
-            f"{path} is a store of format {version}, and this Contrasta reads up to format "
-            f"{FORMAT_VERSION}: upgrade to a newer Contrasta, or choose another file with --db"
-        )
+        raise StoreError(Words("error_store_newer", path=path, found=version, known=FORMAT_VERSION))
     return int(version)
 
 

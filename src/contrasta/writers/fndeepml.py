@@ -7,7 +7,7 @@ from xml.sax.saxutils import escape, quoteattr
 
 from contrasta.annotation import PARTS, Annotation, Mark
 from contrasta.document import Failure, Report
-from contrasta.messages import Language
+from contrasta.messages import Language, say
 from contrasta.readers.fndeepml import FORMAT_VERSION
 from contrasta.readers.markup import NOT_IN_XML
 
@@ -24,6 +24,8 @@ def write(
     """The markup is the same in every language."""
     stream.write(_OPENING.encode())
     for result in results:
+        if isinstance(result, Failure):
+            result = Failure(result.id, say(result.error, language))
         stream.write(_news_element(result).encode())
     stream.write(_CLOSING.encode())
 

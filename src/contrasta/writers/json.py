@@ -74,7 +74,7 @@ def to_dict(result: Report | Failure, language: Language = "es") -> dict[str, An
     """A result as plain data, with its reasons and notices put into words."""
     if isinstance(result, Failure):
         extra = {"extra": dict(result.extra)} if result.extra else {}
-        return {"id": result.id, "error": result.error, **extra}
+        return {"id": result.id, "error": say(result.error, language), **extra}
     verdict = result.verdict
     return {
         "format_version": FORMAT_VERSION,
@@ -104,7 +104,7 @@ def to_dict(result: Report | Failure, language: Language = "es") -> dict[str, An
         "sentences": [_passage(s) | {"paragraph": s.paragraph} for s in result.sentences],
         "turns": [_spoken(turn) for turn in result.article.turns],
         "article": _fields(result.article, *_METADATA),
-        "extra": dict(result.article.extra),
+        "extra": {name: say(value, language) for name, value in result.article.extra.items()},
     }
 
 

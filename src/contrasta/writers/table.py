@@ -45,12 +45,13 @@ _METADATA = {"author", "date", "domain", "url"}
 def to_row(result: Report | Failure, language: Language) -> Row:
     """The cells of `COLUMNS` that the result has, then its extra columns."""
     source = result if isinstance(result, Failure) else result.article
-    return with_extra(own_cells(result, language), source.extra)
+    extra = {name: say(value, language) for name, value in source.extra.items()}
+    return with_extra(own_cells(result, language), extra)
 
 
 def own_cells(result: Report | Failure, language: Language) -> Row:
     if isinstance(result, Failure):
-        return {"id": result.id, "error": result.error}
+        return {"id": result.id, "error": say(result.error, language)}
     article, verdict = result.article, result.verdict
     row: Row = {
         "id": article.id,
