@@ -203,7 +203,7 @@ def test_earlier_ratings_are_kept_and_restored_under_one_id(desk, add, edit, loa
     settle()
     with desk.database.reading() as db:
         newer, older = reviews.history(db, item)
-    assert (newer.review.rating, newer.ended_by, older.ended_by) == ("Verdadero", "Eva", "Luis")
+    assert (newer.review.rating, newer.ended_by, older.ended_by) == ("true", "Eva", "Luis")
     with pytest.raises(Refusal, match="does not exist"):
         edit(rejecting).restore(older.number)
     edit(item, "Eva").restore(older.number)

@@ -92,6 +92,16 @@ def test_each_rating_has_its_own_fact_check_and_no_local_address(desk, load):
     assert sorted(check.rating for check in desk.store) == ["Bulo", "Falso", "Falso", "Falso"]
 
 
+def test_ratings_become_codes_and_are_searched(desk, load):
+    assert load(3).review.rating == "false"
+    rated = {int(path[7:]) for path in ANSWERS if "/items/" in path and ANSWERS[path].get("review")}
+    with desk.database.reading() as db:
+        for item in rated:
+            words = f"{ANSWERS[f'/items/{item}']['review']['rating']} {load(item).review.note}"
+            found = queue.find(db, queue.Search(q=words, status="reviewed"))
+            assert item in [row.id for row in found.items]
+
+
 def test_the_copy_that_a_rating_dismissed_comes_back(desk, load, settle, judged):
     settle()
     assert [list(load(item).corrections.matches.values()) for item in (1, 2)] == [

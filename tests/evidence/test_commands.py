@@ -89,7 +89,7 @@ def test_search_of_an_empty_store_says_how_to_fill_it(facts, store):
 
 def test_a_claim_cannot_drive_the_terminal(facts, add):
     add("El ajo \x1b[2Jcura")
-    assert "El ajo \ufffd[2Jcura\n  Falso [false] · La Lupa · 2024-03-05" in facts("list")[1]
+    assert "El ajo \ufffd[2Jcura\n  False · La Lupa · 2024-03-05" in facts("list")[1]
 
 
 def test_list_pages_and_filters(facts, add):

@@ -1,4 +1,5 @@
 import re
+import shutil
 import socket
 import threading
 import time
@@ -9,6 +10,7 @@ from http.server import BaseHTTPRequestHandler
 import httpx
 import pytest
 import uvicorn
+from playwright.sync_api import expect, sync_playwright
 
 from contrasta.desk import background
 from contrasta.desk.fetching import PublicTransport
@@ -160,3 +162,29 @@ def eventually():
         return value
 
     return wait
+
+
+@pytest.fixture(scope="module")
+def browser():
+    expect.set_options(timeout=20_000)
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=shutil.which("chromium"))
+
+
+@pytest.fixture
+def visit(browser):
+    """Open a page, on which a script error or a breach of the policy fails the test."""
+    pages, faults = [], []
+
+    def open_page(client, path="/", **options):
+        page = browser.new_page(base_url=str(client.base_url), **{"locale": "en"} | options)
+        page.on("pageerror", lambda error: faults.append(error))
+        page.on("console", lambda said: "Security Policy" in said.text and faults.append(said.text))
+        page.goto(path)
+        pages.append(page)
+        return page
+
+    yield open_page
+    for page in pages:
+        page.close()
+    assert faults == []

@@ -79,7 +79,15 @@ def test_without_a_session_only_signing_in_and_health_answer(client, shared):
     }
     assert answered == {"/api/health", "/api/session"}
     for page in ("/", "/items/1", "/sources", "/docs"):
-        assert shared.get(page).headers["Location"] == "/sign-in"
+        assert shared.get(page).headers["Location"].startswith("/sign-in")
+
+
+def test_signing_in_leads_back_but_never_to_another_site(shared):
+    sign_in = shared.get("/items/1?q=agua&page=2").headers["Location"]
+    shared.post("/api/session", json=ANA)
+    assert shared.get(sign_in).headers["Location"] == "/items/1?q=agua&page=2"
+    for address in ("//x.example", "/\\x.example", "/\t/x.example", "javascript:alert(1)"):
+        assert shared.get("/sign-in", params={"next": address}).headers["Location"] == "/"
 
 
 def test_edits_carry_the_name_of_whoever_signed_in(shared, story):
@@ -110,3 +118,18 @@ def test_guessing_is_slowed_down(shared, monkeypatch):
     tries = [("Ana Gil", "a"), ("Nadie", ""), ("ANA GIL", "b"), ("Ana Gil", ANA["password"])]
     answers = [shared.post("/api/session", json={"name": n, "password": p}) for n, p in tries]
     assert [answer.status_code for answer in answers] == [401, 401, 401, 429]
+
+
+def test_another_persons_wrong_passwords_lock_nobody_out(shared, monkeypatch):
+    def sign_in(address, password=ANA["password"], cookie=""):
+        headers = {"X-Forwarded-For": address, "Cookie": cookie}
+        return shared.post("/api/session", json=ANA | {"password": password}, headers=headers)
+
+    monkeypatch.setattr(accounts, "ATTEMPTS_PER_MINUTE", 1)
+    office, neighbour, home = "2001:db8::1", "2001:db8::2", "192.0.2.7"
+    known = f"contrasta_known={sign_in(office).cookies['contrasta_known']}"
+    assert sign_in(office, "otra").status_code == 401
+    assert sign_in(neighbour, cookie="contrasta_known=inventada").status_code == 429
+    assert sign_in(home).status_code == 200
+    assert sign_in(office, cookie=known).status_code == 200
+    assert [sign_in(office, "otra", known).status_code for _ in range(2)] == [401, 429]

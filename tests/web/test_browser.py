@@ -2,18 +2,17 @@
 
 import json
 import re
-import shutil
 from dataclasses import replace
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from contrasta.desk.accounts import Accounts
 from contrasta.document import Article
 from contrasta.web.guard import Access
 from tests.readers import samples
+from tests.web.browsing import CHAIN, press, rate
 
-CHAIN = "Mañana cortan la luz en todo Torrelumbre durante tres días por una avería en la central"
 SELECT = """words => {
     const run = [...document.querySelectorAll('.prose [id^=at-]')]
         .find(run => run.textContent.includes(words));
@@ -22,49 +21,10 @@ SELECT = """words => {
 }"""
 
 
-@pytest.fixture(scope="module")
-def browser():
-    expect.set_options(timeout=20_000)
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=shutil.which("chromium"))
-
-
-@pytest.fixture
-def visit(browser):
-    """Open a page, on which a script error or a breach of the policy fails the test."""
-    pages, faults = [], []
-
-    def open_page(client, path="/", **options):
-        page = browser.new_page(base_url=str(client.base_url), **{"locale": "en"} | options)
-        page.on("pageerror", lambda error: faults.append(error))
-        page.on("console", lambda said: "Security Policy" in said.text and faults.append(said.text))
-        page.goto(path)
-        pages.append(page)
-        return page
-
-    yield open_page
-    for page in pages:
-        page.close()
-    assert faults == []
-
-
-def press(scope, name):
-    scope.get_by_role("button", name=name, exact=True).click()
-
-
 def download(page, name):
     with page.expect_download() as saved:
         page.get_by_role("link", name=name).click()
     return saved.value.path().read_text(encoding="utf-8-sig")
-
-
-def rate(page, rating, note):
-    form = page.locator("#rating")
-    form.get_by_label(rating, exact=True).check()
-    form.get_by_label("Note").fill(note)
-    form.get_by_label("Link").fill("https://faro.example/verifica")
-    form.get_by_label("Your outlet").fill("El Faro")
-    press(form, "Save the rating")
 
 
 def test_a_first_visit_offers_an_example_and_fills_the_store(visit, client, catalogue, site, hoax):

@@ -37,7 +37,7 @@ def test_check_takes_json_as_plain_curl_sends_it(client, story, headers):
         ("[]", "body"),
         ("{}", "nothing to check"),
         ('{"text": " "}', "nothing to check"),
-        ('{"text": ["a"]}', "body.text"),
+        ('{"text": ["a"]}', "“text” must be a text"),
         ('{"text": "a\\ud800"}', "nicode"),
         ('{"url": "/etc/hostname"}', "must start with http"),
         ("[" * 100_000, "body"),
@@ -96,7 +96,7 @@ def test_fields_go_by_the_names_of_a_tables_columns(client):
     report = client.post("/api/check", json={"Título": "Pan caro", "cuerpo": "Sube el pan."}).json()
     assert report["text"] == "Pan caro\nSube el pan."
     ambiguous = client.post("/api/check", json={"titular": "Pan", "texto": "a", "cuerpo": "b"})
-    assert "several fields" in ambiguous.json()["error"]
+    assert "Several fields" in ambiguous.json()["error"]
 
 
 @pytest.mark.parametrize("field", ["text", "id", "url"])

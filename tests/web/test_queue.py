@@ -1,3 +1,6 @@
+import re
+from html import unescape
+
 import pytest
 
 CHAIN = (
@@ -46,7 +49,7 @@ def test_each_rated_copy_is_listed_under_its_own_rating(client, add, edit, liste
         (2, 1, "true"),
     ]
     page = client.get("/?status=reviewed").text
-    assert '<span class="badge ruling-true">Verdadero</span>' in page
+    assert '<span class="badge ruling-true">True</span>' in page
     assert "badge hoax" not in page
 
 
@@ -64,6 +67,59 @@ def test_search_ignores_accents_capitals_and_operators(five, ids):
     assert ids(q='"limón" (ayunas*) ^') == [4]
     assert ids(q="limón OR librería") == []
     assert ids(q="'; --") == [2, 4, 5, 1, 3]
+
+
+def test_search_finds_figures_plurals_notes_and_ratings(add, edit, ids, listed):
+    add(text="Regalan 5.000 euros por cada vacuna y la luz del mes.")
+    add(text="Hay 5000 limones y tres luces en el almacén.")
+    third = add(text="Un limón vale 50.000 euros, o 5 según otros.")
+    for typed, found in {
+        "5000": [1, 2],
+        "5.000": [1, 2],
+        "vacunas": [1],
+        "limones": [2, 3],
+        "limon": [2, 3],
+        "luz": [1, 2],
+        "luces euros": [1],
+    }.items():
+        assert sorted(ids(q=typed)) == found, typed
+    edit(third, "PUT", "/review", rating="misleading", note="Hablé con la frutera")
+    for typed in ("frutera", "engañoso limón", "Misleading"):
+        assert ids(q=typed, status="all") == [3]
+        assert (ids(q=typed), listed(q=typed)["elsewhere"]) == ([], {"reviewed": 1})
+    edit(third, "DELETE", "/review")
+    assert (ids(q="frutera", status="all"), ids(q="vale")) == ([], [3])
+
+
+def test_the_five_ratings_are_stored_as_codes(client, desk, add, edit, listed):
+    for rating in ("Falta contexto", "missing context", "missing_context", "Bulo"):
+        edit(add(text=CHAIN), "PUT", "/review", rating=rating)
+    with desk.database.reading() as db:
+        stored = [rating for (rating,) in db.execute("SELECT rating FROM desk_reviews")]
+    assert stored == [*["missing_context"] * 3, "Bulo"]
+    for language, name in (("es", "Falta contexto"), ("en", "Missing context")):
+        rows = listed(status="reviewed", language=language)["items"]
+        assert {(r["rating"], r["rating_code"]) for r in rows} == {
+            (name, stored[0]),
+            ("Bulo", None),
+        }
+        assert f'ruling-mixed">{name}<' in client.get(f"/items/1?language={language}").text
+
+
+def test_next_goes_on_from_where_an_item_stood(five, client, edit):
+    def link(address):
+        return unescape(re.search(r'id="next-item" href="([^"]+)', client.get(address).text)[1])
+
+    def target(address):
+        return client.get(address).headers["Location"]
+
+    after_the_hoax = link("/items/2?size=2")
+    (match,) = client.get("/api/items/2").json()["report"]["matches"]
+    edit({"id": 2, "revision": 1}, "PUT", f"/matches/{match['key']}", decision="rejected")
+    assert target(after_the_hoax) == "/items/4?size=2"
+    assert target(link("/items/5?size=2")) == "/items/2?page=2&size=2"
+    assert target(link("/items/2?q=plaza")) == "/?q=plaza"
+    assert target("/?size=2&page=4") == "/?page=3&size=2"
 
 
 def test_near_copies_share_a_row_with_a_count(add, listed, ids):

@@ -3,6 +3,7 @@ import io
 import json
 import re
 import sqlite3
+import subprocess
 import zipfile
 from contextlib import closing
 
@@ -100,7 +101,7 @@ def test_the_second_of_two_editors_is_refused(client, item, edit):
     for method, path in (("PUT", "/review"), ("DELETE", "")):
         assert edit(theirs, method, path, rating="Verdadero").status_code == 409
     assert client.put("/api/items/1/review", json={"rating": "Verdadero"}).status_code == 422
-    assert client.get("/api/items/1").json()["review"]["rating"] == "Falso"
+    assert client.get("/api/items/1").json()["review"]["rating"] == "False"
 
 
 def test_a_rating_catches_the_next_copy_until_it_is_withdrawn(desk, add, edit):
@@ -181,13 +182,35 @@ def test_exports_hold_the_reviewed_items_as_people_left_them(client, add, item, 
 
     table = client.get("/api/export?format=csv").content.decode("utf-8-sig")
     first, second = csv.DictReader(io.StringIO(table, newline=""))
-    assert (first["review_rating"], first["review_note"]) == ("Falso", "'=HYPERLINK(1)")
+    assert (first["review_rating"], first["review_note"]) == ("False", "'=HYPERLINK(1)")
     assert (second["verdict"], second["review_veracity"]) == ("likely_fake", "true")
     assert second["text"].startswith("'=1+1")
 
     workbook = openpyxl.load_workbook(io.BytesIO(client.get("/api/export?format=xlsx").content))
     notes = next(cells for cells in workbook.active.columns if cells[0].value == "review_note")
     assert (notes[1].value, notes[1].data_type) == ("=HYPERLINK(1)", "s")
+
+
+def test_moved_parts_reach_the_tables_and_libreoffice_reads_them(client, item, edit, tmp_path):
+    lead, end = at(item, "Lo contó")["start"], at(item, "Los vecinos")["start"]
+    edit(item, "PUT", "/parts", HEADLINE=0, LEAD=lead, CONCLUSION=end).raise_for_status()
+    edit(item, "PUT", "/review", rating="misleading", note="=1+1")
+    (tmp_path / "libro.xlsx").write_bytes(client.get("/api/export?format=xlsx&language=es").content)
+    profile = f"-env:UserInstallation={(tmp_path / 'profile').as_uri()}"
+    as_utf_8 = "csv:Text - txt - csv (StarCalc):44,34,76"
+    convert = ["soffice", profile, "--headless", "--convert-to", as_utf_8, "libro.xlsx"]
+    subprocess.run(convert, cwd=tmp_path, check=True, capture_output=True, timeout=300)
+    tables = {
+        "=1+1": (tmp_path / "libro.csv").read_bytes(),
+        "'=1+1": client.get("/api/export?format=csv&language=es").content,
+    }
+    text = item["report"]["text"]
+    for note, table in tables.items():
+        (row,) = csv.DictReader(io.StringIO(table.decode("utf-8-sig"), newline=""))
+        assert row["headline"] == row["part_headline"] == text[:lead].strip()
+        assert (row["text"], row["part_conclusion"]) == (text[lead:], text[end:])
+        assert (row["part_lead"], row["part_body"]) == (text[lead:end].strip(), "")
+        assert (row["review_rating"], row["review_note"]) == ("Engañoso", note)
 
 
 @pytest.mark.parametrize("withdrawn", [False, True])

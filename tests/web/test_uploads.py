@@ -43,7 +43,7 @@ def test_a_chat_is_accounted_for_and_its_numbers_are_not_kept(client, desk, uplo
     assert [job[key] for key in ("state", "added", "failed", "skipped")] == ["done", 1, 0, 1]
     assert "1 omitted media" in client.get("/").text
     assert b"600 11 22" not in on_disk(desk)
-    upload(chat, "chat.txt", keep_phones="on")
+    upload(chat, "chat.txt", keep_phones="on", again="on")
     assert item(client, 2)["report"]["article"]["author"] == "+34 600 11 22 33"
 
 
@@ -137,8 +137,22 @@ def test_a_picture_that_looks_the_same_with_other_words_is_another(
     assert [len(item(client, number)["report"]["matches"]) for number in (2, 3)] == [0, 1]
 
 
-def test_later_uploads_do_not_hide_the_errors_of_one(client, upload):
+def test_later_uploads_do_not_hide_the_errors_of_one(client, desk, upload):
     upload("id,texto\n1,\n", "rota.csv")
     for number in range(4):
-        upload(NEWS, f"{number}.txt")
+        upload(f"{NEWS} {number}", f"{number}.txt")
+    with desk.database.writing() as db:
+        db.execute("UPDATE desk_jobs SET ended = '2020-01-01T00:00:00+00:00'")
     assert "rota.csv, line 2" in client.get("/").text
+    client.put("/api/jobs/1/seen").raise_for_status()
+    assert "rota.csv" not in client.get("/").text
+
+
+def test_a_file_that_is_already_in_is_added_again_only_if_asked(client, upload):
+    upload(NEWS, "a.txt")
+    refused = client.post("/api/uploads", files={"file": ("b.txt", NEWS)})
+    assert (refused.status_code, "as “a.txt”" in refused.json()["error"]) == (409, True)
+    assert upload(NEWS, "b.txt", again="true")["added"] == 1
+    for job in (1, 2):
+        client.delete(f"/api/jobs/{job}/items")
+    assert upload(NEWS, "a.txt")["added"] == 1

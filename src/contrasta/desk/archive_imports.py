@@ -7,9 +7,11 @@ from typing import BinaryIO
 
 from pydantic import BaseModel, Field
 
+from contrasta.desk.faults import tell
 from contrasta.desk.service import Desk
 from contrasta.document import FactCheck, Ruling
 from contrasta.evidence.intake import Intake
+from contrasta.messages import Language
 from contrasta.readers.source import open_source
 
 _SAMPLED, _SHOWN, _MOST_NOTES = 1000, 5, 20
@@ -35,8 +37,8 @@ class Imported(Reading):
     unchanged: int
 
 
-def preview(file: BinaryIO, name: str, rating: str) -> Preview:
-    with _intake(file, name, rating) as (intake, notes):
+def preview(file: BinaryIO, name: str, rating: str, language: Language) -> Preview:
+    with _intake(file, name, rating, language) as (intake, notes):
         found = list(islice(intake.preview(), _SAMPLED + 1))
     return Preview(
         fact_checks=found[:_SHOWN],
@@ -48,8 +50,8 @@ def preview(file: BinaryIO, name: str, rating: str) -> Preview:
     )
 
 
-def add(desk: Desk, file: BinaryIO, name: str, rating: str) -> Imported:
-    with _intake(file, name, rating) as (intake, notes):
+def add(desk: Desk, file: BinaryIO, name: str, rating: str, language: Language) -> Imported:
+    with _intake(file, name, rating, language) as (intake, notes):
         changes = intake.into(desk.store, name)
     return Imported(
         added=changes.added,
@@ -61,12 +63,14 @@ def add(desk: Desk, file: BinaryIO, name: str, rating: str) -> Imported:
 
 
 @contextmanager
-def _intake(file: BinaryIO, name: str, rating: str) -> Iterator[tuple[Intake, list[str]]]:
+def _intake(
+    file: BinaryIO, name: str, rating: str, language: Language
+) -> Iterator[tuple[Intake, list[str]]]:
     notes: list[str] = []
 
     def note(text: str) -> None:
         if len(notes) < _MOST_NOTES:
-            notes.append(text)
+            notes.append(tell(text, language))
 
     with open_source(file, name, on_skip=note) as source:
         yield Intake(source, rating.strip(), on_fault=note), notes

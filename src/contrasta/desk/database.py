@@ -1,6 +1,8 @@
 """The desk's transactions on the file that it shares with the fact-checks."""
 
+import shutil
 import sqlite3
+import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import UTC, datetime
@@ -9,6 +11,8 @@ from pathlib import Path
 from contrasta.storage.file import connect, forget
 
 Transaction = sqlite3.Connection
+
+_LEAST_FREE_BYTES = 16_000_000
 
 
 class Database:
@@ -31,6 +35,11 @@ class Database:
         with connect(self.path, write=True) as db:
             db.row_factory = sqlite3.Row
             yield db
+
+    def is_full(self) -> bool:
+        """Whether the file's disk, or the one that uploads pass through, has next to no room."""
+        folders = (self.path.resolve().parent, tempfile.gettempdir())
+        return any(shutil.disk_usage(folder).free < _LEAST_FREE_BYTES for folder in folders)
 
     def forget(self) -> None:
         """Clear deleted rows from the log. If a long read prevents it, `finish_forgetting` does."""

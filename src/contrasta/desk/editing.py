@@ -16,6 +16,7 @@ from contrasta.desk.service import Desk
 from contrasta.document import PartLabel
 from contrasta.evidence import store
 from contrasta.storage.fact_check_rows import new_id
+from contrasta.text.rating_codes import code_of
 
 
 @dataclass(frozen=True, slots=True)
@@ -83,6 +84,7 @@ class Edit:
         with self._saving(review_revision) as (db, item):
             claim = claim or reviews.main_claim(item.report)
             id = reviews.id_of(db, item.id) or new_id()
+            rating = code_of(rating) or rating
             review = Review(rating, claim, note, "", "", self.editor, date.today().isoformat(), id)
             if item.review and item.review.rules_as(review):
                 review = replace(review, date=item.review.date)

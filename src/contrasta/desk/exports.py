@@ -11,9 +11,10 @@ from contrasta.desk.database import Transaction
 from contrasta.desk.items import Item
 from contrasta.desk.refusal import Refusal
 from contrasta.desk.reviews import Review
-from contrasta.document import Report, Ruling, Veracity
+from contrasta.document import PartLabel, Report, Ruling, Veracity
 from contrasta.evidence.claim_review import to_claim_review
 from contrasta.messages import Language
+from contrasta.text.rating_codes import code_of, label
 from contrasta.writers import csv, fndeepml, json, table, xlsx
 
 Format = Literal["fndeepml", "csv", "xlsx", "claimreview"]
@@ -89,7 +90,22 @@ def _row(item: Item, review: Review, language: Language) -> table.Row:
     row = table.own_cells(report, language) | {"item": item.id, "source": item.source}
     row |= {f"review_{name}": value for name, value in asdict(review).items()}
     row["review_veracity"] = review.fact_check.veracity.value
-    return table.with_extra(row, report.article.extra)
+    row["review_rating"] = label(review.rating, language)
+    row["review_rating_code"] = code_of(review.rating)
+    return table.with_extra(row | _parts(item, report), report.article.extra)
+
+
+def _parts(item: Item, report: Report) -> table.Row:
+    """A column for each part. Where a person moved them, the headline and the text follow."""
+    texts = {
+        name: "\n".join(part.of(report.text) for part in report.parts if part.label is name)
+        for name in PartLabel
+    }
+    cells = {f"part_{name.lower()}": text for name, text in texts.items()}
+    if item.corrections.parts:
+        headline = texts[PartLabel.HEADLINE]
+        cells |= {"headline": headline, "text": report.text.removeprefix(headline).strip()}
+    return cells
 
 
 def _named(item: Item) -> Report:

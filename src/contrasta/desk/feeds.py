@@ -10,10 +10,12 @@ from pydantic import BaseModel, Field
 
 from contrasta.desk import copies, items
 from contrasta.desk.database import Transaction, now
+from contrasta.desk.faults import tell
 from contrasta.desk.refusal import Refusal
 from contrasta.desk.service import Desk
 from contrasta.document import Article
 from contrasta.errors import ContrastaError, InputError, StoreError
+from contrasta.messages import Language, pack
 from contrasta.readers.account import Context
 from contrasta.readers.articles import read_opened
 from contrasta.readers.feed import read_feed
@@ -34,6 +36,9 @@ class Feed(BaseModel):
     visited: str = Field(description="When it was last read. Empty while a visit is waiting.")
     added: int = Field(description="Items that it has brought.")
     error: str = Field(description="Why the last visit failed, if it did.")
+
+    def told(self, language: Language) -> "Feed":
+        return self.model_copy(update={"error": tell(self.error, language)})
 
 
 def followed(db: Transaction) -> list[Feed]:
@@ -85,7 +90,7 @@ def visit_next(desk: Desk) -> bool:
     except Exception as error:
         if not isinstance(error, ContrastaError):
             _log.exception("feed %d failed", feed.id)
-        problem = str(error)
+        problem = pack(error)
     with desk.database.writing() as db:
         db.execute(
             "UPDATE desk_feeds SET (visited, error, etag, last_modified) = (?, ?, ?, ?)"

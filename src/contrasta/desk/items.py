@@ -26,6 +26,7 @@ from contrasta.document import (
     VerdictLabel,
 )
 from contrasta.evidence import store
+from contrasta.text import search_words
 from contrasta.veracity.findings import by_claim
 from contrasta.veracity.weighing import with_matches
 from contrasta.writers.json import encode, report_from_dict, to_dict
@@ -149,6 +150,8 @@ def save(db: Transaction, item: Item) -> None:
     )
     corrections = item.corrections.model_dump_json(exclude={"matches"})
     db.execute("UPDATE desk_reports SET corrections = ? WHERE item = ?", (corrections, item.id))
+    if item.review_revision == item.revision:
+        _index(db, item.id, item.report, item.source, item.review)
     refresh(db, [item.id])
 
 
@@ -204,9 +207,8 @@ def put_text(db: Transaction, item: Item, report: Report, store_revision: int) -
         (group, opening(report), item.id),
     )
     copies.leave_group(db, item.group)
-    _unindex(db, item)
+    _index(db, item.id, report, item.source, item.review)
     erase_words(db)
-    _index(db, item.id, report, item.source)
     put_report(db, item.id, report)
     put_matches(db, item.id, report, store_revision)
 
@@ -227,7 +229,7 @@ def erase(db: Transaction, item: Item) -> None:
     db.execute("DELETE FROM desk_reports WHERE item = ?", (item.id,))
     pictures.erase(db, item.id)
     copies.leave_group(db, item.group)
-    _unindex(db, item)
+    db.execute("DELETE FROM desk_words WHERE rowid = ?", (item.id,))
 
 
 def erase_words(db: Transaction) -> None:
@@ -250,17 +252,15 @@ def _join_group(db: Transaction, report: Report) -> int:
     return copies.join_group(db, report.text or report.article.extra.get(PICTURE_HASH, ""))
 
 
-def _index(db: Transaction, item: int, report: Report, source: str) -> None:
-    db.execute(
-        "INSERT INTO desk_words (rowid, words) VALUES (?, ?)", (item, _words(report, source))
-    )
-
-
-def _unindex(db: Transaction, item: Item) -> None:
-    db.execute(
-        "INSERT INTO desk_words (desk_words, rowid, words) VALUES ('delete', ?, ?)",
-        (item.id, _words(item.report, item.source)),
-    )
+def _index(
+    db: Transaction, item: int, report: Report, source: str, review: Review | None = None
+) -> None:
+    article = report.article
+    texts = [report.text, source, article.id, article.author, article.domain]
+    if review:
+        texts += [review.claim, review.note]
+    words = search_words.indexed(*texts, rating=review.rating if review else "")
+    db.execute("REPLACE INTO desk_words (rowid, words) VALUES (?, ?)", (item, words))
 
 
 def _standing(report: Report) -> tuple[Kind, float, VerdictLabel, float | None, Basis, str]:
@@ -275,9 +275,3 @@ def _json(report: Report) -> str:
 
 def _notices(document: Document) -> str:
     return json.dumps([asdict(notice) for notice in document.notices])
-
-
-def _words(report: Report, source: str) -> str:
-    article = report.article
-    searchable = (report.text, source, article.id, article.author, article.domain)
-    return " ".join(dict.fromkeys(copies.words(" ".join(searchable))))

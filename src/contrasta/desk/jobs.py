@@ -1,5 +1,6 @@
 """Long work that outlives a request, and the server: uploads, and filling the fact-check store."""
 
+import hashlib
 import json
 import logging
 import re
@@ -9,16 +10,19 @@ import threading
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from io import BufferedReader
 from typing import IO, BinaryIO, Literal, cast
 
 from pydantic import BaseModel, Field, Json
 
 from contrasta.desk import items, pictures, publishers
 from contrasta.desk.database import Transaction, now
+from contrasta.desk.faults import tell
 from contrasta.desk.refusal import Refusal
 from contrasta.desk.service import Desk
 from contrasta.document import Article, Failure
 from contrasta.errors import ContrastaError, InputError, StoreError
+from contrasta.messages import Language, at, pack, unpack
 from contrasta.readers import read_upload
 from contrasta.readers.account import Options, Skip
 from contrasta.readers.pending import UNREAD, Found, Pending, from_plain, to_plain
@@ -28,6 +32,7 @@ from contrasta.readers.preview import first_rows
 MAX_WAITING = 100
 _ERRORS_KEPT = 100
 _BATCH = 8
+_SHOWN = 5
 
 _log = logging.getLogger(__name__)
 
@@ -59,8 +64,16 @@ class Job(BaseModel):
     skips: Json[list[str]] | list[str] = Field(description=f"The first {_ERRORS_KEPT}.")
     question: Json[Question] | Question | None = Field(description="Of a job that has failed.")
     can_undo: bool
+    seen: bool = Field(description="Until then, a job with errors stays on the queue's page.")
     started: str
     ended: str
+
+    def told(self, language: Language) -> "Job":
+        """Its errors and skips are stored packed, for a reader of either language."""
+        lines = {"errors": self.errors, "skips": self.skips}
+        return self.model_copy(
+            update={k: [tell(line, language) for line in lines[k]] for k in lines}
+        )
 
 
 class _Interrupted(Interrupted):
@@ -86,24 +99,50 @@ def recent(db: Transaction, size: int, page: int = 1) -> list[Job]:
 
 
 def current(db: Transaction) -> list[Job]:
-    """What the queue shows: a few jobs that run or have just ended, and any that ask or erred."""
-    jobs = [
-        job
-        for place, job in enumerate(recent(db, MAX_WAITING))
-        if place < 3 or job.question or job.errors
-    ]
-    return [job for job in jobs if job.state == "running" or job.question or job.ended > now(-300)]
+    """What the queue shows: jobs that run, ask or have just ended, and errors until seen."""
+    rows = db.execute(
+        """SELECT * FROM desk_jobs
+           WHERE state = 'running' OR question IS NOT NULL
+               OR NOT seen AND (errors != '[]' OR ended > ?)
+           ORDER BY state != 'running', question IS NULL, iif(state = 'running', id, -id)
+           LIMIT ?""",
+        (now(-300), 2 * MAX_WAITING),
+    )
+    jobs = (Job(**row) for row in rows)
+    return [job for place, job in enumerate(jobs) if place < _SHOWN or job.question or job.errors]
 
 
-def start_upload(db: Transaction, name: str, file: IO[bytes], size: int, options: Options) -> Job:
+def mark_seen(db: Transaction, job: int) -> None:
+    db.execute("UPDATE desk_jobs SET seen = 1 WHERE id = ? AND state != 'running'", (job,))
+
+
+def start_upload(
+    db: Transaction, name: str, file: IO[bytes], size: int, options: Options, *, again: bool = False
+) -> Job:
     """Keep the file in the database until its last row is checked."""
     if db.execute("SELECT count(*) FROM desk_files").fetchone()[0] >= MAX_WAITING:
         raise Refusal("refused_uploads_waiting")
+    digest = hashlib.file_digest(cast(BufferedReader, file), "sha256").digest()
+    if not again and (first := _brought_in(db, digest, options.text_column)):
+        raise Refusal("refused_same_file", name=name, first=first.name, date=first.started[:10])
     job = _start(db, "upload", name, options)
+    db.execute("UPDATE desk_jobs SET digest = ? WHERE id = ?", (digest, job.id))
     db.execute("INSERT INTO desk_files VALUES (?, zeroblob(?))", (job.id, size))
+    file.seek(0)
     with db.blobopen("desk_files", "content", job.id) as blob:
         shutil.copyfileobj(file, blob)
     return job
+
+
+def _brought_in(db: Transaction, digest: bytes, text_column: str | None) -> Job | None:
+    """An upload of this file whose texts are on the desk, or on their way."""
+    row = db.execute(
+        """SELECT * FROM desk_jobs WHERE digest = :digest AND state != 'undone'
+           AND (:column IS NULL OR text_column IS NULL OR text_column = :column)
+           AND (state = 'running' OR EXISTS (SELECT 1 FROM desk_items WHERE job = desk_jobs.id))""",
+        {"digest": digest, "column": text_column},
+    ).fetchone()
+    return Job(**row) if row else None
 
 
 def start_sync(db: Transaction) -> Job:
@@ -134,7 +173,7 @@ def run_next(desk: Desk, kind: JobKind) -> bool:
         if not isinstance(error, ContrastaError):
             _log.exception("job %d failed", job.id)
         with desk.database.writing() as db:
-            errors = json.dumps([str(error), *load(db, job.id).errors])
+            errors = json.dumps([pack(error), *load(db, job.id).errors])
             db.execute("UPDATE desk_jobs SET errors = ? WHERE id = ?", (errors, job.id))
             finish(db, job.id, "failed")
     return True
@@ -180,7 +219,7 @@ def _find(desk: Desk, job: Job, file: BinaryIO) -> Iterator[Found]:
 
     def skip(line: Skip) -> None:
         job.skipped += line.number
-        job.skips = [*job.skips, line][:_ERRORS_KEPT]
+        job.skips = [*job.skips, pack(line)][:_ERRORS_KEPT]
 
     options = job.model_dump(include={"text_column", "encoding", "keep_phones"})
     return read_upload(
@@ -210,7 +249,7 @@ def _add_rows(desk: Desk, job: Job, batch: Sequence[Found]) -> None:
     errors += [article.extra[UNREAD] for article, _ in articles if article.extra.get(UNREAD)]
     job.added += len(reports)
     job.failed += len(errors)
-    job.errors = [*job.errors, *errors][:_ERRORS_KEPT]
+    job.errors = [*job.errors, *map(pack, errors)][:_ERRORS_KEPT]
     with desk.database.writing() as db:
         _advance(desk, db, job, job.done + len(rows))
         for report, (_, picture) in zip(reports, articles, strict=True):
@@ -223,9 +262,10 @@ def _question(job: Job, file: BinaryIO) -> Question | None:
     """If nothing could be read for want of a choice, the file is kept and a person is asked."""
     if job.added or not job.errors:
         return None
-    if encodings := re.findall(r"--encoding ([\w-]+)", job.errors[0]):
+    error = unpack(job.errors[0])
+    if encodings := re.findall(r"--encoding ([\w-]+)", error):
         return Question(encodings=encodings)
-    if "--text-column" in job.errors[0]:
+    if "--text-column" in error:
         file.seek(0)
         with suppress(InputError):
             columns, rows = first_rows(file, job.name, job.encoding)
@@ -246,7 +286,7 @@ def _run_sync(desk: Desk, job: Job) -> None:
 
     outcomes = list(publishers.visit(desk, progress=show))
     job.added = sum(outcome.changes.added for outcome in outcomes)
-    job.errors = [f"{outcome.name}: {outcome.error}" for outcome in outcomes if outcome.error]
+    job.errors = [pack(at(o.name, unpack(o.error))) for o in outcomes if o.error]
     job.failed = len(job.errors)
     with desk.database.writing() as db:
         _advance(desk, db, job, job.done)

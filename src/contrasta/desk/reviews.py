@@ -11,6 +11,7 @@ from contrasta.evidence import store
 from contrasta.evidence.ratings import ruling_of
 from contrasta.readers.links import domain_of
 from contrasta.storage.fact_check_rows import DESK, digest_of, language_of
+from contrasta.text.rating_codes import label
 from contrasta.writers.html import is_web_address
 from contrasta.writers.phrases import excerpt
 
@@ -20,6 +21,7 @@ _CLAIM_LENGTH = 400
 @dataclass(frozen=True, slots=True)
 class Review:
     rating: str
+    """One of the five codes, or a reviewer's own words."""
     claim: str
     note: str
     url: str
@@ -32,12 +34,13 @@ class Review:
     @property
     def fact_check(self) -> FactCheck:
         """The claim is taken as written, even if it reads like a denial."""
+        rating = label(self.rating, "es")
         return FactCheck(
             self.claim,
             self.url,
             self.publisher,
-            self.rating,
-            ruling_of(self.rating),
+            rating,
+            ruling_of(rating),
             date=self.date,
             id=self.id,
             framing=Framing.CLAIM,

@@ -58,8 +58,8 @@ def undo(desk: Desk, job_id: int) -> jobs.Job:
     with desk.database.writing() as db:
         items.erase_words(db)
         db.execute(
-            """UPDATE desk_jobs SET (state, ended, can_undo, added)
-               = ('undone', :now, 0, (SELECT count(*) FROM desk_items WHERE job = :job))
+            """UPDATE desk_jobs SET (state, ended, can_undo, digest, added)
+               = ('undone', :now, 0, NULL, (SELECT count(*) FROM desk_items WHERE job = :job))
                WHERE id = :job""",
             {"now": now(), "job": job_id},
         )

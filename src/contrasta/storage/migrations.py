@@ -14,6 +14,7 @@ from contrasta.storage import (
     archive_tables,
     desk_archive,
     desk_matches,
+    desk_queue,
     desk_reviews,
     desk_tables,
     desk_uploads,
@@ -33,6 +34,9 @@ STEPS: tuple[tuple[int, Callable[[sqlite3.Connection], None]], ...] = (
     (2, archive_tables.follow_publishers),
     (2, desk_archive.keep_fresh),
     (2, desk_uploads.account_for_uploads),
+    (2, desk_queue.code_ratings),
+    (2, desk_queue.index_ratings_and_figures),
+    (2, desk_queue.remember_uploads),
 )
 FORMAT_VERSION = STEPS[-1][0]
 """Kept in `PRAGMA user_version`. It covers no derived table, which can be built again."""

@@ -12,6 +12,9 @@ from contrasta.messages import LANGUAGES, Language
 from contrasta.web.gate import Gate
 from contrasta.web.guard import Access
 
+LANGUAGE_COOKIE = "contrasta_language"
+"""Set by the switch on each page."""
+
 _PREFERENCE = re.compile(r"(?:^|,)\s*(es|en)\b[\w-]*\s*(?:;\s*q=([01](?:\.\d+)?))?")
 
 
@@ -26,9 +29,10 @@ class Server:
 
 
 def language_of(request: Request) -> Language:
-    """The one in `?language=`, or else the one that the browser prefers, or else Spanish."""
-    if (asked := request.query_params.get("language")) in LANGUAGES:
-        return asked
+    """The one in `?language=`, or else the switch's, the browser's, or Spanish."""
+    for asked in (request.query_params.get("language"), request.cookies.get(LANGUAGE_COOKIE)):
+        if asked in LANGUAGES:
+            return asked
     offers = _PREFERENCE.findall(request.headers.get("Accept-Language", "").lower())
     language: Language = max(offers, key=lambda offer: float(offer[1] or 1), default=("es",))[0]
     return language

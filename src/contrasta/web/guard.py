@@ -27,7 +27,7 @@ SESSION_COOKIE = "contrasta_session"
 SHOWN_REVIEWER = "Contrasta-Reviewer"
 """The name that a page shows, percent-encoded. Its cookie may since have become another's."""
 
-_OPEN_PATHS = ("/api/health", "/api/session", "/sign-in")
+OPEN_PATHS = ("/api/health", "/api/session", "/sign-in")
 _HEADERS = {
     "Content-Security-Policy": "default-src 'none'; script-src 'self'; style-src 'self'; "
     "img-src 'self'; connect-src 'self'; form-action 'self'; base-uri 'none'; "
@@ -118,7 +118,7 @@ class Guard:
 
     async def _check_session(self, request: Request) -> None:
         request.state.reviewer = await run_in_threadpool(self.accounts.reviewer, token_of(request))
-        if not request.state.reviewer and request.scope["path"] not in _OPEN_PATHS:
+        if not request.state.reviewer and request.scope["path"] not in OPEN_PATHS:
             raise Refusal("refused_signed_out")
         shown = unquote(request.headers.get(SHOWN_REVIEWER, ""))
         if shown and request.state.reviewer and shown != request.state.reviewer:
@@ -141,7 +141,8 @@ def _limited(receive: Receive, limit: int) -> Receive:
 
 def _check_size(size: int, limit: int) -> None:
     if size > limit:
-        raise HTTPException(413, f"the request is over the limit of {megabytes(limit)}")
+        # FastAPI would take any other exception for a malformed body.
+        raise HTTPException(413, megabytes(limit))
 
 
 def _hostname(url: str) -> str:

@@ -1,5 +1,6 @@
 """The pages of the desk. They only read: `desk.js` sends every change to the API."""
 
+import math
 from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Literal
@@ -8,19 +9,20 @@ from fastapi import APIRouter, Query, Request, Response
 from fastapi.responses import FileResponse, RedirectResponse
 
 from contrasta.desk import (
-    answers,
     dismissals,
     exports,
     feeds,
     items,
     jobs,
+    news,
     pictures,
     publishers,
     queue,
     reviews,
 )
 from contrasta.desk.corrections import Corrections
-from contrasta.web.context import Id, TheDesk, TheServer
+from contrasta.web import links
+from contrasta.web.context import Id, Spoken, TheDesk, TheServer
 from contrasta.web.templating import item_context, page
 from contrasta.writers.html import STYLESHEET
 
@@ -34,31 +36,54 @@ def example() -> dict[str, str]:
     return {"headline": headline, "text": text}
 
 
+class ItemView(queue.Search):
+    """The search is the one that led to the item."""
+
+    view: Literal["corrected", "model"] = "corrected"
+
+
+class Place(queue.Search):
+    urgency: float
+
+
 @router.get("/")
 def queue_page(
-    request: Request, search: Annotated[queue.Search, Query()], desk: TheDesk
+    request: Request, search: Annotated[queue.Search, Query()], desk: TheDesk, language: Spoken
 ) -> Response:
     with desk.database.reading() as db:
+        found = queue.find(db, search, language)
+        if not found.items and search.page > 1:  # Its last row has just been dealt with.
+            last = max(1, math.ceil(found.total / search.size))
+            return RedirectResponse(links.queue(search, page=last), 303)
         return page(
             request,
             "queue.html",
             search=search,
-            found=queue.find(db, search),
+            found=found,
             first_visit=queue.is_empty(db),
             example=example(),
-            jobs=jobs.current(db),
-            answers=answers.unseen(db, 5),
+            news=news.latest(desk),
             lacks_links=exports.lacks_links(db),
             fact_checks=len(desk.store),
         )
 
 
+@router.get("/items/{item_id}/next")
+def next_item(item_id: Id, place: Annotated[Place, Query()], desk: TheDesk) -> Response:
+    """After the last one, the queue."""
+    with desk.database.reading() as db:
+        found = queue.following(db, place, item_id, place.urgency)
+    address = links.item(found[0], place, page=found[1]) if found else links.queue(place)
+    return RedirectResponse(address, 303)
+
+
 @router.get("/items/{item_id}")
 def item_page(
-    request: Request, item_id: Id, desk: TheDesk, view: Literal["corrected", "model"] = "corrected"
+    request: Request, item_id: Id, search: Annotated[ItemView, Query()], desk: TheDesk
 ) -> Response:
     with desk.database.reading() as db:
         item = items.load(db, item_id)
+        urgency = queue.urgency_of(db, item_id)
         copies = dismissals.copies_of(db, item)
         history = reviews.history(db, item_id)
         has_picture = pictures.exists(db, item_id)
@@ -66,11 +91,13 @@ def item_page(
         copy_review = reviews.of_item(db, copies.rated)
         busy = jobs.running(db, "sync") or items.awaits_matches(db, item_id)
     has_corrections = item.corrections != Corrections()
-    if view == "model":
+    if search.view == "model":
         item = replace(item, corrections=Corrections())
     return page(
         request,
         "item.html",
+        search=search,
+        urgency=urgency,
         report=item.corrected,
         has_corrections=has_corrections,
         copies=copies,
@@ -81,7 +108,7 @@ def item_page(
         publisher=publisher,
         busy=busy,
         fact_checks=len(desk.store),
-        **item_context(item, editable=view == "corrected"),
+        **item_context(item, editable=search.view == "corrected"),
     )
 
 
@@ -117,14 +144,14 @@ def api_page(request: Request) -> Response:
         for path, methods in api["paths"].items()
         for method, operation in methods.items()
     ]
-    return page(request, "api.html", api=api, operations=operations)
+    return page(request, "api.html", language="en", api=api, operations=operations)
 
 
 @router.get("/sign-in")
-def sign_in_page(request: Request, server: TheServer) -> Response:
+def sign_in_page(request: Request, server: TheServer, next: str = "/") -> Response:
     if request.state.reviewer or not server.access.needs_sign_in:
-        return RedirectResponse("/", 303)
-    return page(request, "sign_in.html")
+        return RedirectResponse(links.own(next), 303)
+    return page(request, "sign_in.html", next=links.own(next))
 
 
 @router.get("/static/report.css")

@@ -1,5 +1,6 @@
 """The desk's templates, which build on the report's."""
 
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -7,18 +8,27 @@ from fastapi import Request
 from fastapi.responses import HTMLResponse
 from jinja2 import Environment
 
+from contrasta.desk.faults import tell
 from contrasta.desk.items import Item
 from contrasta.messages import Language
-from contrasta.web.context import language_of
+from contrasta.text import rating_codes
+from contrasta.web import links
+from contrasta.web.context import LANGUAGE_COOKIE, language_of
 from contrasta.writers.html import environment
 
 
+@cache
 def templates(language: Language) -> Environment:
-    return environment(language, Path(__file__).with_name("templates"))
+    found = environment(language, Path(__file__).with_name("templates"))
+    found.globals["say"] = partial(tell, language=language)
+    found.globals.update(links=links, ratings=rating_codes, language_cookie=LANGUAGE_COOKIE)
+    return found
 
 
-def page(request: Request, name: str, status: int = 200, **context: Any) -> HTMLResponse:
-    template = templates(language_of(request)).get_template(name)
+def page(
+    request: Request, name: str, status: int = 200, language: Language | None = None, **context: Any
+) -> HTMLResponse:
+    template = templates(language or language_of(request)).get_template(name)
     return HTMLResponse(template.render(request=request, **context), status)
 
 

@@ -19,7 +19,9 @@ from contrasta.document import (
     Verdict,
     VerdictLabel,
 )
+from contrasta.evidence.ratings import ruling_of
 from contrasta.messages import Language, say, translate
+from contrasta.text.rating_codes import code_of, label
 from contrasta.veracity.genre import SPEECH
 from contrasta.veracity.scams import is_scam
 
@@ -116,7 +118,9 @@ def search_notes(report: Report, language: Language) -> list[str]:
 
 
 def rating(fact_check: FactCheck, language: Language) -> str:
-    """The publisher's own words, and our reading of them where it differs."""
+    """A common rating in the reader's language, or else the publisher's words and our reading."""
+    if code_of(fact_check.rating) and ruling_of(fact_check.rating) is fact_check.veracity:
+        return label(fact_check.rating, language)
     ruling = translate(f"ruling_{fact_check.veracity}", language)
     if fact_check.rating.casefold() in ("", ruling.casefold()):
         return fact_check.rating or ruling

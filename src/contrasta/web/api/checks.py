@@ -13,7 +13,7 @@ from contrasta.document import Article
 from contrasta.readers.articles import FIELDS, TEXT
 from contrasta.readers.columns import candidates
 from contrasta.readers.links import is_url
-from contrasta.web.api.shapes import ItemJson, ReportJson
+from contrasta.web.api.shapes import ItemJson, ReportJson, download
 from contrasta.web.context import Server, Spoken, TheDesk, TheServer
 from contrasta.writers.json import SCHEMA, to_dict
 
@@ -38,7 +38,7 @@ class Submission(BaseModel):
         if not isinstance(body, dict):
             return body
         if len(names := candidates(TEXT, body)) > 1:
-            raise ValueError(f"several fields could hold the text: {', '.join(names)}")
+            raise Refusal("refused_several_texts", names=", ".join(names))
         return {
             field.name: body[found[0]] for field in FIELDS if (found := candidates(field, body))
         }
@@ -68,7 +68,7 @@ async def add_an_item(body: Submission, server: TheServer, language: Spoken) -> 
     )
 
 
-@router.get("/schema", response_class=FileResponse)
+@router.get("/schema", **download("application/schema+json"))
 async def get_the_report_schema() -> FileResponse:
     """The JSON Schema of a report."""
     return FileResponse(SCHEMA, media_type="application/schema+json")
@@ -76,7 +76,9 @@ async def get_the_report_schema() -> FileResponse:
 
 @router.get("/health")
 def get_health(desk: TheDesk) -> Health:
-    """200 while the model is loaded and the database can be read. It needs no sign-in."""
+    """200 while the database can be read and its disk has room. It needs no sign-in."""
+    if desk.database.is_full():
+        raise Refusal("refused_disk_full")
     desk.store.revision()
     return Health()
 

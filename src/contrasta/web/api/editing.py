@@ -10,6 +10,7 @@ from contrasta.desk.editing import Edit
 from contrasta.desk.items import Status
 from contrasta.desk.matches import Decision
 from contrasta.document import PartLabel, Question, Veracity, Wording
+from contrasta.text.rating_codes import CODES
 from contrasta.web.api.shapes import ItemJson
 from contrasta.web.context import Id, Spoken, TheDesk
 
@@ -27,6 +28,7 @@ async def _edit(
 
 TheEdit = Annotated[Edit, Depends(_edit)]
 Offset = Annotated[int, Field(ge=0)]
+_RATINGS = f"`{'`, `'.join(CODES)}`, their names in either language, or other words."
 
 
 class SpanChange(BaseModel):
@@ -56,7 +58,7 @@ class Link(BaseModel):
 
 class Rating(Link):
     url: str = Field("", max_length=2000, description="Where it is published, if it is.")
-    rating: str = Field(min_length=1, max_length=100, description='Such as "Falso" or "Engañoso".')
+    rating: str = Field(min_length=1, max_length=100, description=_RATINGS)
     claim: str = Field("", max_length=2000, description="By default, the headline or main claim.")
     note: str = Field("", max_length=20_000)
     with_copies: bool = Field(False, description="Also dismiss the copies that repeat the claim.")

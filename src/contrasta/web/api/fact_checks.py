@@ -1,5 +1,6 @@
 """The fact-check store: searching it, correcting it, and filling it from files and publishers."""
 
+from dataclasses import replace
 from functools import partial
 from typing import Annotated
 
@@ -7,8 +8,10 @@ from fastapi import APIRouter, Form, Query, Request, UploadFile
 from pydantic import BaseModel, Field
 
 from contrasta.desk import answers, archive, archive_imports, jobs, publishers
+from contrasta.desk.faults import tell
 from contrasta.evidence.sources import FactSource
-from contrasta.web.context import TheDesk, TheServer
+from contrasta.messages import Language
+from contrasta.web.context import Spoken, TheDesk, TheServer
 
 router = APIRouter(prefix="/facts", tags=["Fact-checks"])
 
@@ -37,12 +40,14 @@ async def list_fact_checks(
 
 
 @router.post("/sync", status_code=202)
-def fill_the_fact_check_store(desk: TheDesk, body: Sync | None = None) -> jobs.Job:
+def fill_the_fact_check_store(
+    desk: TheDesk, language: Spoken, body: Sync | None = None
+) -> jobs.Job:
     """Fetch what is new in Data Commons and at each followed publisher, in the background."""
     with desk.database.writing() as db:
         if body and body.automatic is not None:
             publishers.set_automatic(db, body.automatic)
-        return jobs.start_sync(db)
+        return jobs.start_sync(db).told(language)
 
 
 @router.get("/settings")
@@ -61,16 +66,16 @@ def change_the_archive_settings(body: Settings, desk: TheDesk) -> Settings:
 
 
 @router.get("/sources")
-def list_sources(desk: TheDesk) -> list[FactSource]:
+def list_sources(desk: TheDesk, language: Spoken) -> list[FactSource]:
     """The catalogue, other followed addresses and imported files, and how each last fared."""
-    return publishers.listed(desk)
+    return [_told(source, language) for source in publishers.listed(desk)]
 
 
 @router.post("/sources", status_code=201)
-async def follow_a_source(body: NewSource, server: TheServer) -> FactSource:
+async def follow_a_source(body: NewSource, server: TheServer, language: Spoken) -> FactSource:
     """A new address must be public. The next sync reads it."""
     follow = partial(publishers.follow, server.desk, body.url.strip(), body.name)
-    return await server.fetches.run(follow)
+    return _told(await server.fetches.run(follow), language)
 
 
 @router.delete("/sources", status_code=204)
@@ -81,18 +86,20 @@ def stop_following_a_source(name: str, desk: TheDesk, remove: bool = False) -> N
 
 @router.post("/preview")
 async def preview_an_import(
-    file: UploadFile, server: TheServer, rating: Rating = ""
+    file: UploadFile, server: TheServer, language: Spoken, rating: Rating = ""
 ) -> archive_imports.Preview:
     """What importing a file would give. Nothing is stored."""
-    return await server.checks.run(partial(archive_imports.preview, file.file, _name(file), rating))
+    return await server.checks.run(
+        partial(archive_imports.preview, file.file, _name(file), rating, language)
+    )
 
 
 @router.post("/import")
 async def import_a_file(
-    file: UploadFile, server: TheServer, rating: Rating = ""
+    file: UploadFile, server: TheServer, language: Spoken, rating: Rating = ""
 ) -> archive_imports.Imported:
     """Any file that `contrasta facts import` reads. Its name becomes their source."""
-    add = partial(archive_imports.add, server.desk, file.file, _name(file), rating)
+    add = partial(archive_imports.add, server.desk, file.file, _name(file), rating, language)
     return await server.checks.run(add)
 
 
@@ -133,6 +140,10 @@ def undo_a_correction(fact_check_id: str, desk: TheDesk, request: Request) -> ar
     """The publisher's latest version comes back."""
     with desk.database.writing() as db:
         return archive.correct(db, fact_check_id, None, request.state.reviewer)
+
+
+def _told(source: FactSource, language: Language) -> FactSource:
+    return replace(source, error=tell(source.error, language))
 
 
 def _name(file: UploadFile) -> str:

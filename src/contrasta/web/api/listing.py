@@ -11,7 +11,7 @@ from fastapi.responses import StreamingResponse
 
 from contrasta.desk import exports, items, queue
 from contrasta.desk.refusal import Refusal
-from contrasta.web.api.shapes import ItemJson
+from contrasta.web.api.shapes import ItemJson, download
 from contrasta.web.context import Id, Spoken, TheDesk
 from contrasta.web.templating import item_context, templates
 from contrasta.writers.html import write_page
@@ -29,10 +29,12 @@ _FILES: dict[exports.Format, tuple[str, str]] = {
 
 
 @router.get("/items")
-def list_the_queue(search: Annotated[queue.Search, Query()], desk: TheDesk) -> queue.Page:
+def list_the_queue(
+    search: Annotated[queue.Search, Query()], desk: TheDesk, language: Spoken
+) -> queue.Page:
     """Repeats of known hoaxes, then likely fakes, then the rest. Near-copies share a row."""
     with desk.database.reading() as db:
-        return queue.find(db, search)
+        return queue.find(db, search, language)
 
 
 @router.get("/items/{item_id}")
@@ -41,7 +43,7 @@ def get_an_item(item_id: Id, desk: TheDesk, language: Spoken) -> ItemJson:
     return ItemJson.read(desk, item_id, language)
 
 
-@router.get("/items/{item_id}/report", response_class=Response)
+@router.get("/items/{item_id}/report", **download("text/html"))
 def download_the_html_report(item_id: Id, desk: TheDesk, language: Spoken) -> Response:
     """One file to share, with the corrections and the review."""
     with desk.database.reading() as db:
@@ -52,7 +54,7 @@ def download_the_html_report(item_id: Id, desk: TheDesk, language: Spoken) -> Re
     return Response(page.getvalue(), media_type="text/html", headers=_saved_as(f"{item_id}.html"))
 
 
-@router.get("/items/{item_id}/claim-review", response_class=Response)
+@router.get("/items/{item_id}/claim-review", **download("application/ld+json"))
 def download_the_claim_review(item_id: Id, desk: TheDesk) -> Response:
     """The review as ClaimReview, in JSON-LD that is safe to paste in a page. It needs a link."""
     with desk.database.reading() as db:
@@ -64,7 +66,7 @@ def download_the_claim_review(item_id: Id, desk: TheDesk) -> Response:
     return Response(content, media_type=media_type, headers=_saved_as(f"{item_id}.{extension}"))
 
 
-@router.get("/export", response_class=Response)
+@router.get("/export", **download(*(media_type for _, media_type in _FILES.values())))
 def export_reviewed_items(
     format: exports.Format,
     desk: TheDesk,

@@ -4,12 +4,15 @@ from functools import partial
 
 from fastapi import APIRouter, Request, Response
 from pydantic import BaseModel, Field
+from starlette.concurrency import run_in_threadpool
 
 from contrasta.desk.accounts import SESSION_SECONDS
 from contrasta.web.context import TheServer
 from contrasta.web.guard import SESSION_COOKIE, token_of
 
 router = APIRouter(prefix="/session", tags=["Signing in"])
+
+_KNOWN_COOKIE, _KNOWN_SECONDS = "contrasta_known", 365 * 24 * 3600
 
 
 class Credentials(BaseModel):
@@ -26,9 +29,15 @@ async def sign_in(
     body: Credentials, server: TheServer, request: Request, response: Response
 ) -> Session:
     """Needed unless the desk serves its own machine alone. A browser gets a cookie too."""
-    token = await server.sign_ins.run(partial(server.accounts.sign_in, body.name, body.password))
+    address = request.client.host if request.client else ""
+    place = (address, request.cookies.get(_KNOWN_COOKIE, ""))
+    accounts = server.accounts
+    token = await server.sign_ins.run(partial(accounts.sign_in, body.name, body.password, *place))
+    mark = await run_in_threadpool(accounts.mark_of, body.name)
     secure = request.url.scheme == "https" or request.headers.get("Origin", "").startswith("https:")
-    response.set_cookie(SESSION_COOKIE, token, SESSION_SECONDS, secure=secure, httponly=True)
+    keep = partial(response.set_cookie, secure=secure, httponly=True)
+    keep(SESSION_COOKIE, token, SESSION_SECONDS)
+    keep(_KNOWN_COOKIE, mark, _KNOWN_SECONDS, path="/api/session")
     return Session(token=token)
 
 

@@ -1,7 +1,9 @@
 """The JSON that more than one group of routes answers with."""
 
+from dataclasses import asdict, dataclass, replace
 from typing import Annotated, Any
 
+from fastapi import Response
 from pydantic import BaseModel, Field, WithJsonSchema
 
 from contrasta.desk import dismissals, items, reviews
@@ -10,16 +12,40 @@ from contrasta.desk.items import Kind, Status, kind_of
 from contrasta.desk.reviews import PastReview, Review
 from contrasta.desk.service import Desk
 from contrasta.messages import Language
+from contrasta.text.rating_codes import Code, code_of, label
 from contrasta.writers.json import to_dict
 
-ReportJson = Annotated[
-    dict[str, Any],
-    WithJsonSchema({"type": "object", "description": "A report, as /api/schema describes it."}),
-]
+ReportJson = Annotated[dict[str, Any], WithJsonSchema({"x-report": True})]
+"""`openapi.py` puts the report's schema in the place of this mark."""
+
+
+def download(*media_types: str) -> dict[str, Any]:
+    """The options of a route that answers with a file."""
+    content: dict[str, Any] = {media_type: {"schema": {}} for media_type in media_types}
+    return {"response_class": Response, "responses": {200: {"content": content}}}
 
 
 class Problem(BaseModel):
     error: str
+
+
+@dataclass(frozen=True, slots=True)
+class ReviewJson(Review):
+    """One of the five ratings is named in the reader's language, and has a `rating_code`."""
+
+    rating_code: Code | None
+
+    @classmethod
+    def of(cls, review: Review, language: Language) -> "ReviewJson":
+        named = replace(review, rating=label(review.rating, language))
+        return cls(**asdict(named), rating_code=code_of(review.rating))
+
+
+@dataclass(frozen=True, slots=True)
+class PastReviewJson(PastReview):
+    """A rating that was replaced or withdrawn, at `ended`."""
+
+    review: ReviewJson
 
 
 class ItemJson(BaseModel):
@@ -34,9 +60,9 @@ class ItemJson(BaseModel):
     report: ReportJson = Field(description="The model's report. Each match also has a `key`.")
     corrections: Corrections
     corrected: ReportJson = Field(description="The report with the corrections laid over it.")
-    review: Review | None
+    review: ReviewJson | None
     review_revision: int = Field(description="The revision at which the rating last changed.")
-    history: list[PastReview] = Field(description="Its earlier ratings, the newest first.")
+    history: list[PastReviewJson] = Field(description="Its earlier ratings, the newest first.")
     copies: dismissals.Copies
     dismissed_with: int | None = Field(description="The item that took this one out of the queue.")
 
@@ -60,9 +86,12 @@ class ItemJson(BaseModel):
             report=report,
             corrections=item.corrections,
             corrected=to_dict(corrected, language),
-            review=item.review,
+            review=ReviewJson.of(item.review, language) if item.review else None,
             review_revision=item.review_revision,
-            history=history,
+            history=[
+                PastReviewJson(p.number, ReviewJson.of(p.review, language), p.ended, p.ended_by)
+                for p in history
+            ],
             copies=copies,
             dismissed_with=item.dismissed_with,
         )

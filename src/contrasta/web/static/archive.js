@@ -1,6 +1,6 @@
 // The Archive: its results follow what is typed, and a file is previewed before it is imported.
 
-import { call, redraw } from "./desk.js";
+import { call, redraw, report, request } from "./desk.js";
 
 const TYPING_PAUSE = 150;
 
@@ -14,13 +14,13 @@ async function search() {
   clearTimeout(timer);
   const turn = ++searches;
   const query = new URLSearchParams([...new FormData(lookup)].filter(([, value]) => value));
-  const response = await fetch(`/archive/results?${query}`).catch(() => null);
+  const response = await request(`/archive/results?${query}`).catch(() => null);
   const html = (await response?.text().catch(() => "")) ?? "";
   if (turn !== searches) return;
-  if (response?.redirected) return location.assign(response.url);
+  if (response?.redirected) return location.assign(`/archive?${query}`);
   const page = new DOMParser().parseFromString(html, "text/html");
   const results = page.getElementById("results");
-  const problem = page.querySelector("main")?.textContent ?? document.body.dataset.offline;
+  const problem = page.getElementById("problem")?.textContent ?? document.body.dataset.offline;
   lookup.querySelector(".error").textContent = results ? "" : problem;
   if (!results) return;
   document.getElementById("results").replaceWith(results);
@@ -52,8 +52,7 @@ function show(answer, template = "") {
 
 async function send(step) {
   const turn = ++previews;
-  const error = importing.querySelector(".error");
-  error.replaceChildren();
+  importing.querySelector(".error").replaceChildren();
   importing.ariaBusy = "true";
   try {
     const answer = await call(importing, "POST", `/api/facts/${step}`, new FormData(importing));
@@ -66,7 +65,7 @@ async function send(step) {
     if (turn !== previews) return;
     importing.reset();
     show({ notes: [] });
-    error.textContent = failure.message;
+    report(importing, failure);
   } finally {
     if (turn === previews) importing.ariaBusy = null;
   }

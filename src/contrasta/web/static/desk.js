@@ -1,9 +1,14 @@
 // Sends each `form[data-api]` to the JSON API, and then redraws the page's `[data-live]` regions.
-// A form hears `saved` before that, or `conflict` after it. A `[data-draft]` region is never redrawn.
+// A form hears `saved` before that, or `conflict` after it. A failure is shown in the form's
+// `.error`, or else in the toast. `drafts.js` keeps what is typed until it is saved.
+
+import * as drafts from "./drafts.js";
+import { focusOn, holdFocus } from "./focus.js";
 
 const BUSY_INTERVAL = 1000;
 const WATCH_INTERVAL = 20000;
 
+const words = document.body.dataset;
 const toast = document.getElementById("toast");
 const upload = document.getElementById("upload");
 // The revision that the reviewer has seen. Redrawing in the background never moves it on.
@@ -11,6 +16,7 @@ let revision = shownRevision();
 let redraws = 0;
 let drawn = 0;
 let timer;
+const waiting = [];
 
 function shownRevision() {
   return document.getElementById("item")?.dataset.revision;
@@ -20,7 +26,36 @@ function say(message, problem = false) {
   const note = Object.assign(document.createElement("span"), { textContent: message });
   note.classList.toggle("problem", problem);
   toast.replaceChildren(note);
-  setTimeout(() => note.remove(), problem ? 12000 : 4000);
+  if (!problem) setTimeout(() => note.remove(), 4000);
+  return note;
+}
+
+// The form as it is on the page now, since a redraw may have replaced it.
+function shown(form) {
+  if (form.isConnected) return form;
+  const isSame = ({ id, dataset }) => id === form.id && dataset.api === form.dataset.api;
+  return [...document.forms].find(isSame) ?? form;
+}
+
+export function report(form, { message, status }) {
+  const own = shown(form).checkVisibility() && shown(form).querySelector(".error");
+  const place = own || say("", true);
+  place.textContent = message;
+  if (status === 401 && !form.querySelector("[type=password]")) {
+    const href = `/sign-in?${new URLSearchParams({ next: location.pathname + location.search })}`;
+    place.append(" ", Object.assign(document.createElement("a"), { href, textContent: words.signIn }));
+  }
+  place.scrollIntoView({ block: "nearest" });
+}
+
+// Tabs share their cookies, so the server is told the name and the language that this one shows.
+export function request(address, options) {
+  const url = new URL(address, location);
+  url.searchParams.set("language", document.documentElement.lang);
+  const headers = { "Contrasta-Reviewer": encodeURIComponent(words.reviewer) };
+  return fetch(url, { headers, ...options }).catch(() => {
+    throw new Error(words.offline);
+  });
 }
 
 export function fieldsOf(form) {
@@ -33,60 +68,91 @@ export function fieldsOf(form) {
   return fields;
 }
 
-function* bodiesOf(form, method) {
-  if (method === "DELETE") return yield null;
-  if (form !== upload) return yield JSON.stringify(fieldsOf(form));
-  for (const file of [...form.elements.file.files]) {
-    const body = new FormData(form);
-    body.set("file", file);
-    yield body;
-  }
-}
-
 export async function call(form, method, path, body) {
-  const url = revision && path.startsWith("/api/items/") ? `${path}?revision=${revision}` : path;
-  // Tabs share one cookie, so the server is told whose name this one shows.
-  const headers = { "Contrasta-Reviewer": encodeURIComponent(document.body.dataset.reviewer) };
-  const response = await fetch(url, { method, body, headers }).catch(() => {
-    throw new Error(document.body.dataset.offline);
-  });
-  const answer = await response.json().catch(() => ({}));
-  if (response.status === 409) {
+  const url = new URL(path, location);
+  if (revision && path.startsWith("/api/items/")) url.searchParams.set("revision", revision);
+  const response = await request(url, { method, body });
+  const { status } = response;
+  // What is not JSON comes from a proxy, whatever its status: nothing says that it was saved.
+  const answer = status === 204 ? {} : await response.json().catch(() => null);
+  if (status === 409) {
+    drafts.releaseDraft(shown(form));
     await redraw();
     revision = shownRevision();
-    form.dispatchEvent(new Event("conflict", { bubbles: true }));
+    shown(form).dispatchEvent(new Event("conflict", { bubbles: true }));
   }
-  if (!response.ok) throw new Error(answer.error ?? response.statusText);
-  if (revision) revision = answer.revision ?? revision;
+  if (!response.ok || !answer) {
+    const message = answer?.error || words.failed.replace("[status]", status);
+    throw Object.assign(new Error(message), { status });
+  }
+  if (revision && path.startsWith("/api/items/")) revision = answer.revision ?? revision;
   return answer;
 }
 
-async function submit(form, api) {
+// One file's failure stops no other. Files that are dropped meanwhile join those that wait.
+async function sendFiles(method, path) {
+  const failures = [];
+  let received = false;
+  while (waiting.length) {
+    const file = waiting.shift();
+    const body = new FormData(upload);
+    body.set("file", file);
+    try {
+      await call(upload, method, path, body).catch((error) => {
+        if (error.status !== 409 || !confirm(`${error.message} ${upload.dataset.again}`)) throw error;
+        body.set("again", true);
+        return call(upload, method, path, body);
+      });
+      received = true;
+    } catch ({ message, status }) {
+      failures.push({ message: status === 409 ? message : `${file.name}: ${message}`, status });
+    }
+  }
+  if (!failures.length) return {};
+  if (received) redraw();
+  const message = failures.map((failure) => failure.message).join("\n");
+  throw Object.assign(new Error(message), { status: failures.at(-1).status });
+}
+
+function send(form, api) {
   const [method, path] = api.split(" ");
+  if (form === upload) return sendFiles(method, path);
+  return call(form, method, path, method === "DELETE" ? null : JSON.stringify(fieldsOf(form)));
+}
+
+function putAway(form) {
+  form.closest("dialog")?.close();
+  const menu = form.closest(".menu[open]");
+  menu?.querySelector("summary").focus();
+  menu?.removeAttribute("open");
+  if (!("leaves" in form.dataset)) return;
+  focusOn(form.nextElementSibling ?? form.parentElement);
+  form.remove();
+}
+
+async function submit(form, api) {
   const { confirm, done, go } = form.dataset;
   if (form.ariaBusy || (confirm && !window.confirm(confirm))) return;
   form.ariaBusy = "true";
   form.querySelector(".error")?.replaceChildren();
+  toast.replaceChildren();
+  drafts.keepDraft(form);
+  const sent = drafts.contentOf(form);
   try {
-    let answer;
-    for (const body of bodiesOf(form, method)) answer = await call(form, method, path, body);
-    form.dispatchEvent(new CustomEvent("saved", { bubbles: true, detail: answer }));
-    if ("leaves" in form.dataset) form.remove();
-    if ("clears" in form.dataset) form.reset();
+    const answer = await send(form, api);
+    if (drafts.settleDraft(shown(form), sent, answer) && "clears" in form.dataset) form.reset();
+    if (api.startsWith("DELETE")) drafts.dropDraftsUnder(api);
+    shown(form).dispatchEvent(new CustomEvent("saved", { bubbles: true, detail: answer }));
+    // It stays busy until the next page comes, so that it is not sent twice.
     if (go) return location.assign(go.replace("{id}", answer.id));
-    form.closest("dialog")?.close();
-    form.closest(".menu")?.removeAttribute("open");
+    putAway(form);
     await redraw();
     if (done) say(done);
   } catch (error) {
-    const shown = form.id ? document.getElementById(form.id) : form;
-    const place = shown?.querySelector(".error");
-    if (place) place.textContent = error.message;
-    else say(error.message, true);
-  } finally {
-    form.ariaBusy = null;
-    if (form === upload) form.elements.file.value = "";
+    report(form, error);
   }
+  form.ariaBusy = null;
+  if (form === upload && waiting.length) form.requestSubmit();
 }
 
 function isInUse(region) {
@@ -102,11 +168,10 @@ function isInUse(region) {
 export async function redraw({ inBackground = false } = {}) {
   const turn = ++redraws;
   try {
-    const html = await (await fetch(location.href)).text();
+    const html = await (await request(location.href)).text();
     const fresh = new DOMParser().parseFromString(html, "text/html");
     if (turn !== redraws && (inBackground || turn < drawn)) return;
     drawn = turn;
-    const focused = document.activeElement.id;
     localiseTimes(fresh);
     for (const { id } of document.querySelectorAll("details[id][open]")) {
       fresh.getElementById(id)?.setAttribute("open", "");
@@ -114,9 +179,12 @@ export async function redraw({ inBackground = false } = {}) {
     for (const region of document.querySelectorAll("[data-live]")) {
       const replacement = fresh.getElementById(region.id);
       if (!replacement || "draft" in region.dataset || (inBackground && isInUse(region))) continue;
-      if (!replacement.isEqualNode(region)) region.replaceWith(replacement);
+      if (replacement.isEqualNode(region)) continue;
+      const restoreFocus = holdFocus(region);
+      region.replaceWith(replacement);
+      drafts.resumeDrafts();
+      restoreFocus(replacement);
     }
-    if (focused) document.getElementById(focused)?.focus({ preventScroll: true });
   } catch {
     // The page stays as it is until the server answers again.
   } finally {
@@ -147,19 +215,39 @@ document.addEventListener("submit", (event) => {
   submit(event.target, api);
 });
 
+// The browser would say this in its own language.
+document.addEventListener("invalid", (event) => {
+  const { form, validity, validationMessage } = event.target;
+  event.preventDefault();
+  if (event.target !== form.querySelector(":is(input, select, textarea):invalid")) return;
+  const fault = validity.valueMissing ? words.missing : validity.typeMismatch ? words.notALink : words.invalid;
+  report(form, { message: validity.customError ? validationMessage : fault });
+  event.target.focus();
+}, true);
+
 document.addEventListener("keydown", (event) => {
   if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) event.target.form?.requestSubmit();
-  if (event.key === "Escape") document.querySelector(".menu[open]")?.removeAttribute("open");
+  if (event.key !== "Escape") return;
+  document.querySelector(".menu[open]")?.removeAttribute("open");
+  toast.replaceChildren();
 });
 
 document.addEventListener("click", (event) => {
   const menu = document.querySelector(".menu[open]");
   if (menu && !menu.contains(event.target)) menu.open = false;
+  if (event.target.matches("#toast span")) toast.replaceChildren();
+  // By the second click of two, another row's button may lie under the pointer.
+  if (event.detail > 1 && event.target.closest("form[data-api] button")) event.preventDefault();
 });
 
 if (upload) {
   const hasFiles = (event) => event.dataTransfer.types.includes("Files");
-  upload.elements.file.addEventListener("change", () => upload.requestSubmit());
+  const take = (files) => {
+    waiting.push(...files);
+    upload.elements.file.value = "";
+    if (waiting.length) upload.requestSubmit();
+  };
+  upload.elements.file.addEventListener("change", ({ target }) => take(target.files));
   document.addEventListener("dragover", (event) => {
     if (!hasFiles(event)) return;
     event.preventDefault();
@@ -170,10 +258,21 @@ if (upload) {
     if (!hasFiles(event)) return;
     event.preventDefault();
     upload.classList.remove("dragging");
-    upload.elements.file.files = event.dataTransfer.files;
-    upload.requestSubmit();
+    take(event.dataTransfer.files);
   });
 }
 
+document.getElementById("language")?.addEventListener("click", ({ target }) => {
+  document.cookie = `${target.dataset.cookie}=${target.lang}; path=/; max-age=31536000; samesite=lax`;
+  const url = new URL(location);
+  url.searchParams.delete("language");
+  history.replaceState(null, "", url);
+  location.reload();
+});
+
+// A page that the browser kept whole is out of date, and its form may still be busy.
+addEventListener("pageshow", ({ persisted }) => persisted && location.reload());
+
+drafts.resumeDrafts();
 localiseTimes(document);
 keepWatch();

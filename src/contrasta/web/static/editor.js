@@ -88,6 +88,8 @@ function open(opener) {
   (dialog.id === "span-editor" ? fillSpanEditor : fillPartsEditor)(opener);
   dialog.querySelector(".error").replaceChildren();
   dialog.showModal();
+  // A conflict redraws the opener while its dialog is open.
+  dialog.onclose = () => document.activeElement === document.body && document.getElementById(opener.id)?.focus();
 }
 
 document.addEventListener("click", ({ target }) => {
