@@ -25,6 +25,7 @@ _BY_NUMBER = {
     errno.ENETUNREACH: "cause_no_network",
     errno.EHOSTUNREACH: "cause_no_route",
 }
+_BY_OPENSSL_CODE = {10: "cause_certificate_expired", 62: "cause_certificate_name"}
 _BY_NAME = {
     "MemoryError": "cause_memory",
     "gaierror": "cause_unknown_host",
@@ -50,6 +51,8 @@ _BY_NAME = {
 
 def code_of(error: BaseException) -> str | None:
     """The code of a common fault, also when a library has wrapped it in an error of its own."""
+    if code := _BY_OPENSSL_CODE.get(getattr(error, "verify_code", 0)):
+        return code
     sqlite = "_".join(getattr(error, "sqlite_errorname", "").split("_")[:2])
     for name in (sqlite, *(kind.__name__ for kind in type(error).__mro__)):
         if name in _BY_NAME:

@@ -98,11 +98,11 @@ def test_https_checks_the_certificate_against_the_name(serve, hosts, tmp_path, m
                 secure.sendall(b"HTTP/1.1 200 OK\r\nContent-Length: 4\r\n\r\nhola")
 
     port = httpx.URL(serve(Handler)).port
-    with pytest.raises(ContrastaError, match="certificate verify failed"):
+    with pytest.raises(ContrastaError, match="the server's certificate"):
         fetch(f"https://faro.example:{port}/", client=lenient())
     monkeypatch.setenv("SSL_CERT_FILE", str(certificate))
     assert fetch(f"https://faro.example:{port}/", client=lenient()).content == b"hola"
-    with pytest.raises(ContrastaError, match="Hostname mismatch"):
+    with pytest.raises(ContrastaError, match="not valid for that name"):
         fetch(f"https://other.example:{port}/", client=lenient())
     assert hosts == ["faro.example", "faro.example", "other.example"]
 

@@ -12,7 +12,7 @@ import math
 import os
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime, time
 from decimal import Decimal
 from itertools import chain, islice
@@ -41,8 +41,8 @@ class Record:
 
     number: int
     """Its place among the rows that are not empty, from 1."""
-    where: str
-    """Its file, its place there and its id, for messages."""
+    file: str
+    place: str
     values: Mapping[str, str]
     cells: Mapping[str, str]
     """Every cell as typed, by column name."""
@@ -50,6 +50,12 @@ class Record:
     """The column of each field that was found."""
     error: str = ""
     """Why the row cannot be used, after `where`."""
+
+    @property
+    def where(self) -> str:
+        """Its file, its place there and its id, for messages."""
+        name = self["id"] and Words("place_id", name=repr(self["id"][:40]))
+        return within(within(self.file, self.place), name)
 
     def __getitem__(self, name: str) -> str:
         return self.values.get(name, "")
@@ -154,10 +160,8 @@ def _record(
             values[field.name] = parse_date(typed, month_first=month_first) or typed
         if field.required and not (values.get(field.name) or values.get(field.stand_in)):
             error = error or Words("table_blank", field=field.name)
-    where = within(source.name, row.place)
-    if values.get("id"):
-        where = within(where, Words("place_id", name=repr(values["id"][:40])))
-    return Record(number, where, values, cells, columns, error and at(where, error))
+    record = Record(number, source.name, row.place, values, cells, columns)
+    return replace(record, error=at(record.where, error)) if error else record
 
 
 def _joined(pieces: list[Any]) -> str | None:
