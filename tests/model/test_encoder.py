@@ -3,9 +3,11 @@ import sys
 from itertools import pairwise, product
 
 import numpy as np
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from contrasta.model import runtime
 from contrasta.model.encoder import Encoder
 from contrasta.model.folder import SHIPPED
 from contrasta.model.tagging import TAG_COUNT, best_tags, tagged_runs
@@ -32,12 +34,46 @@ def test_adjacent_spans_stay_apart():
     assert runs == [("WHAT", 0, 2), ("WHAT", 2, 3), ("WHO", 4, 5)]
 
 
-def test_the_gpu_graph_agrees_with_the_int8_one_whatever_the_padding():
+def pretend_cuda(monkeypatch, fault=None):
+    """An onnxruntime built with CUDA, whose GPU is played by the processor."""
+    library, cuda = runtime._library(), "CUDAExecutionProvider"
+
+    class Session(library.InferenceSession):
+        def __init__(self, file, options, providers, **others):
+            self.wants_gpu = cuda in providers
+            if self.wants_gpu and fault == "no device":
+                raise RuntimeError("CUDA failure 100")
+            super().__init__(file, options, providers=["CPUExecutionProvider"], **others)
+
+        def get_providers(self):
+            return [cuda] * (self.wants_gpu and fault != "no driver") + super().get_providers()
+
+        def run(self, *arguments):
+            if self.wants_gpu and fault == "no cuDNN":
+                raise library.capi.onnxruntime_pybind11_state.Fail("CUDNN failure")
+            return super().run(*arguments)
+
+    monkeypatch.setattr(library, "get_available_providers", lambda: [cuda])
+    monkeypatch.setattr(library, "InferenceSession", Session)
+
+
+@pytest.mark.parametrize("fault", ["no driver", "no device", "no cuDNN"])
+def test_with_broken_cuda_the_int8_graph_runs(monkeypatch, caplog, fault):
+    [expected] = Encoder(SHIPPED).read(["Ana llegó ayer."])
+    pretend_cuda(monkeypatch, fault)
+    assert np.array_equal(Encoder(SHIPPED).read(["Ana llegó ayer."])[0].scores, expected.scores)
+    assert "CUDA does not work" in caplog.text
+
+
+def test_the_gpu_graph_agrees_with_the_int8_one_whatever_the_padding(monkeypatch):
     sentences = ["Ana llegó ayer.", "La alcaldesa inauguró un hospital el lunes en Valdemora."]
-    int8, floats = Encoder(SHIPPED, gpu=False), Encoder(SHIPPED, gpu=True)
+    int8 = Encoder(SHIPPED)
+    pretend_cuda(monkeypatch)
+    floats = Encoder(SHIPPED)
     for sentence, together in zip(sentences, floats.read(sentences), strict=True):
         np.testing.assert_allclose(together.scores, floats.read([sentence])[0].scores, atol=1e-3)
         exact = int8.read([sentence])[0].scores
+        assert not np.array_equal(together.scores, exact)
         assert np.corrcoef(together.scores.ravel(), exact.ravel())[0, 1] > 0.99
 
 

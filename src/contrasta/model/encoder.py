@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 from tokenizers import Tokenizer
 
-from contrasta.model.runtime import has_gpu, mapper, open_graph
+from contrasta.model.runtime import mapper, open_graph, open_on_gpu
 from contrasta.model.tagging import Floats, Ints, first_tokens, word_bounds
 
 TOKENIZER = "tokenizer.json"
@@ -20,6 +20,7 @@ WEIGHTS = "encoder.weights"
 ENCODER_FILES = (TOKENIZER, INT8_GRAPH, FLOAT_GRAPH, WEIGHTS)
 
 _GPU_BATCH_SIZE = 64
+_TRIAL = {"ids": np.zeros((1, 2), np.int64), "lengths": np.array([2], np.int32)}
 _CACHED_SENTENCES = 2048
 _SPACE = re.compile(r"[^\S ]")
 
@@ -42,10 +43,10 @@ class Encoder:
     A GPU has no fast int8 path, so there the float graph runs batches of similar length.
     """
 
-    def __init__(self, folder: Path, threads: int | None = None, gpu: bool | None = None) -> None:
-        self._batched = has_gpu() if gpu is None else gpu
-        graph = FLOAT_GRAPH if self._batched else INT8_GRAPH
-        self._session = open_graph(folder / graph, gpu=self._batched)
+    def __init__(self, folder: Path, threads: int | None = None) -> None:
+        on_gpu = open_on_gpu(folder / FLOAT_GRAPH, _TRIAL)
+        self._batched = on_gpu is not None
+        self._session = on_gpu or open_graph(folder / INT8_GRAPH)
         self._tokenizer = Tokenizer.from_file(str(folder / TOKENIZER))
         self._map = mapper(threads)
         self._read_one = lru_cache(_CACHED_SENTENCES)(lambda sentence: self._run([sentence])[0])

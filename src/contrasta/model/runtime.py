@@ -1,21 +1,40 @@
 """onnxruntime, set up once for every network."""
 
+import logging
 import os
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
+from contrasta.messages import Words
+
 _GPU = "CUDAExecutionProvider"
+_log = logging.getLogger(__name__)
 
 
-def has_gpu() -> bool:
-    return _GPU in _library().get_available_providers()
+def open_on_gpu(file: Path, trial: Mapping[str, Any]) -> Any | None:
+    """A session on a GPU that has run `trial`, or None.
+
+    onnxruntime lists CUDA whenever it was built with it. With no driver it takes the processor
+    unasked, and with no cuDNN it fails only when first run.
+    """
+    if _GPU not in _library().get_available_providers():
+        return None
+    try:
+        session = open_graph(file, _GPU)
+        if _GPU in session.get_providers():
+            session.run(None, trial)
+            return session
+    except Exception as error:  # Its errors share no base.
+        _log.debug("CUDA failed", exc_info=error)
+    _log.warning(Words("log_no_cuda"))
+    return None
 
 
-def open_graph(file: Path, *, gpu: bool = False) -> Any:
+def open_graph(file: Path, *providers: str) -> Any:
     """A session that runs each call on one core. Threads can share it."""
     onnxruntime = _library()
     options = onnxruntime.SessionOptions()
@@ -24,9 +43,8 @@ def open_graph(file: Path, *, gpu: bool = False) -> Any:
     options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_ENABLE_BASIC
     options.enable_mem_pattern = False
     options.log_severity_level = 3
-    providers = [_GPU] if gpu and has_gpu() else []
     return onnxruntime.InferenceSession(
-        file, options, providers=[*providers, "CPUExecutionProvider"]
+        file, options, providers=[*providers, "CPUExecutionProvider"], enable_fallback=False
     )
 
 
