@@ -31,7 +31,6 @@ _PUBLIC_ACTS = {
     "same_topic": Act.SAME_TOPIC,
     "unrelated": Act.UNRELATED,
 }
-_RETOLD_ACTS = {"debunk": Act.DENIES, "question": Act.QUESTIONS, "innocent": Act.SAME_TOPIC}
 _STANCE_ALONE = (
     "bare_denies",
     "bare_questions",
@@ -106,16 +105,10 @@ def calibration_pairs(material: Material) -> Iterator[Pair]:
     for example in rng.sample([a for a in headed if a.fake], _BURIED):
         title = example.document.article.headline
         yield Pair(title, example.text, Act.ASSERTS, "whole fakes", title)
-    headlines = {
-        h.words: h for h in labelled.real_headlines(material) if is_for_calibration(h.words)
-    }
-    for headline in headlines.values():
-        if headline.correction:
+    for headline in labelled.real_headlines(material):
+        if headline.correction and is_for_calibration(headline.words):
             yield Pair(headline.hoax, headline.rebutted, Act.DENIES, "rebutted", headline.words)
-    for words, kind, text in labelled.retellings(material, frozen=False):
-        known = headlines.get(unmask(words))
-        claim = (known and known.hoax) or words
-        yield Pair(claim, text, _RETOLD_ACTS.get(kind, Act.ASSERTS), "retold", words)
+    yield from labelled.held_out_retellings(material)
 
 
 def cases(pairs: Sequence[Pair], models: Models) -> list[Case]:

@@ -1,6 +1,7 @@
 """The model-labelled and model-written data. A public text appears in them only as its digest."""
 
 import csv
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -16,6 +17,7 @@ _HERE = Path(__file__).parent
 _ACTS = dict(zip("ADQTU", Act, strict=True))
 _EDITS = dict(zip("kdfn", Edit, strict=True))
 _FORMS = {"N": Form.NEGATION, "R": Form.REFUTATION, "V": Form.RULING, "X": Form.COMMENTARY}
+_RETOLD_ACTS = {"debunk": Act.DENIES, "question": Act.QUESTIONS, "innocent": Act.SAME_TOPIC}
 _SHORTEST_CORRECTION = 3
 
 
@@ -121,14 +123,24 @@ def replies() -> dict[Act, list[str]]:
     return {_ACTS[wanted]: [line for letter, line in lines if letter == wanted] for wanted in "ADQ"}
 
 
-def retellings(material: Material, *, frozen: bool) -> Iterator[tuple[str, str, str]]:
-    """Model-written messages on real hoaxes: the fact-check's words, the kind, and the message."""
+def retellings(material: Material, *, frozen: bool) -> list[list[Pair]]:
+    """For each of some real hoaxes, model-written messages like those of `written_cases`."""
     lists = (material.column(name, "titulo") for name in (MALDITA, NEWTRAL))
-    claims = {digest(words): words for found in lists for words in found}
+    claims = {digest(words): unmask(words) for found in lists for words in found}
+    hoaxes = {h.words: h.hoax for h in real_headlines(material, frozen=frozen)}
+    cases = defaultdict(list)
     for key, line in _lines("retellings.txt"):
-        if is_frozen(claims[key]) == frozen:
+        if is_frozen(words := claims[key]) == frozen:
             kind, _, text = line.partition(" ")
-            yield claims[key], kind, text
+            act = _RETOLD_ACTS.get(kind, Act.ASSERTS)
+            cases[key].append(Pair(hoaxes.get(words) or words, text, act, "retold", words))
+    return list(cases.values())
+
+
+def held_out_retellings(material: Material) -> list[Pair]:
+    """Those that the network does not learn from, and that choices may be made on."""
+    cases = retellings(material, frozen=False)
+    return [pair for case in cases for pair in case if is_for_calibration(pair.words)]
 
 
 def _table(name: str) -> list[dict[str, str]]:

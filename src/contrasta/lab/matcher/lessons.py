@@ -23,6 +23,7 @@ from contrasta.text.sentences import sentences_of
 SAME_CLAIM = (Act.ASSERTS, Act.DENIES, Act.QUESTIONS)
 
 _ANSWERABLE = (Act.ASSERTS, Act.SAME_TOPIC)
+_INFERENCES = {"ent": Act.ASSERTS, "cnt": Act.DENIES, "neutral": Act.SAME_TOPIC}
 _FOREIGN = {"posts/train-por.csv": 0.8, "posts/dev-eng.csv": 0.5, "posts/train-fra.csv": 0.2}
 """Posts in other languages, and the share of each that an epoch takes."""
 _STATES_ITS_CLAIM = 0.25
@@ -61,7 +62,13 @@ class Lessons:
             for pair in labelled.real_pairs(material)
             if learnable(pair.words) and pair.corpus != "posts"
         ]
-        self.cases = [case for case in labelled.written_cases() if learnable(case[0].claim)]
+        cases = (*labelled.written_cases(), *labelled.retellings(material, frozen=False))
+        self.cases = [case for case in cases if learnable(case[0].words)]
+        self.inferences = [
+            Pair(row["Hypothesis"], row["Premise"], _INFERENCES[row["Label"]])
+            for row in material.rows("inference/inferes_train.csv")
+            if len(row["Premise"]) < _POST_LENGTH
+        ]
         self.headlines = [h for h in labelled.real_headlines(material) if learnable(h.words)]
         self.written = [h for h in labelled.written_headlines() if learnable(h.words)]
         self.corrections = [h for h in (*self.headlines, *self.written) if h.hoax]
@@ -81,7 +88,7 @@ class Lessons:
         written = [pair for case in self.cases for pair in case]
         real = [p for p in self.real if p.act is not Act.UNRELATED or rng.random() < 0.4]
         foreign = [p for name in _FOREIGN if "fra" not in name for p in self.foreign[name]]
-        plain = [*rng.sample(written, len(written) * 4 // 5), *real, *rng.sample(foreign, 1200)]
+        plain = [*rng.sample(written, len(written) * 4 // 5), *real, *rng.sample(foreign, 800)]
         short = [p for p in plain if p.act in _ANSWERABLE and len(p.text) < _POST_LENGTH]
         stated = [
             Pair(c, c, Act.ASSERTS) for c in (*self.claims, *(h.hoax for h in self.corrections))
@@ -89,12 +96,13 @@ class Lessons:
         pairs = [
             *plain,
             *rng.sample(self.reviews, min(len(self.reviews), 200)),
+            *rng.sample(self.inferences, 800),
             *rng.sample(stated, 300),
             *filter(None, (self._swapped(pair, rng) for pair in rng.sample(stated, 500))),
             *(self._answered(p, rng) for p in rng.sample(stated, 1000) + rng.sample(short, 1900)),
-            *(self._buried(pair, rng) for pair in rng.sample(written, 600)),
+            *(self._buried(pair, rng) for pair in rng.sample(short, 1500)),
             *(pair for h in rng.sample(self.corrections, 1100) for pair in self._corrected(h, rng)),
-            *(pair for case in rng.sample(self.cases, 500) for pair in _recast(case, rng)),
+            *(pair for case in rng.sample(self.cases, 800) for pair in _recast(case, rng)),
         ]
         # Any kind of text, against any kind of claim that is not its own.
         strangers = zip(rng.sample(pairs, 1000), rng.sample(pairs, 1000), strict=True)
@@ -177,7 +185,8 @@ class Lessons:
         return replace(pair, text=pair.text[:start] + other + pair.text[end:], act=Act.SAME_TOPIC)
 
     def _buried(self, pair: Pair, rng: random.Random) -> Pair:
-        before, after = (rng.choice(self.prose) * (rng.random() < 0.7) for _ in range(2))
+        sizes = (rng.choice((0, 0, 1)), rng.choice((1, 1, 2, 3)))
+        before, after = (" ".join(rng.sample(self.prose, size)) for size in sizes)
         return replace(pair, text=f"{before} {pair.text.rstrip('.')}. {after}".strip())
 
     def _corrected(self, headline: Headline, rng: random.Random) -> Iterator[Pair]:

@@ -74,7 +74,7 @@ class Material:
             "social": self.column("posts/test-spa.csv", "post"),
             "posts": _distinct(row["text"] for row in self.by_claim("posts", frozen=False)),
             "reviews": _distinct(row["text"] for row in self.by_claim("reviews", frozen=False)),
-            "newtral": self.claims["newtral"],
+            **{name: self.claims[name] for name in ("newtral", "maldita", "claims")},
             "articles": [a.text for a in self.articles if not is_frozen(a.text)],
             "short": self.column("articles/short-texts.jsonl", "text"),
             "politicians": self.column("check-worthy/processed_spanish_train.tsv", "tweet_text"),

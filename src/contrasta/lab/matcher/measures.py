@@ -15,6 +15,7 @@ from contrasta.evidence.search import search
 from contrasta.lab.corpora import read_corpora
 from contrasta.lab.matcher import labelled
 from contrasta.lab.matcher.material import MALDITA, NEWTRAL, RATED, Material, digest, is_frozen
+from contrasta.matching.network import Act
 from contrasta.text.terms import words_of
 from contrasta.veracity.findings import by_claim
 
@@ -22,7 +23,6 @@ Figures = dict[str, float]
 
 _MOST_FINDINGS = 5
 _SAME_CLAIM = (Relation.REPEATS, Relation.ABOUT)
-_NOT_HOAXES = ("debunk", "question", "innocent")
 _SAME_HOAX = 0.8
 
 
@@ -128,14 +128,18 @@ class Measures:
         }
 
     def retellings(self) -> Figures:
-        rows = list(labelled.retellings(self.material, frozen=self.frozen))
-        found = list(zip(rows, self._matches(text for _, _, text in rows), strict=True))
-        hoaxes = [(own, words) for (words, kind, _), own in found if kind not in _NOT_HOAXES]
+        rows = (
+            [pair for case in labelled.retellings(self.material, frozen=True) for pair in case]
+            if self.frozen
+            else labelled.held_out_retellings(self.material)
+        )
+        found = list(zip(rows, self._matches(pair.text for pair in rows), strict=True))
+        hoaxes = [(own, pair.words) for pair, own in found if pair.act is Act.ASSERTS]
         return {
             "count": len(rows),
             "caught": _repeating(*zip(*hoaxes, strict=True)),
             "others_flagged": fmean(
-                _repeats_any(own) for (_, kind, _), own in found if kind in _NOT_HOAXES
+                _repeats_any(own) for pair, own in found if pair.act is not Act.ASSERTS
             ),
         }
 

@@ -10,6 +10,7 @@ from contrasta.lab.matcher.material import Material, digest, is_frozen
 from contrasta.matching.comparison import Candidate, Comparison, Models
 from contrasta.matching.index import Index, nearest
 from contrasta.matching.keys import keys_of
+from contrasta.matching.network import Act
 from contrasta.matching.passages import Subject
 from contrasta.model.runtime import mapper
 from contrasta.text.disguises import unmask
@@ -61,9 +62,9 @@ def queries(material: Material, models: Models) -> list[Query]:
 def _texts(material: Material) -> Iterator[tuple[str, str, str]]:
     for row in material.by_claim("posts", frozen=False):
         yield "posts", row["text"], row["claim"]
-    for words, kind, text in labelled.retellings(material, frozen=False):
-        if kind != "innocent":
-            yield "retold", text, words
+    for pair in labelled.held_out_retellings(material):
+        if pair.act is not Act.SAME_TOPIC:
+            yield "retold", pair.text, pair.words
     for article in material.articles:
         if not (article.fake or is_frozen(article.text)):
             yield "true articles", article.text, ""
