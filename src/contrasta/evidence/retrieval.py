@@ -15,7 +15,7 @@ from contrasta.evidence.appearances import with_links
 from contrasta.evidence.rated_pictures import with_pictures
 from contrasta.matching.comparison import Comparison, shipped
 from contrasta.matching.index import Array, Index, nearest
-from contrasta.matching.keys import Keys, vector_of, wording_of
+from contrasta.matching.keys import Keys, vectors_of, wording_of
 from contrasta.matching.passages import Subject
 from contrasta.matching.relations import Reviewed, matches
 from contrasta.storage.file import connect, is_writable
@@ -122,5 +122,6 @@ def retriever_of(fact_checks: store.Store) -> Retriever:
 
 def _joined(found: list[Reviewed], others: Iterable[FactCheck]) -> list[Reviewed]:
     stored = {(check.url, check.claim) for reviewed in found for check in reviewed.fact_checks}
-    new = (check for check in others if (check.url, check.claim) not in stored)
-    return found + [Reviewed([c], vector_of(c, shipped().network)) for c in new]
+    new = [check for check in others if (check.url, check.claim) not in stored]
+    vectors = vectors_of(new, shipped().network)
+    return found + [Reviewed([check], vector) for check, vector in zip(new, vectors, strict=True)]

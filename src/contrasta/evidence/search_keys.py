@@ -6,7 +6,7 @@ They are no part of its format: whatever is missing, or another model's, is work
 import secrets
 import sqlite3
 from collections.abc import Callable, Iterable, Iterator
-from functools import cache, partial
+from functools import cache
 from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -19,7 +19,6 @@ from contrasta.matching.headlines import BATCH
 from contrasta.matching.keys import Keys, keys_of
 from contrasta.model.encoder import WEIGHTS
 from contrasta.model.folder import MATCHER, read_manifest
-from contrasta.model.runtime import mapper
 from contrasta.storage.fact_check_rows import FIELDS, from_row
 from contrasta.storage.file import connect
 
@@ -39,6 +38,7 @@ _TABLES = (
        WHEN (old.claim, old.hoax, old.title) != (new.claim, new.hoax, new.title)
        BEGIN DELETE FROM search_keys WHERE number = old.number; END""",
 )
+_ARE_ALL_KEYED = "SELECT (SELECT count(*) FROM search_keys) = (SELECT count(*) FROM fact_checks)"
 # One row, which loads a large store several times as fast as a row for each fact-check.
 _SINCE = """
     SELECT max(serial), group_concat(number), group_concat(wording),
@@ -52,9 +52,7 @@ _SINCE = """
 def with_keys(fact_checks: Iterable[FactCheck]) -> Iterator[tuple[FactCheck, Keys]]:
     stream = iter(fact_checks)
     while batch := list(islice(stream, BATCH)):
-        yield from zip(
-            batch, mapper(None)(partial(keys_of, network=shipped().network), batch), strict=True
-        )
+        yield from zip(batch, keys_of(batch, shipped().network), strict=True)
 
 
 def edition(connection: sqlite3.Connection) -> str | None:
@@ -88,7 +86,10 @@ def keep(connection: sqlite3.Connection, table: str) -> None:
 
 def lacking(connection: sqlite3.Connection, limit: int = -1) -> dict[int, FactCheck]:
     """The fact-checks that have no keys, by number."""
-    keyed = "SELECT number FROM search_keys" if edition(connection) else "SELECT 0"
+    has_keys = edition(connection)
+    if has_keys and connection.execute(_ARE_ALL_KEYED).fetchone()[0]:
+        return {}
+    keyed = "SELECT number FROM search_keys" if has_keys else "SELECT 0"
     rows = connection.execute(
         f"""SELECT {", ".join(FIELDS)}, number FROM fact_checks WHERE number IN
             (SELECT number FROM fact_checks WHERE number NOT IN ({keyed}) LIMIT ?)""",

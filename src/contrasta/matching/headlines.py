@@ -9,7 +9,6 @@ from contrasta.document import FactCheck, Framing, Ruling
 from contrasta.matching.comparison import shipped
 from contrasta.matching.hoaxes import edited, likeliest
 from contrasta.matching.network import Form, Gist
-from contrasta.model.runtime import mapper
 from contrasta.readers.links import domain_of
 from contrasta.text.disguises import unmask
 from contrasta.text.terms import words_of
@@ -41,16 +40,15 @@ def interpret(
     `headlines` says whether their words are a publisher's headlines. Where that is not known, give
     the rows of one list together: how the others are worded tells how to take a doubtful one.
     """
-    stream, each = iter(fact_checks), mapper(None)
+    stream = iter(fact_checks)
     votes: dict[str | None, Counter[bool]] = defaultdict(Counter)
     while batch := list(islice(stream, BATCH)):
         unknown = [
             check for check in batch if not check.framing and check.veracity is not Ruling.TRUE
         ]
         claims = [unmask(check.claim) for check in unknown]
-        gists = (
-            dict(zip(claims, each(shipped().network.read, claims), strict=True)) if claims else {}
-        )
+        read = shipped().network.read_all(claims, None) if claims else []
+        gists = dict(zip(claims, read, strict=True))
         for check, claim in zip(unknown, claims, strict=True):
             if (form := _form(gists[claim])) is not Form.NEGATION:
                 for voters in (domain_of(check.url), None):

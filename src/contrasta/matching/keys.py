@@ -1,6 +1,7 @@
 """What a fact-check is found by. All of it can be worked out again."""
 
 import hashlib
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -23,20 +24,21 @@ class Keys(NamedTuple):
     vector: bytes
 
 
-def vector_of(check: FactCheck, network: Network) -> Floats:
+def vectors_of(checks: Sequence[FactCheck], network: Network) -> list[Floats]:
     """A correction's is that of its own words, which the network has just read for its hoax."""
-    words = check.claim if check.framing is Framing.CORRECTION else check.under_review
-    return network.read(unmask(words)).vector
+    words = [c.claim if c.framing is Framing.CORRECTION else c.under_review for c in checks]
+    return [gist.vector for gist in network.read_all(list(map(unmask, words)), None)]
 
 
 def wording_of(check: FactCheck) -> int:
     return int.from_bytes(hashlib.blake2b(check.under_review.encode(), digest_size=7).digest())
 
 
-def keys_of(check: FactCheck, network: Network) -> Keys:
-    title = check.title or (check.claim if check.hoax else "")
-    vector = quantised(vector_of(check, network))
-    return Keys(wording_of(check), _packed(check.under_review), _packed(title), vector.tobytes())
+def keys_of(checks: Sequence[FactCheck], network: Network) -> Iterator[Keys]:
+    for check, vector in zip(checks, vectors_of(checks, network), strict=True):
+        title = check.title or (check.claim if check.hoax else "")
+        terms = _packed(check.under_review), _packed(title)
+        yield Keys(wording_of(check), *terms, quantised(vector).tobytes())
 
 
 def _packed(text: str) -> bytes:

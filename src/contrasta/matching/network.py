@@ -1,13 +1,15 @@
 """The one network behind matching. It reads a text alone, or a claim and a passage together."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import IntEnum
-from functools import lru_cache
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 from tokenizers import Tokenizer
 
+from contrasta.model.batching import Memo, Row, run_rows
 from contrasta.model.encoder import INT8_GRAPH, TOKENIZER
 from contrasta.model.runtime import open_graph
 from contrasta.model.tagging import Floats, Ints, first_tokens, word_bounds
@@ -70,6 +72,10 @@ class Tokens:
     firsts: Ints
     """The token that opens each of those words."""
 
+    @property
+    def row(self) -> Row:
+        return {"ids": self.ids, "marks": self.marks}
+
 
 @dataclass(frozen=True, slots=True)
 class Gist:
@@ -108,28 +114,45 @@ def _lower(text: str, tokens: int) -> str:
 
 
 class Network:
-    """Each input runs by itself, so that its result never depends on its neighbours."""
+    """Threads can share it. Many inputs at once take a third less time than one by one."""
 
     def __init__(self, folder: Path) -> None:
         self._session = open_graph(folder / INT8_GRAPH)
         self._tokenizer = Tokenizer.from_file(str(folder / TOKENIZER))
-        self.read = lru_cache(_CACHED)(self._read)
-        self.compare = lru_cache(_CACHED)(self._compare)
+        self._gists: Memo[str, Gist] = Memo(_CACHED)
+        self._acts: Memo[tuple[str, str], Floats] = Memo(_CACHED)
 
-    def _read(self, text: str) -> Gist:
-        tokens = alone(self._tokenizer, text)
-        outputs = self._run(tokens)
-        mean = outputs.mean(axis=0)
-        vector = mean[VECTOR] / np.linalg.norm(mean[VECTOR])
-        return Gist(vector, mean[FORMS], tokens.words, outputs[tokens.firsts, EDITS])
+    def read(self, text: str) -> Gist:
+        return self.read_all([text])[0]
 
-    def _compare(self, claim: str, passage: str) -> Floats:
+    def read_all(self, texts: Sequence[str], threads: int | None = 1) -> list[Gist]:
+        return self._gists.results(texts, partial(self._read, threads))
+
+    def compare(self, claim: str, passage: str) -> Floats:
         """The log-probability of each `Act`."""
-        scores = self._run(together(self._tokenizer, claim, passage))[:, ACTS].mean(axis=0)
-        return np.asarray(scores - np.logaddexp.reduce(scores))
+        return self.compare_all([(claim, passage)])[0]
 
-    def _run(self, tokens: Tokens) -> Floats:
-        lengths = np.array([len(tokens.ids)], np.int32)
-        inputs = {"ids": tokens.ids[None], "marks": tokens.marks[None], "lengths": lengths}
-        outputs: Floats = self._session.run(None, inputs)[0][0]
-        return outputs
+    def compare_all(
+        self, pairs: Sequence[tuple[str, str]], threads: int | None = 1
+    ) -> list[Floats]:
+        return self._acts.results(pairs, partial(self._compare, threads))
+
+    def _read(self, threads: int | None, texts: Sequence[str]) -> list[Gist]:
+        inputs = [alone(self._tokenizer, text) for text in texts]
+        rows = [tokens.row for tokens in inputs]
+        return run_rows(self._session, rows, lambda n, outputs: _gist(inputs[n], outputs), threads)
+
+    def _compare(self, threads: int | None, pairs: Sequence[tuple[str, str]]) -> list[Floats]:
+        rows = [together(self._tokenizer, *pair).row for pair in pairs]
+        return run_rows(self._session, rows, lambda _, outputs: _acts(outputs), threads)
+
+
+def _gist(tokens: Tokens, outputs: Floats) -> Gist:
+    mean = outputs.mean(axis=0)
+    vector = mean[VECTOR] / np.linalg.norm(mean[VECTOR])
+    return Gist(vector, mean[FORMS], tokens.words, outputs[tokens.firsts, EDITS])
+
+
+def _acts(outputs: Floats) -> Floats:
+    scores = outputs[:, ACTS].mean(axis=0)
+    return np.asarray(scores - np.logaddexp.reduce(scores))

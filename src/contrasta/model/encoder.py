@@ -1,15 +1,15 @@
 """Runs the span encoder with onnxruntime."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
 from pathlib import Path
 
 import numpy as np
-from tokenizers import Tokenizer
+from tokenizers import Encoding, Tokenizer
 
-from contrasta.model.runtime import mapper, open_graph, open_on_gpu
+from contrasta.model.batching import Memo, Row, run_rows, stacked
+from contrasta.model.runtime import open_graph, open_on_gpu
 from contrasta.model.tagging import Floats, Ints, first_tokens, word_bounds
 
 TOKENIZER = "tokenizer.json"
@@ -36,47 +36,48 @@ class Tagged:
 
 
 class Encoder:
-    """On the processor, sentences run one at a time, each on one core.
-
-    Dynamic int8 scales a whole batch by its largest value, so batching would make a sentence's
-    result depend on its neighbours. Alone, a sentence also needs no padding and can be cached.
-    A GPU has no fast int8 path, so there the float graph runs batches of similar length.
-    """
+    """A GPU has no fast int8 path, so there the float graph runs, in padded batches."""
 
     def __init__(self, folder: Path, threads: int | None = None) -> None:
         on_gpu = open_on_gpu(folder / FLOAT_GRAPH, _TRIAL)
-        self._batched = on_gpu is not None
+        self._work = self._on_gpu if on_gpu else self._on_processor
         self._session = on_gpu or open_graph(folder / INT8_GRAPH)
         self._tokenizer = Tokenizer.from_file(str(folder / TOKENIZER))
-        self._map = mapper(threads)
-        self._read_one = lru_cache(_CACHED_SENTENCES)(lambda sentence: self._run([sentence])[0])
+        self._threads = threads
+        self._memo: Memo[str, Tagged] = Memo(_CACHED_SENTENCES)
 
     def read(self, sentences: Sequence[str]) -> list[Tagged]:
-        if not self._batched:
-            return list(self._map(self._read_one, sentences))
-        ordered = sorted(set(sentences), key=len)
-        readings: dict[str, Tagged] = {}
+        return self._memo.results(list(map(as_read, sentences)), self._work)
+
+    def _on_processor(self, sentences: Sequence[str]) -> Iterable[Tagged]:
+        encodings = list(map(self._tokenizer.encode, sentences))
+        return run_rows(
+            self._session,
+            list(map(_row, encodings)),
+            lambda n, *outputs: _tagged(sentences[n], encodings[n], *outputs),
+            self._threads,
+        )
+
+    def _on_gpu(self, sentences: Sequence[str]) -> Iterable[Tagged]:
+        ordered = sorted(sentences, key=len)
+        found: dict[str, Tagged] = {}
         for start in range(0, len(ordered), _GPU_BATCH_SIZE):
             batch = ordered[start : start + _GPU_BATCH_SIZE]
-            readings.update(zip(batch, self._run(batch), strict=True))
-        return [readings[sentence] for sentence in sentences]
+            encodings = list(map(self._tokenizer.encode, batch))
+            outputs = self._session.run(None, stacked(list(map(_row, encodings))))
+            found.update(zip(batch, map(_tagged, batch, encodings, *outputs), strict=True))
+        return [found[sentence] for sentence in sentences]
 
-    def _run(self, sentences: Sequence[str]) -> list[Tagged]:
-        sentences = [as_read(sentence) for sentence in sentences]
-        encodings = [self._tokenizer.encode(sentence) for sentence in sentences]
-        lengths = np.array([len(encoding) for encoding in encodings], dtype=np.int32)
-        ids = np.zeros((len(encodings), lengths.max()), dtype=np.int64)
-        for row, encoding in zip(ids, encodings, strict=True):
-            row[: len(encoding)] = encoding.ids
-        outputs = self._session.run(None, {"ids": ids, "lengths": lengths})
-        readings = []
-        for sentence, encoding, scores, states in zip(sentences, encodings, *outputs, strict=True):
-            words = word_bounds(sentence)
-            firsts = first_tokens(words, encoding.offsets)
-            plain = firsts[[not sentence[start].isupper() for start in words[:, 0].tolist()]]
-            vector = states[plain if len(plain) else [0]].mean(axis=0)
-            readings.append(Tagged(words, scores[firsts], vector))
-        return readings
+
+def _row(encoding: Encoding) -> Row:
+    return {"ids": np.array(encoding.ids)}
+
+
+def _tagged(sentence: str, encoding: Encoding, scores: Floats, states: Floats) -> Tagged:
+    words = word_bounds(sentence)
+    firsts = first_tokens(words, encoding.offsets)
+    plain = firsts[[not sentence[start].isupper() for start in words[:, 0].tolist()]]
+    return Tagged(words, scores[firsts], states[plain if len(plain) else [0]].mean(axis=0))
 
 
 def as_read(sentence: str) -> str:

@@ -1,5 +1,6 @@
 """Writes a trained BERT-shaped network as ONNX, with fused operators and eight-bit weights."""
 
+import random
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
@@ -13,6 +14,7 @@ from onnx.external_data_helper import set_external_data
 from torch import Tensor, nn
 
 from contrasta.lab.encoder.network import Tagger
+from contrasta.lab.encoder.ranges import SAMPLES, fix_ranges
 from contrasta.lab.encoder.vocabulary import prune
 from contrasta.model.encoder import FLOAT_GRAPH, INT8_GRAPH, TOKENIZER, WEIGHTS
 
@@ -30,6 +32,8 @@ def export(tagger: Tagger, texts: Sequence[str], folder: Path) -> None:
         states = graph.embedded(tagger.backbone.embeddings, kept)
         states = graph.encoded(states, tagger.backbone.encoder.layer)
         graph.save(folder / name, (graph.exact(states, tagger.head), states))
+    samples = tokenizer.encode_batch(random.Random(0).sample(texts, min(len(texts), SAMPLES)))
+    fix_ranges(folder / INT8_GRAPH, [{"ids": np.array(sample.ids)} for sample in samples])
 
 
 class Graph:
@@ -91,8 +95,9 @@ class Graph:
             own, mixer, output = layer.attention.self, layer.attention.output, layer.output
             views = [self.linear(x, view) for view in (own.query, own.key, own.value)]
             heads = own.num_attention_heads
+            mask = () if self._int8 else ("", "lengths")  # Only a GPU's batches are padded.
             attended = self.apply(
-                "MultiHeadAttention", *views, "", "lengths", num_heads=heads, domain=_FUSED
+                "MultiHeadAttention", *views, *mask, num_heads=heads, domain=_FUSED
             )
             x = self.add_and_normalise(self.linear(attended, mixer.dense), x, mixer.LayerNorm)
             wide = self.apply("Gelu", self.linear(x, layer.intermediate.dense), domain=_FUSED)

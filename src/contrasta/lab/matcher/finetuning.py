@@ -16,6 +16,7 @@ from transformers import AutoModel
 from contrasta.lab.encoder.export import Graph
 from contrasta.lab.encoder.fit import Step, optimise
 from contrasta.lab.encoder.network import Recipe, mixed_precision
+from contrasta.lab.encoder.ranges import SAMPLES, fix_ranges
 from contrasta.lab.encoder.vocabulary import prune
 from contrasta.lab.matcher.labelled import Headline, Pair
 from contrasta.lab.matcher.lessons import Lessons
@@ -36,8 +37,8 @@ from contrasta.model.encoder import INT8_GRAPH, TOKENIZER
 RECIPE = Recipe(
     "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
     layers=12,
-    epochs=3,
-    rate=1.2e-4,
+    epochs=5,
+    rate=1e-4,
     batch_size=32,
     frozen_layers=4,
     dropout=0.0,
@@ -185,3 +186,7 @@ def export(network: Tuned, texts: Sequence[str], folder: Path) -> None:
     x = graph.apply("Add", x, graph.apply("Gather", graph.constant(network.marks.weight), "marks"))
     x = graph.encoded(x, layers[network.frozen :])
     graph.save(folder / INT8_GRAPH, [graph.exact(x, network.head)], ["marks"])
+    samples = random.Random(0).sample(texts, SAMPLES)
+    singles = (alone(tokenizer, text) for text in samples[::2])
+    pairs = map(partial(together, tokenizer), samples[::2], samples[1::2])
+    fix_ranges(folder / INT8_GRAPH, [tokens.row for tokens in (*singles, *pairs)])

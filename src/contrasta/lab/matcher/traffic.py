@@ -44,7 +44,7 @@ def queries(material: Material, models: Models) -> list[Query]:
             Framing.CLAIM if hoax is None else Framing.CORRECTION if hoax else Framing.COMMENTARY
         )
         checks.append(FactCheck(words, "", framing=framing, hoax=hoax or ""))
-    index = Index.of(dict(enumerate(mapper(None)(lambda c: keys_of(c, models.network), checks))))
+    index = Index.of(dict(enumerate(keys_of(checks, models.network))))
 
     def query(corpus: str, text: str, own: str) -> Query:
         comparison, proposals = Comparison(Subject(text), models), []
