@@ -1,6 +1,5 @@
 """Writes a trained BERT-shaped network as ONNX, with fused operators and eight-bit weights."""
 
-import random
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
@@ -14,7 +13,7 @@ from onnx.external_data_helper import set_external_data
 from torch import Tensor, nn
 
 from contrasta.lab.encoder.network import Tagger
-from contrasta.lab.encoder.ranges import SAMPLES, fix_ranges
+from contrasta.lab.encoder.ranges import fix_ranges, sample_of
 from contrasta.lab.encoder.vocabulary import prune
 from contrasta.model.encoder import FLOAT_GRAPH, INT8_GRAPH, TOKENIZER, WEIGHTS
 
@@ -32,7 +31,7 @@ def export(tagger: Tagger, texts: Sequence[str], folder: Path) -> None:
         states = graph.embedded(tagger.backbone.embeddings, kept)
         states = graph.encoded(states, tagger.backbone.encoder.layer)
         graph.save(folder / name, (graph.exact(states, tagger.head), states))
-    samples = tokenizer.encode_batch(random.Random(0).sample(texts, min(len(texts), SAMPLES)))
+    samples = tokenizer.encode_batch(sample_of(texts))
     fix_ranges(folder / INT8_GRAPH, [{"ids": np.array(sample.ids)} for sample in samples])
 
 

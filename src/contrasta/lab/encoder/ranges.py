@@ -1,5 +1,6 @@
 """Fixes the range that each product's input is rounded in, so that inputs can share a batch."""
 
+import random
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -10,8 +11,12 @@ from onnx import TensorProto, helper, numpy_helper
 from contrasta.model.batching import FIXED_RANGES, Row, stacked
 from contrasta.model.runtime import open_graph
 
-SAMPLES = 300
+_SAMPLES = 300
 _DYNAMIC = "DynamicQuantizeMatMul"
+
+
+def sample_of(texts: Sequence[str]) -> list[str]:
+    return random.Random(0).sample(texts, min(len(texts), _SAMPLES))
 
 
 def fix_ranges(file: Path, samples: Sequence[Row]) -> None:

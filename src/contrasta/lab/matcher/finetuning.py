@@ -16,7 +16,7 @@ from transformers import AutoModel
 from contrasta.lab.encoder.export import Graph
 from contrasta.lab.encoder.fit import Step, optimise
 from contrasta.lab.encoder.network import Recipe, mixed_precision
-from contrasta.lab.encoder.ranges import SAMPLES, fix_ranges
+from contrasta.lab.encoder.ranges import fix_ranges, sample_of
 from contrasta.lab.encoder.vocabulary import prune
 from contrasta.lab.matcher.labelled import Headline, Pair
 from contrasta.lab.matcher.lessons import Lessons
@@ -186,7 +186,7 @@ def export(network: Tuned, texts: Sequence[str], folder: Path) -> None:
     x = graph.apply("Add", x, graph.apply("Gather", graph.constant(network.marks.weight), "marks"))
     x = graph.encoded(x, layers[network.frozen :])
     graph.save(folder / INT8_GRAPH, [graph.exact(x, network.head)], ["marks"])
-    samples = random.Random(0).sample(texts, SAMPLES)
+    samples = sample_of(texts)
     singles = (alone(tokenizer, text) for text in samples[::2])
     pairs = map(partial(together, tokenizer), samples[::2], samples[1::2])
     fix_ranges(folder / INT8_GRAPH, [tokens.row for tokens in (*singles, *pairs)])
