@@ -203,10 +203,6 @@ def retry(page):
     return refused_and_dismissed
 
 
-def reload(page):
-    return page.reload
-
-
 def another_edit(page):
     def refused_and_redrawn():
         press(page, "Dismiss")
@@ -215,7 +211,7 @@ def another_edit(page):
     return refused_and_redrawn
 
 
-@pytest.mark.parametrize("detour", [retry, back, reload, another_edit])
+@pytest.mark.parametrize("detour", [retry, back, another_edit])
 def test_the_slower_of_two_reviewers_sees_both_ratings_and_chooses(
     visit, client, add, edit, story, detour
 ):

@@ -58,8 +58,7 @@ def test_the_api_does_what_its_document_says(start, desk, hoax, tmp_path):
         "--exclude-checks": "positive_data_acceptance",
         # It would end the session that the others use.
         "--exclude-operation-id": "sign_out",
-        "--phases": "fuzzing",
-        "--max-examples": "4",
+        "--phases": "coverage",
         "--seed": "1",
     }
     command = [

@@ -1,11 +1,14 @@
 """The fact-checks on the desk: finding them, seeing which items repeat one, and correcting it."""
 
 import hashlib
+import re
 from dataclasses import replace
 from datetime import date
 from functools import lru_cache
+from typing import Annotated
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, BeforeValidator, Field, StrictBool
+from pydantic_core import PydanticKnownError
 
 from contrasta.desk import items, matches
 from contrasta.desk.database import Transaction, now
@@ -24,12 +27,22 @@ MOST_FOUND = 200
 _MOST_ITEMS = 100
 
 
+def _no_timestamp(value: object) -> object:
+    """Pydantic would take a bare number for seconds since 1970."""
+    if not re.fullmatch(r"\d{4}-\d\d-\d\d", str(value)):
+        raise PydanticKnownError("date_type")
+    return value
+
+
+Day = Annotated[date, BeforeValidator(_no_timestamp)]
+
+
 class FactCheckSearch(Paging):
     q: str = Field("", max_length=2000, description="Words or a link. The nearest come first.")
     publisher: str = Field("", max_length=200, description="Part of the name, in any case.")
     veracity: Ruling | None = None
-    since: date | None = Field(None, description="The first day.")
-    until: date | None = Field(None, description="The last day.")
+    since: Day | None = Field(None, description="The first day.")
+    until: Day | None = Field(None, description="The last day.")
     written_in: str = Field("", max_length=20, description="A language's code, such as `es`.")
     source: str = Field("", max_length=2000, description="`desk` gives the newsroom's ratings.")
 
@@ -71,7 +84,9 @@ class Correction(BaseModel):
     claim: str | None = Field(
         None, max_length=MAX_FIELD_LENGTH, description="The one under review."
     )
-    as_written: bool = Field(False, description="Take an unclear headline's words as the claim.")
+    as_written: StrictBool = Field(
+        False, description="Take an unclear headline's words as the claim."
+    )
     rating: str | None = Field(None, max_length=200)
     veracity: Ruling | None = Field(None, description="By default, what the rating's words say.")
     version: str | None = None

@@ -9,6 +9,7 @@ from fastapi import Request, Response
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import RedirectResponse
 from starlette.exceptions import HTTPException
+from starlette.routing import compile_path
 
 from contrasta.desk.faults import tell
 from contrasta.desk.refusal import Refusal
@@ -58,8 +59,13 @@ _FAULTS = {
 
 
 def refuse(request: Request, error: Exception) -> Response:
-    status, reason = _explain(request, error)
     path = request.scope["path"]
+    # The router knows one method of a path, and takes `/api/feeds/refresh` for a feed's id.
+    if isinstance(error, HTTPException | RequestValidationError):
+        methods = _methods(request)
+        if methods and request.method not in methods:
+            error = HTTPException(405, headers={"Allow": ", ".join(methods)})
+    status, reason = _explain(request, error)
     if request.method == "GET" and not path.startswith(("/api/", "/openapi")):
         if status != 401:
             return page(request, "problem.html", status, reason=reason)
@@ -72,6 +78,14 @@ def refuse(request: Request, error: Exception) -> Response:
     elif status == 401:
         headers["WWW-Authenticate"] = "Bearer"
     return Response(encode({"error": reason}), status, headers, "application/json")
+
+
+def _methods(request: Request) -> list[str]:
+    """Those that the API documents for this path."""
+    paths, path = request.app.openapi()["paths"], request.scope["path"]
+    fitting = (paths[known] for known in paths if compile_path(known)[0].match(path))
+    methods = [method.upper() for method in paths.get(path) or next(fitting, ())]
+    return [*methods, "HEAD"] if "GET" in methods else methods
 
 
 def _explain(request: Request, error: Exception) -> tuple[int, str]:

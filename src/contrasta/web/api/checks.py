@@ -2,11 +2,11 @@
 
 from dataclasses import replace
 from functools import partial
-from typing import Any
+from typing import Annotated, Any
 
 from fastapi import APIRouter
 from fastapi.responses import FileResponse
-from pydantic import BaseModel, ConfigDict, Field, model_validator
+from pydantic import BaseModel, ConfigDict, Field, WithJsonSchema, model_validator
 
 from contrasta.desk.refusal import Refusal
 from contrasta.document import Article
@@ -20,17 +20,20 @@ from contrasta.writers.json import SCHEMA, to_dict
 router = APIRouter(tags=["Checking"])
 
 
+Cell = Annotated[str | None, WithJsonSchema({"type": ["string", "number", "null"]})]
+
+
 class Submission(BaseModel):
     """Fields may go by any name that the columns of a table do, such as `titular` or `body`."""
 
     # Any constraint makes Pydantic refuse half of a surrogate pair, which could not be sent back.
     model_config = ConfigDict(coerce_numbers_to_str=True, str_min_length=0)
 
-    text: str | None = None
-    headline: str | None = None
-    subtitle: str | None = None
-    id: str | None = Field(None, description="Comes back as the report's `id`.")
-    url: str | None = Field(None, description="Fetched if there is no text. It must be public.")
+    text: Cell = None
+    headline: Cell = None
+    subtitle: Cell = None
+    id: Cell = Field(None, description="Comes back as the report's `id`.")
+    url: Cell = Field(None, description="Fetched if there is no text. It must be public.")
 
     @model_validator(mode="before")
     @classmethod

@@ -3,7 +3,7 @@
 from typing import Annotated, Literal
 
 from fastapi import APIRouter, Depends, Query, Request
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, StrictBool, StrictInt
 
 from contrasta.desk.corrections import OwnSpan
 from contrasta.desk.editing import Edit
@@ -27,7 +27,7 @@ async def _edit(
 
 
 TheEdit = Annotated[Edit, Depends(_edit)]
-Offset = Annotated[int, Field(ge=0)]
+Offset = Annotated[StrictInt, Field(ge=0)]
 _RATINGS = f"`{'`, `'.join(CODES)}`, their names in either language, or other words."
 
 
@@ -46,7 +46,9 @@ class MatchChange(BaseModel):
 
 class StatusChange(BaseModel):
     status: Literal["open", "dismissed"]
-    with_copies: bool = Field(False, description="Also dismiss the copies that assert the same.")
+    with_copies: StrictBool = Field(
+        False, description="Also dismiss the copies that assert the same."
+    )
 
 
 class Link(BaseModel):
@@ -61,8 +63,10 @@ class Rating(Link):
     rating: str = Field(min_length=1, max_length=100, description=_RATINGS)
     claim: str = Field("", max_length=2000, description="By default, the headline or main claim.")
     note: str = Field("", max_length=20_000)
-    with_copies: bool = Field(False, description="Also dismiss the copies that repeat the claim.")
-    review_revision: int | None = Field(
+    with_copies: StrictBool = Field(
+        False, description="Also dismiss the copies that repeat the claim."
+    )
+    review_revision: StrictInt | None = Field(
         None, description="The item's, when this was written. If it has changed, the answer is 409."
     )
 

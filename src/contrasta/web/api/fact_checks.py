@@ -5,7 +5,7 @@ from functools import partial
 from typing import Annotated
 
 from fastapi import APIRouter, Form, Query, Request, UploadFile
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, Field, StrictBool
 
 from contrasta.desk import answers, archive, archive_imports, jobs, publishers
 from contrasta.desk.faults import tell
@@ -19,11 +19,11 @@ Rating = Annotated[str, Form(max_length=200, description="For the claims that ha
 
 
 class Settings(BaseModel):
-    automatic: bool = Field(description="Whether the desk keeps the followed sources fresh.")
+    automatic: StrictBool = Field(description="Whether the desk keeps the followed sources fresh.")
 
 
 class Sync(BaseModel):
-    automatic: bool | None = Field(None, description="Also changes the setting of this name.")
+    automatic: StrictBool | None = Field(None, description="Also changes the setting of this name.")
 
 
 class NewSource(BaseModel):

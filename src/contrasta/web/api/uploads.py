@@ -3,7 +3,7 @@
 from typing import Annotated
 
 from fastapi import APIRouter, Form, Response, UploadFile
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, Field, WithJsonSchema
 
 from contrasta.desk import jobs, pictures, uploads
 from contrasta.document import MAX_ARTICLE_LENGTH
@@ -14,6 +14,12 @@ from contrasta.web.api.shapes import ItemJson, download
 from contrasta.web.context import Id, Spoken, TheDesk
 
 router = APIRouter(tags=["Uploads and feeds"])
+
+
+Tick = Annotated[
+    bool, WithJsonSchema({"type": ["boolean", "integer", "string"], "examples": [True, "on", 1]})
+]
+"""A form has no types, and a browser sends "on"."""
 
 
 class Choice(BaseModel):
@@ -31,8 +37,8 @@ def upload_a_file(
     desk: TheDesk,
     text_column: Annotated[str, Form(max_length=200)] = "",
     encoding: Annotated[str, Form(max_length=40)] = "",
-    keep_phones: Annotated[bool, Form(description="Give senders no pseudonyms.")] = False,
-    again: Annotated[bool, Form(description="Or a file that is already in gets 409.")] = False,
+    keep_phones: Annotated[Tick, Form(description="Give senders no pseudonyms.")] = False,
+    again: Annotated[Tick, Form(description="Or a file that is already in gets 409.")] = False,
 ) -> jobs.Job:
     """Any file that `contrasta check` reads. It is checked in the background: follow the job."""
     options = Options(text_column or None, _codec(encoding), keep_phones)
