@@ -38,6 +38,17 @@ def test_a_bad_field_is_explained_in_the_readers_language(client):
     assert client.patch("/api/items").json()["error"] == "Esa dirección no admite ese método."
 
 
+def test_wrong_methods_and_types_are_refused(client):
+    for method, path, allowed in (
+        ("OPTIONS", "/api/items/1/review", "PUT, DELETE"),
+        ("DELETE", "/api/feeds/refresh", "POST"),
+    ):
+        response = client.request(method, path)
+        assert (response.status_code, response.headers["Allow"]) == (405, allowed)
+    assert client.get("/api/facts?until=0").status_code == 422
+    assert client.put("/api/facts/settings", json={"automatic": 0}).status_code == 422
+
+
 def test_the_api_does_what_its_document_says(start, desk, hoax, tmp_path):
     """The desk of these tests can look up no host but its own test site."""
     desk.store.add([hoax])
@@ -58,7 +69,8 @@ def test_the_api_does_what_its_document_says(start, desk, hoax, tmp_path):
         "--exclude-checks": "positive_data_acceptance",
         # It would end the session that the others use.
         "--exclude-operation-id": "sign_out",
-        "--phases": "coverage",
+        "--phases": "fuzzing",
+        "--max-examples": "3",
         "--seed": "1",
     }
     command = [
