@@ -16,6 +16,7 @@ _BY_NUMBER = {
     errno.EDQUOT: "cause_quota",
     errno.EFBIG: "cause_large_file",
     errno.EIO: "cause_disk_fault",
+    errno.EBADF: "cause_closed",
     errno.EMFILE: "cause_open_files",
     errno.ENOMEM: "cause_memory",
     errno.EADDRINUSE: "cause_address_in_use",
@@ -48,6 +49,19 @@ _BY_NAME = {
 }
 """Classes go by name, so that knowing them imports no HTTP client."""
 
+_NO_ROOM = {
+    "cause_disk_full",
+    "cause_quota",
+    "cause_large_file",
+    "cause_store_full",
+    "cause_no_temp",
+}
+
+
+def lacks_room(error: BaseException) -> bool:
+    """Whether a disk is full, which is no fault of the file or the article in hand."""
+    return code_of(error) in _NO_ROOM
+
 
 def code_of(error: BaseException) -> str | None:
     """The code of a common fault, also when a library has wrapped it in an error of its own."""
@@ -57,6 +71,8 @@ def code_of(error: BaseException) -> str | None:
     for name in (sqlite, *(kind.__name__ for kind in type(error).__mro__)):
         if name in _BY_NAME:
             return _BY_NAME[name]
+    if isinstance(error, FileNotFoundError) and "No usable temporary directory" in str(error):
+        return "cause_no_temp"
     if isinstance(error, OSError) and error.errno in _BY_NUMBER:
         return _BY_NUMBER[error.errno]
     inner = error.__cause__ or next(iter(error.args), None)

@@ -5,11 +5,24 @@ from dataclasses import replace
 from itertools import islice
 from os import PathLike
 from pathlib import Path
+from typing import overload
 
-from contrasta.document import Article, Document, Message, Reason, Report, Verdict, VerdictLabel
+from contrasta.document import (
+    Article,
+    Document,
+    Failure,
+    Message,
+    Reason,
+    Report,
+    Verdict,
+    VerdictLabel,
+)
+from contrasta.errors import InputError
 from contrasta.evidence import open_matcher
 from contrasta.loading import load_model
 from contrasta.phases import Model, Phase
+from contrasta.readers.given import each_of
+from contrasta.readers.pending import extract
 from contrasta.text.language import obstacle
 from contrasta.text.sentences import split_sentences
 from contrasta.veracity.advice import claims_in, unanswered
@@ -53,15 +66,35 @@ class Checker:
         phases = (model.segmenter, model.extractor, model.claim_finder, matcher, model.labeller)
         self._phases = [] if quick else [phase for phase in phases if phase is not None]
 
-    def check(self, article: Article | str) -> Report:
-        """The report on one article, or on a plain text."""
-        return next(self.check_many([article]))
+    def check(self, article: Article | Failure | str) -> Report:
+        """The report on one article, or on a plain text. A `Failure` is raised as an error."""
+        [result] = self.check_many([article])
+        if isinstance(result, Failure):
+            raise InputError(result.error)
+        return result
 
-    def check_many(self, articles: Iterable[Article | str]) -> Iterator[Report]:
-        """A report per article, in order. Articles are read as they are needed."""
-        stream = (Article(item) if isinstance(item, str) else item for item in articles)
+    @overload
+    def check_many(self, articles: Iterable[Article | str]) -> Iterator[Report]: ...
+
+    @overload
+    def check_many(
+        self, articles: Iterable[Article | Failure | str | None]
+    ) -> Iterator[Report | Failure]: ...
+
+    def check_many(self, articles: Iterable[object]) -> Iterator[Report | Failure]:
+        """A result per article, in order. Articles are read as they are needed.
+
+        A `Failure` from `read` passes through, and what is no text, such as None or NaN, gives one.
+        """
+        return self._results(
+            Article(item) if isinstance(item, str) else extract(item) for item in each_of(articles)
+        )
+
+    def _results(self, stream: Iterator[Article | Failure]) -> Iterator[Report | Failure]:
         while batch := list(islice(stream, _BATCH_SIZE)):
-            yield from self._check_batch([Document(item, item.content) for item in batch])
+            articles = (item for item in batch if isinstance(item, Article))
+            reports = self._check_batch([Document(item, item.content) for item in articles])
+            yield from (item if isinstance(item, Failure) else next(reports) for item in batch)
 
     def _check_batch(self, documents: Sequence[Document]) -> Iterator[Report]:
         obstacles = [obstacle(document.text, self.model.language) for document in documents]

@@ -1,19 +1,24 @@
 import csv
+import errno
 import gzip
 import io
 import json
 import os
 import resource
 import sys
+import tempfile
 import time
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import openpyxl
 import pyarrow.parquet as pq
 import pytest
 
+from contrasta import Checker
 from contrasta.batch.job import Worker
 from contrasta.batch.journal import open_journal
+from contrasta.batch.output import held, replacing
 from contrasta.cli.main import main
 from contrasta.readers import page
 from tests.readers.samples import zipped
@@ -103,6 +108,7 @@ def test_the_extension_picks_the_format_and_columns_pass_through(name):
         (["nota.txt", "-o", "informe.pdf"], "writes no .pdf"),
         (["nota.txt", "-o", "no/informe.csv"], "no folder"),
         (["nota.txt", "-o", "."], "is a folder"),
+        (["nota.txt", "-o", "informes/"], "is a folder"),
     ],
 )
 def test_a_run_that_cannot_work_changes_no_file(arguments, cause, capsys):
@@ -147,6 +153,7 @@ class Runs:
             return work(worker, chunk)
 
         monkeypatch.setattr(Worker, "check", watched)
+        monkeypatch.setattr("contrasta.batch.job._QUICK_CHUNK_CHARACTERS", 30_000)
 
     def __call__(self, *arguments, stop_after=sys.maxsize):
         self.checked, self.stop_after = [], stop_after
@@ -160,13 +167,13 @@ def run(monkeypatch):
 
 @pytest.mark.parametrize("format", ["jsonl", "csv"])
 def test_an_interrupted_run_resumes_where_it_stopped(run, table, format, capsys):
-    assert run(table, "-o", f"whole.{format}") == 0
-    assert run(table, "-o", f"o.{format}", stop_after=50) == 130
+    assert run(table, "--quick", "-o", f"whole.{format}") == 0
+    assert run(table, "--quick", "-o", f"o.{format}", stop_after=50) == 130
     assert "run the same command again" in capsys.readouterr().err
     finished = len(run.checked) - 1
     [journal] = Path().glob("*.partial")
     os.truncate(journal, journal.stat().st_size - 10)
-    assert run(table, "-o", f"o.{format}") == 0
+    assert run(table, "--quick", "-o", f"o.{format}") == 0
     assert run.checked == [str(number) for number in range(finished + 1, 121)]
     assert Path(f"o.{format}").read_bytes() == Path(f"whole.{format}").read_bytes()
     assert not journal.exists()
@@ -194,33 +201,87 @@ def test_what_a_chat_leaves_out_is_counted_and_is_no_error(capsys):
     assert "2 not read (1 omitted media, 1 deleted)" in err and "; 2 not read" in err
 
 
-def test_resuming_checks_again_from_the_first_row_that_changed(run, table):
-    run(table, "-o", "o.jsonl", stop_after=50)
+def test_resuming_checks_again_the_rows_that_changed(run, table):
+    run(table, "--quick", "-o", "o.jsonl", stop_after=50)
+    first_unchecked = str(len(run.checked) + 1)
     table.write_text(table.read_text().replace("Asistieron 9 ", "Faltaron 9 "))
-    assert run(table, "-o", "o.jsonl") == 0
-    assert run.checked[0] == "10"
+    assert run(table, "--quick", "-o", "o.jsonl") == 0
+    assert run.checked[:2] == ["10", first_unchecked]
     results = lines(Path("o.jsonl").read_bytes())
     assert len(results) == 120 and "Faltaron" in results[9]["text"]
 
 
+def test_rows_that_left_the_input_leave_the_output(run, table):
+    run(table, "--quick", "-o", "o.jsonl", stop_after=50)
+    table.write_text("\n".join(table.read_text().splitlines()[:20]))
+    assert run(table, "--quick", "-o", "o.jsonl") == 0
+    assert not run.checked and len(lines(Path("o.jsonl").read_bytes())) == 20
+
+
+def failing(monkeypatch, stage, error):
+    """Make the work on `10.html` fail, until the list that this gives is emptied."""
+    owner, name = (page, "read_page") if stage == "reading" else (Checker, "check_many")
+    work, faults = getattr(owner, name), [error]
+
+    def fragile(*arguments):
+        names = [arguments[0].name] if stage == "reading" else [a.id for a in arguments[1]]
+        if faults and any(name.endswith("10.html") for name in names):
+            raise error
+        return work(*arguments)
+
+    monkeypatch.setattr(owner, name, fragile)
+    return faults
+
+
+@pytest.mark.parametrize("stage", ["reading", "checking"])
+def test_resuming_tries_failures_again_and_nothing_else(run, pages, monkeypatch, capsys, stage):
+    faults = failing(monkeypatch, stage, MemoryError())
+    assert run(pages, "--quick", "-o", "o.jsonl", stop_after=18) == 130
+    assert "10.html" in capsys.readouterr().err
+    faults.clear()
+    assert run(pages, "--quick", "-o", "o.jsonl", stop_after=6) == 130
+    assert [Path(name).stem for name in run.checked] == ["10", "18", "19", "20", "21", "22"]
+    assert run(pages, "--quick", "-o", "o.jsonl") == 0
+    assert Path(run.checked[0]).stem == "23"
+    ids = [row["id"] for row in lines(Path("o.jsonl").read_bytes()) if "error" not in row]
+    assert ids == sorted(map(str, pages.iterdir()))
+
+
+@pytest.mark.parametrize("stage", ["reading", "checking"])
+def test_a_full_disk_stops_the_run_and_fails_no_article(run, pages, monkeypatch, capsys, stage):
+    faults = failing(monkeypatch, stage, RuntimeError(OSError(errno.ENOSPC, "full")))
+    assert run(pages, "--quick", "-o", "o.jsonl") == 1
+    assert "make room, then" in capsys.readouterr().err and not Path("o.jsonl").exists()
+    faults.clear()
+    assert run(pages, "--quick", "-o", "o.jsonl") == 0
+    assert Path(run.checked[0]).stem == "06"
+
+
+def test_no_room_for_temporary_files_is_told_as_that(monkeypatch, capsys):
+    monkeypatch.setattr(tempfile, "tempdir", None)
+    monkeypatch.setattr(tempfile, "_candidate_tempdir_list", list)
+    assert check("nota.txt", "--quick", "-o", "o.csv") == 1
+    assert "(TMPDIR): make room" in capsys.readouterr().err
+
+
 def test_results_under_other_options_are_not_reused(run, table):
-    run(table, "-o", "o.jsonl", stop_after=50)
-    assert run(table, "-o", "o.jsonl", "--quick") == 0
+    run(table, "-o", "o.jsonl", stop_after=5)
+    assert run(table, "--quick", "-o", "o.jsonl") == 0
     assert not any(row["spans"] for row in lines(Path("o.jsonl").read_bytes()))
 
 
 def test_a_missing_input_or_a_mistyped_column_costs_no_finished_work(run, table):
-    run(table, "-o", "o.jsonl", stop_after=50)
+    run(table, "--quick", "-o", "o.jsonl", stop_after=50)
     first_unchecked = str(len(run.checked) + 1)
     away = table.rename("away")
-    assert run(table, "-o", "o.jsonl") == 1
+    assert run(table, "--quick", "-o", "o.jsonl") == 1
     away.rename(table)
-    assert run(table, "-o", "o.jsonl", "--text-column", "txet") == 1
-    assert run(table, "-o", "o.jsonl") == 0
+    assert run(table, "--quick", "-o", "o.jsonl", "--text-column", "txet") == 1
+    assert run(table, "--quick", "-o", "o.jsonl") == 0
     assert run.checked[0] == first_unchecked
 
 
-def test_a_killed_run_resumes_and_holds_off_a_second_one_meanwhile(start, table):
+def test_a_killed_run_resumes_and_holds_off_a_second_one_meanwhile(start, table, capsys):
     arguments, rows = ("-o", "o.jsonl", "--quick"), table.read_bytes() * 5
     process = start(*arguments)
     # Standard input stays open, so the run cannot finish.
@@ -229,12 +290,44 @@ def test_a_killed_run_resumes_and_holds_off_a_second_one_meanwhile(start, table)
     while not any(journal.stat().st_size > 100_000 for journal in Path().glob("*.partial")):
         assert process.poll() is None
         time.sleep(0.02)
-    assert b"another run" in start(*arguments).communicate()[1]
+    Path("enlace.jsonl").symlink_to("o.jsonl")
+    assert check("nota.txt", "-o", "o.jsonl") == check("nota.txt", "-o", "enlace.jsonl") == 1
+    assert capsys.readouterr().err.count("another run is already writing") == 2
     process.kill()
     process.wait()
     assert b"resuming after" in start(*arguments).communicate(rows)[1]
     ids = [row["id"] for row in lines(Path("o.jsonl").read_bytes())]
     assert ids == [str(number) for number in range(1, 601)]
+
+
+def test_whatever_writes_a_file_holds_it_to_the_end():
+    with ThreadPoolExecutor(1) as another, held(Path("o.csv")):
+        with replacing(Path("o.csv")) as stream:
+            stream.write(b"first")
+        second = another.submit(replacing(Path("o.csv")).__enter__)
+        assert "another run" in str(second.exception())
+    assert Path("o.csv").read_bytes() == b"first" and not list(Path().glob(".*"))
+
+
+@pytest.mark.parametrize(
+    ("closed", "arguments", "status"),
+    [
+        ([0], [], 1),
+        ([1], ["nota.txt"], 1),
+        ([1], ["--help"], 1),
+        ([0, 1, 2], ["nota.txt", "nota.txt", "-o", "o.jsonl"], 0),
+    ],
+)
+def test_a_closed_stream_is_an_error_only_if_it_is_needed(start, closed, arguments, status):
+    process = start("--quick", *arguments, preexec_fn=lambda: list(map(os.close, closed)))
+    said = process.communicate()[1].decode()
+    assert process.returncode == status
+    if status:
+        assert (
+            said == "contrasta: standard input or output is closed: name a file, or redirect it\n"
+        )
+    else:
+        assert len(lines(Path("o.jsonl").read_bytes())) == 2
 
 
 def test_a_full_disk_ends_clearly_and_can_be_resumed(start, table):

@@ -1,5 +1,6 @@
 """Ray listens on ports and looks for a network, so it only runs where loopback is all there is."""
 
+import errno
 import json
 import os
 import shutil
@@ -15,6 +16,7 @@ import pytest
 
 from contrasta.batch.job import Settings, Worker
 from contrasta.cli.main import main
+from contrasta.messages import say, unpack
 from contrasta.model.folder import SHIPPED
 
 ISOLATED = ["unshare", "-rn", "sh", "-c", 'ip link set lo up && exec "$@"', "sh"]
@@ -30,13 +32,15 @@ def isolated(tmp_path, monkeypatch):
     # A short path, since Ray keeps its sockets there.
     with tempfile.TemporaryDirectory(dir="/tmp", ignore_cleanup_errors=True) as scratch:
         names = {"HOME": scratch, "RAY_TMPDIR": scratch, "TMPDIR": scratch}
-        env = os.environ | names | {"RAY_USAGE_STATS_ENABLED": "0"}
+        env = (
+            os.environ | names | {"RAY_USAGE_STATS_ENABLED": "0", "RAY_enable_worker_prestart": "0"}
+        )
         yield lambda *arguments: subprocess.run(
             [*ISOLATED, sys.executable, *map(str, arguments)],
             env=env,
             capture_output=True,
             text=True,
-            timeout=400,
+            timeout=900,
         )
 
 
@@ -58,12 +62,17 @@ def test_local_ray_gives_the_same_table_with_the_store_and_model_shipped(isolate
     assert Path("facts.db").read_bytes() == store
 
 
-def test_killing_a_worker_on_one_of_two_nodes_loses_and_doubles_nothing(isolated, table):
-    table.write_text(table.read_text() * 6)
-    assert main(["check", str(table), "--workers", "1", "-o", "here.jsonl"]) == 0
-    done = isolated(Path(__file__).with_name("two_nodes.py"), table, "-o", "ray.jsonl")
-    assert (done.returncode, done.stdout) == (0, "killed 1 of 2 workers\n"), done.stderr
-    assert Path("ray.jsonl").read_bytes() == Path("here.jsonl").read_bytes()
+def test_two_nodes_read_and_write_shards_and_a_killed_worker_loses_nothing(isolated, rows):
+    Path("posts").mkdir()
+    for name in ("a", "b"):
+        Path(f"posts/{name}.jsonl").write_bytes(rows)
+    assert main(["check", "posts", "--workers", "1", "-o", "here.jsonl"]) == 0
+    done = isolated(Path(__file__).with_name("two_nodes.py"), "posts")
+    assert (done.returncode, done.stdout) == (0, "killed a worker\n" * 2), done.stderr
+    expected = Path("here.jsonl").read_bytes()
+    assert Path("whole.jsonl").read_bytes() == expected
+    parts = sorted(Path("parts").iterdir())
+    assert len(parts) > 2 and b"".join(part.read_bytes() for part in parts) == expected
 
 
 def test_an_article_that_kills_every_ray_worker_fails_alone(monkeypatch, stories):
@@ -71,7 +80,6 @@ def test_an_article_that_kills_every_ray_worker_fails_alone(monkeypatch, stories
     ray = pytest.importorskip("ray")
     from contrasta import Article, Failure
     from contrasta.batch import cluster
-    from contrasta.messages import say
     from contrasta.readers.pending import to_plain
 
     def deadly(worker, items):
@@ -91,10 +99,22 @@ def test_an_article_that_kills_every_ray_worker_fails_alone(monkeypatch, stories
     for _ in range(10):
         with suppress(SystemExit):
             done = cluster.RayWorker(Settings(quick=True))(block, [{}], attempts)
-            results = list(map(cluster._result, done["json"].to_pylist()))
+            results = list(map(cluster._result, cluster._rows(done)))
             break
     assert [isinstance(result, Failure) for result in results] == [False, True, False]
     assert "falta de memoria" in say(results[1].error, "es")
+
+
+def test_a_full_disk_on_a_node_is_told_as_that(monkeypatch):
+    ray = pytest.importorskip("ray")
+    from contrasta.batch import cluster
+
+    def full(*_):
+        raise OSError(errno.ENOSPC, "full")
+
+    monkeypatch.setattr(ray, "get", full)
+    [row] = cluster._rows(cluster.RayWorker(Settings(quick=True))(None, [{}], None))
+    assert row["lacks_room"] and "No space left" in unpack(row["fault"])
 
 
 def test_without_ray_the_error_names_the_extra(monkeypatch, table, capsys):

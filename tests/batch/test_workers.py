@@ -5,11 +5,16 @@ import subprocess
 import sys
 from dataclasses import dataclass
 from multiprocessing import active_children
+from pathlib import Path
 
+import pyarrow
 import pytest
 
 from contrasta import Article, Checker, ContrastaError, Failure, read
 from contrasta.batch import check_all
+from contrasta.batch.job import Settings
+from contrasta.batch.processes import in_processes
+from contrasta.errors import ModelError
 from contrasta.readers import page, read_upload
 from contrasta.readers.pending import from_plain, to_plain
 from tests.readers.samples import mail, pdf
@@ -78,12 +83,12 @@ class Deadly:
         return 0
 
 
-def test_an_article_that_kills_every_worker_fails_alone(table, expected):
-    articles = list(read(table))
-    articles[50] = Article("Hola", id="51", extra={"x": Deadly()})
-    results = list(check_all(articles, workers=2))
-    assert "worker process died" in results.pop(50).error
-    assert results == expected[:50] + expected[51:]
+def test_an_article_that_kills_every_worker_fails_alone(stories):
+    deadly = Article("Hola", extra={"x": Deadly()})
+    chunks = [[Article(stories[0]), deadly, Article(stories[1])], [Article(stories[2])]]
+    results = list(in_processes(iter(chunks), Settings(quick=True), 1))
+    assert "worker process died" in results.pop(1).error
+    assert [report.text for report in results] == stories[:3]
 
 
 def test_an_article_that_trips_a_phase_fails_alone(monkeypatch, stories):
@@ -120,20 +125,69 @@ def test_workers_need_no_main_guard_and_end_with_their_parent(tmp_path, table):
     assert done.stdout == b"2\n", done.stderr
 
 
-def test_a_worker_that_dies_while_it_answers_does_not_hang_the_run(stories):
-    from contrasta.batch.job import Settings
-    from contrasta.batch.processes import _Pool
+class CutShort:
+    """The process that receives it sends half an answer, and ends."""
 
-    def die_mid_answer():
-        frame = sys._getframe()
-        while "result_queue" not in frame.f_locals:
-            frame = frame.f_back
-        os.write(frame.f_locals["result_queue"]._writer.fileno(), b"\x00\x00\x10\x00half")
-        os._exit(1)
+    def __reduce__(self):
+        code = (
+            "import os; from multiprocessing.connection import Connection; Connection._send ="
+            " lambda pipe, data: (os.write(pipe.fileno(), data[:9]), os._exit(1))"
+        )
+        return exec, (code, {})
 
-    pool = _Pool(Settings(quick=True), 2)
-    try:
-        pool.pending.append(([Article(stories[0])], pool._executor.submit(die_mid_answer)))
-        assert [report.text for report in pool.oldest()] == [stories[0]]
-    finally:
-        pool.close()
+
+def test_a_worker_that_dies_while_it_answers_does_not_hang_the_run():
+    chunks = [[Failure("1", "unreadable", {"x": CutShort()})], [Failure("2", "unreadable")]]
+    first, second = in_processes(iter(chunks), Settings(quick=True), 1)
+    assert "worker process died" in first.error and second == chunks[1][0]
+
+
+def test_an_error_in_a_worker_ends_the_run_as_itself(tmp_path):
+    with pytest.raises(ModelError, match="is not a model"):
+        list(in_processes(iter([[Article("Hola")]]), Settings(tmp_path), 2))
+    assert not active_children()
+
+
+def test_a_used_checker_and_check_all_work_in_a_forked_pool(tmp_path, table, stories):
+    script = tmp_path / "script.py"
+    script.write_text(
+        "import multiprocessing, contrasta\n"
+        "checker = contrasta.Checker(threads=2)\n"
+        f"first = checker.check({stories[0]!r})\n"
+        "def work(text):\n"
+        f"    results = contrasta.check_all(contrasta.read({str(table)!r}), workers=2)\n"
+        "    return checker.check(text).text == text, len(list(results))\n"
+        "with multiprocessing.get_context('fork').Pool(1) as pool:\n"
+        f"    print(pool.apply(work, [{stories[1]!r}]))\n"
+    )
+    done = subprocess.run([sys.executable, script], capture_output=True, timeout=120)
+    assert done.stdout == b"(True, 120)\n", done.stderr
+
+
+@pytest.mark.parametrize(
+    "given",
+    ["mensajes.csv", Path("mensajes.csv"), b"Hola", Article("Hola"), {"texto": ["Hola"]}, None],
+)
+def test_one_text_or_name_is_not_taken_letter_by_letter(checker, given):
+    for check in (check_all, checker.check_many):
+        with pytest.raises(ContrastaError, match=r"read\(name\) for a file"):
+            check(given)
+
+
+def test_a_table_is_not_taken_for_the_names_of_its_columns():
+    with pytest.raises(ContrastaError, match=r"table\[column\]"):
+        check_all(pyarrow.table({"texto": ["Hola"]}))
+
+
+def test_what_is_no_text_fails_in_its_place(checker, stories):
+    bad_row = Failure("7", "unreadable")
+    given = [None, stories[0], float("nan"), bad_row, 12, Path("nota.txt"), stories[1]]
+    for results in (list(check_all(given)), list(checker.check_many(given))):
+        assert [r.id if isinstance(r, Failure) else r.text for r in results] == [
+            *("1", stories[0], "3", "7", "5", "6", stories[1])
+        ]
+        assert results[2].error == "nan is not a text or an article" and results[3] == bad_row
+    assert "surrogate" in next(check_all(["Hola \ud83d"])).error
+    for one, cause in ((bad_row, "unreadable"), (None, "not a text")):
+        with pytest.raises(ContrastaError, match=cause):
+            checker.check(one)

@@ -1,43 +1,68 @@
-"""Runs `contrasta check` on two local Ray nodes and kills a worker. `test_ray.py` starts this."""
+"""Runs `contrasta check` on two local Ray nodes, into a folder and into a file, and kills a worker
+in each run. `test_ray.py` starts this."""
 
-import os
-import signal
-import subprocess
 import sys
-import time
+import threading
+from contextlib import suppress
 from pathlib import Path
 
+import psutil
+import ray
 from ray.cluster_utils import Cluster
 
-
-def workers_of_this_cluster():
-    """The processes that run `RayWorker` and descend from this one."""
-    table = subprocess.check_output(["ps", "-eo", "pid=,ppid=,args="], text=True)
-    rows = [line.split(maxsplit=2) for line in table.splitlines()]
-    family = {str(os.getpid())}
-    for _ in range(3):
-        family |= {pid for pid, parent, _ in rows if parent in family}
-    return [
-        int(pid) for pid, _, name in rows if pid in family and name.startswith("ray::MapWorker")
-    ]
+from contrasta.batch import cluster, shards
+from contrasta.cli.main import main
 
 
-def main(arguments):
-    node = {"num_cpus": 1, "object_store_memory": 100_000_000}
-    cluster = Cluster(initialize_head=True, head_node_args=node | {"include_dashboard": False})
+def busy_worker(journals):
+    """One of this cluster's, once there are results. If workers write, one that is doing so."""
+    if not any(file.is_file() and file.stat().st_size for file in Path().glob(journals)):
+        return None
+    for process in psutil.Process().children(recursive=True):
+        with suppress(psutil.Error):
+            title = " ".join(process.cmdline())
+            if title.startswith("ray::MapWorker") and (
+                any(file.path.endswith(".partial") for file in process.open_files())
+                or "/" not in journals
+            ):
+                return process
+    return None
+
+
+def check(arguments, journals):
+    over = threading.Event()
+
+    def kill():
+        while not over.wait(0.02):
+            with suppress(FileNotFoundError):
+                if worker := busy_worker(journals):
+                    worker.kill()
+                    print("killed a worker", file=sys.__stdout__)
+                    return
+
+    threading.Thread(target=kill).start()
     try:
-        cluster.add_node(**node)
-        command = [sys.executable, "-m", "contrasta", "check", "--ray", cluster.address]
-        run = subprocess.Popen([*command, *arguments])
-        while run.poll() is None and not any(f.stat().st_size for f in Path().glob("*.partial")):
-            time.sleep(0.05)
-        workers = workers_of_this_cluster()
-        os.kill(workers[0], signal.SIGKILL)
-        print(f"killed 1 of {len(workers)} workers")
-        return run.wait()
+        return main(["check", "--ray", "auto", "--workers", "2", *arguments])
     finally:
-        cluster.shutdown()
+        over.set()
+
+
+def run(folder):
+    node = {"num_cpus": 1, "object_store_memory": 100_000_000, "include_log_monitor": False}
+    head = node | {"include_dashboard": False, "no_monitor": True}
+    nodes = Cluster(initialize_head=True, head_node_args=head)
+    try:
+        nodes.add_node(**node)
+        ray.init(nodes.address, log_to_driver=False)
+        whole = check([folder, "-o", "whole.jsonl"], "*.partial")
+        shards.SHARD_BYTES, shards.PIECE_CHUNKS = 1, 4
+        # This process can now neither read an input nor write a result.
+        shards.find = shards.journal_at = cluster.to_plain = None
+        return whole or check([folder, "-o", "parts/", "--format", "jsonl"], "parts/.*/*.partial")
+    finally:
+        ray.shutdown()
+        nodes.shutdown()
 
 
 if __name__ == "__main__":
-    sys.exit(main(sys.argv[1:]))
+    sys.exit(run(sys.argv[1]))

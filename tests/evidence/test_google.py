@@ -161,3 +161,24 @@ def test_asking_for_google_needs_a_key(monkeypatch, store, key):
     monkeypatch.setenv(google.KEY_VARIABLE, key)
     with pytest.raises(ContrastaError, match=google.KEY_VARIABLE):
         open_matcher(store.path, google=True)
+
+
+def test_a_fork_does_not_share_its_parents_connection(serve, waits, monkeypatch):
+    ports = []
+
+    class Handler(BaseHTTPRequestHandler):
+        protocol_version = "HTTP/1.1"
+
+        def do_GET(self):
+            ports.append(self.client_address[1])
+            self.send_response(200)
+            self.send_header("Content-Length", "2")
+            self.end_headers()
+            self.wfile.write(b"{}")
+
+    search = google.GoogleSearch(KEY, serve(Handler), most_queries=1)
+    search.search_document(DOCUMENT)
+    search.search_document(DOCUMENT)
+    monkeypatch.setattr(google.os, "getpid", lambda: -1)
+    search.search_document(DOCUMENT)
+    assert ports[0] == ports[1] != ports[2]

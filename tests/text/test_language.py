@@ -1,6 +1,8 @@
+import tempfile
+
 import pytest
 
-from contrasta.text.language import obstacle
+from contrasta.text.language import _identifier, identify, obstacle
 
 
 @pytest.mark.parametrize(
@@ -47,3 +49,9 @@ def test_prose_above_a_long_table_of_figures_is_assessed():
         "El pleno de la ciudad aprobó ayer los presupuestos del año que viene, con estas cifras. "
     )
     assert obstacle(prose * 2 + "\n12.500;14.250;9.800" * 200, "es") is None
+
+
+def test_the_identifier_needs_no_temporary_folder(monkeypatch, tmp_path):
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path / "missing"))
+    _identifier.cache_clear()
+    assert identify("The bridge will be closed for repairs on Monday") == "en"

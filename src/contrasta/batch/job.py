@@ -6,10 +6,11 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from contrasta.causes import lacks_room
 from contrasta.document import Article, Failure, Report
 from contrasta.errors import ContrastaError
 from contrasta.messages import Words
-from contrasta.readers.pending import Pending, extract
+from contrasta.readers.pending import UNREAD, Pending, extract
 
 if TYPE_CHECKING:
     from contrasta.checker import Checker
@@ -26,6 +27,7 @@ _CHUNK_CHARACTERS = 30_000
 _QUICK_CHUNK_CHARACTERS = 400_000
 _ROW_OVERHEAD = 200
 _DOCUMENTS_IN_A_CHUNK = 6
+_GOOGLE_FAULTS = ("notice_google_failed", "notice_google_bad_key")
 
 
 @dataclass(frozen=True, slots=True)
@@ -79,13 +81,21 @@ class Worker:
     def _check(self, checker: "Checker", articles: list[Article]) -> list[Result]:
         try:
             return list(checker.check_many(articles))
-        except ContrastaError:
-            raise
         # One article that trips a phase must not end a run of millions.
         except Exception as error:
+            if isinstance(error, ContrastaError) or lacks_room(error):
+                raise
             if len(articles) == 1:
                 return [unchecked(articles[0], f"{type(error).__name__}: {error}")]
             return [result for one in articles for result in self._check(checker, [one])]
+
+
+def may_go_better(item: Item, result: Result) -> bool:
+    """Whether work on it failed, wholly or in part. The cause may have been put right since."""
+    if isinstance(result, Failure):
+        return not isinstance(item, Failure)
+    is_unread = isinstance(item, Pending) and UNREAD in result.article.extra
+    return is_unread or any(notice.code in _GOOGLE_FAULTS for notice in result.notices)
 
 
 def unchecked(item: Item, cause: str) -> Failure:

@@ -5,9 +5,11 @@ import os
 import shutil
 import sys
 from collections.abc import Iterable, Iterator
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from pathlib import Path
 from typing import BinaryIO, cast
+
+from filelock import FileLock, Timeout
 
 from contrasta.errors import ContrastaError
 from contrasta.messages import Words
@@ -80,21 +82,44 @@ def _statuses(name: str) -> Iterator[os.stat_result]:
 
 
 @contextmanager
+def held(output: Path) -> Iterator[None]:
+    """Refuse `output` to any other run, by whatever name or link. Holds may nest."""
+    target = output.resolve()
+    file = target.with_name(f".{target.name}.lock")
+    lock = FileLock(file, blocking=False, is_singleton=True)
+    try:
+        lock.acquire()
+    except Timeout as error:
+        raise ContrastaError(Words("error_output_busy", output=output)) from error
+    try:
+        yield
+    finally:
+        if lock.lock_counter == 1:
+            with suppress(OSError):  # Windows refuses, and removes it on release.
+                file.unlink()
+        lock.release()
+
+
+@contextmanager
 def replacing(output: Path) -> Iterator[BinaryIO]:
     """A stream that replaces `output` when all is written, gzipped if the name says so."""
     target = output.resolve()
     draft = target.with_name(f".{target.name}.partial")
-    try:
-        with draft.open("wb") as file:
-            if target.exists():
-                shutil.copymode(target, draft)
-            packed = output.suffix.lower() == ".gz"
-            with (
-                gzip.GzipFile(output.name, "wb", 6, file) if packed else nullcontext(file) as stream
-            ):
-                yield cast(BinaryIO, stream)
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(target)
-    finally:
-        draft.unlink(missing_ok=True)
+    with held(output):
+        try:
+            with draft.open("wb") as file:
+                if target.exists():
+                    shutil.copymode(target, draft)
+                with _packed(file, output) as stream:
+                    yield stream
+                file.flush()
+                os.fsync(file.fileno())
+            draft.replace(target)
+        finally:
+            draft.unlink(missing_ok=True)
+
+
+def _packed(file: BinaryIO, output: Path) -> AbstractContextManager[BinaryIO]:
+    if output.suffix.lower() != ".gz":
+        return nullcontext(file)
+    return cast(BinaryIO, gzip.GzipFile(output.name, "wb", 6, file))

@@ -1,24 +1,32 @@
-"""Worker processes on this machine. One that dies is replaced, and its work is done again."""
+"""Worker processes on this machine. One that dies is replaced, and its work is done again.
+
+Each has a pipe of its own, whose end tells of its death. An executor's workers share one, where an
+answer that is cut short is waited for for ever.
+"""
 
 import os
 import signal
 import threading
 import time
+import traceback
 from collections import deque
 from collections.abc import Iterator
-from concurrent.futures import BrokenExecutor, Future, wait
-from functools import cache
+from concurrent.futures import Future, ThreadPoolExecutor, wait
+from multiprocessing.connection import Connection, Pipe
+from queue import LifoQueue
+from typing import Any
 
-from loky import ProcessPoolExecutor, cpu_count
+from loky import cpu_count
+from loky.backend import get_context
 
 from contrasta.batch.job import ATTEMPTS, Chunk, Item, Result, Settings, Worker, given_up
+from contrasta.document import Article
 from contrasta.errors import ContrastaError
 from contrasta.messages import Words
 
 __all__ = ["cpu_count", "in_processes"]
 
 _CHUNKS_PER_WORKER = 3
-_WATCH_SECONDS = 1
 _ONE_THREAD = {
     "OMP_NUM_THREADS": "1",
     "OPENBLAS_NUM_THREADS": "1",
@@ -39,82 +47,116 @@ def in_processes(chunks: Iterator[Chunk], settings: Settings, workers: int) -> I
         pool.close()
 
 
-class _Pool:
-    def __init__(self, settings: Settings, workers: int) -> None:
+class _Process:
+    """It starts when it is first needed, and again after it has died."""
+
+    _starting = threading.Lock()
+
+    def __init__(self, settings: Settings) -> None:
         self._settings = settings
-        self._workers = workers
-        self._executor = self._start()
-        self.pending: deque[tuple[Chunk, Future[list[Result]]]] = deque()
+        self._running: Any = None
+        self._is_closed = False
+
+    def check(self, chunk: Chunk) -> list[Result] | None:
+        """None if it died."""
+        with self._starting:
+            if self._is_closed:
+                return None
+            if self._running is None:
+                self._start()
+        try:
+            self._pipe.send(chunk)
+            answer: list[Result] | Exception = self._pipe.recv()
+        except (EOFError, OSError):
+            with self._starting:
+                self._stop()
+            return None
+        if isinstance(answer, Exception):
+            raise answer
+        return answer
+
+    def close(self) -> None:
+        with self._starting:
+            self._is_closed = True
+            self._stop()
+
+    def _start(self) -> None:
+        self._pipe, theirs = Pipe()
+        arguments = (theirs, self._settings, os.getpid())
+        with theirs:
+            # Unlike Python's own, these processes do not run the caller's script again.
+            process = get_context("loky").Process(
+                target=_serve, args=arguments, daemon=True, env=_ONE_THREAD
+            )
+            process.start()
+        self._running = process
+
+    def _stop(self) -> None:
+        if self._running is not None:
+            self._running.terminate()
+            self._running.join()
+            self._running = None
+
+
+class _Pool:
+    """A thread waits on each process, so that none is idle while the caller writes."""
+
+    def __init__(self, settings: Settings, workers: int) -> None:
+        self._processes = [_Process(settings) for _ in range(workers)]
+        self._idle: LifoQueue[_Process] = LifoQueue()
+        for process in self._processes:
+            self._idle.put(process)
+        self._threads = ThreadPoolExecutor(workers)
+        self.pending: deque[tuple[Chunk, Future[list[Result] | None]]] = deque()
 
     def submit(self, chunk: Chunk) -> None:
-        self.pending.append((chunk, self._future(chunk)))
+        self.pending.append((chunk, self._threads.submit(self._check, chunk)))
 
     def oldest(self) -> list[Result]:
         chunk, future = self.pending.popleft()
-        try:
-            return self._result(future)
-        except BrokenExecutor:
-            self._restart()
-        results = [self._alone(item) for item in chunk]
-        self.pending = deque((later, self._future(later)) for later, _ in self.pending)
-        return results
+        if results := future.result():
+            return results
+        wait([later for _, later in self.pending])
+        return [self._alone(item) for item in chunk]
 
     def close(self) -> None:
-        self._executor.shutdown(kill_workers=True)
+        for process in self._processes:
+            process.close()
+        self._threads.shutdown(cancel_futures=True)
 
     def _alone(self, item: Item) -> Result:
         """With nothing else running, an article that kills its worker is found out."""
         for _ in range(ATTEMPTS):
-            try:
-                return self._result(self._future([item]))[0]
-            except BrokenExecutor:
-                self._restart()
+            if results := self._check([item]):
+                return results[0]
+        if not self._check([Article("")]):
+            raise ContrastaError(Words("error_workers_die"))
         return given_up(item)
 
-    def _result(self, future: Future[list[Result]]) -> list[Result]:
-        """If a worker dies half way through sending a result, loky waits for the rest for ever."""
-        while not wait([future], _WATCH_SECONDS).done:
-            workers = list(self._executor._processes.values())
-            if not all(worker.is_alive() for worker in workers):
-                for worker in workers:
-                    worker.terminate()
-                self._executor._result_queue._writer.close()  # The reader now meets the end.
-                break
-        return future.result()
-
-    def _future(self, chunk: Chunk) -> Future[list[Result]]:
+    def _check(self, chunk: Chunk) -> list[Result] | None:
+        process = self._idle.get()
         try:
-            future: Future[list[Result]] = self._executor.submit(_check, self._settings, chunk)
-        except BrokenExecutor as error:
-            future = Future()
-            future.set_exception(error)
-        return future
-
-    def _start(self) -> ProcessPoolExecutor:
-        return ProcessPoolExecutor(
-            self._workers, initializer=_follow, initargs=(os.getpid(),), env=_ONE_THREAD
-        )
-
-    def _restart(self) -> None:
-        self.close()
-        self._executor = self._start()
-        try:
-            self._executor.submit(_load, self._settings).result()
-        except BrokenExecutor as error:
-            raise ContrastaError(Words("error_workers_die")) from error
+            return process.check(chunk)
+        finally:
+            self._idle.put(process)
 
 
-@cache
-def _worker(settings: Settings) -> Worker:
-    return Worker(settings, threads=1)
+def _serve(pipe: Connection, settings: Settings, parent: int) -> None:
+    _follow(parent)
+    worker = Worker(settings, threads=1)
+    try:
+        while True:
+            pipe.send(_answer(worker, pipe.recv()))
+    except (EOFError, OSError):
+        return
 
 
-def _load(settings: Settings) -> None:
-    _ = _worker(settings).checker
-
-
-def _check(settings: Settings, chunk: Chunk) -> list[Result]:
-    return _worker(settings).check(chunk)
+def _answer(worker: Worker, chunk: Chunk) -> list[Result] | Exception:
+    try:
+        return worker.check(chunk)
+    except Exception as error:
+        error.add_note(traceback.format_exc())
+        return error
 
 
 def _follow(parent: int) -> None:
@@ -126,4 +168,5 @@ def _follow(parent: int) -> None:
         os._exit(1)
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    threading.Thread(target=watch, daemon=True).start()
+    if os.name == "posix":  # On Windows the parent's id says nothing, and the pipe's end must do.
+        threading.Thread(target=watch, daemon=True).start()

@@ -23,6 +23,13 @@ _DELAY = 1.0
 _LOG_INTERVAL = 15.0
 
 
+def outcome(result: Result) -> tuple[str, str]:
+    """What a result is counted as, and what is said of it, if anything."""
+    if isinstance(result, Failure):
+        return _FAILED, result.error
+    return result.verdict.label, result.article.extra.get(UNREAD, "")
+
+
 class Progress:
     def __init__(self, language: Language, *, bar: bool) -> None:
         self._language = language
@@ -65,28 +72,34 @@ class Progress:
             threading.Thread(target=count).start()
 
     def count(self, result: Result) -> None:
-        if isinstance(result, Failure):
-            self._counts[_FAILED] += 1
-            self.say(result.error)
-        else:
-            self._counts[result.verdict.label] += 1
-            if unread := result.article.extra.get(UNREAD):
-                self.say(unread)
-        self._bar.update()
+        self.add(*outcome(result))
+
+    def count_kept(self, result: Result) -> None:
+        """An earlier run checked it, so it must not set the pace."""
+        if not self._bar.disable:
+            self._bar.last_print_n += 1
+            self._bar.initial += 1
+        self.count(result)
+
+    def add(self, label: str, remark: str = "", number: int = 1) -> None:
+        self._counts[label] += number
+        if remark:
+            self.say(remark)
+        self._bar.update(number)
         if time.monotonic() > self._next_line:
             self._next_line = time.monotonic() + _LOG_INTERVAL
             self.say(Words("check_so_far", articles=self._articles))
 
     def skip(self, skip: Skip) -> None:
-        self._skipped += skip.number
-        self.say(skip)
+        self.left_out(skip, skip.number)
 
-    def resume(self) -> None:
-        """What was counted so far was done by an earlier run and must not set the pace."""
-        if self.total:
-            self.say(Words("check_resuming", articles=self._articles))
-            self._bar.reset()
-            self._bar.n = self._bar.last_print_n = self._bar.initial = self.total
+    def left_out(self, what: str, number: int) -> None:
+        self._skipped += number
+        self.say(what)
+
+    def resume(self, finished: int) -> None:
+        if finished:
+            self.say(Words("check_resuming", articles=Words("check_articles", count=finished)))
 
     def follow(self, results: Iterable[Result]) -> Iterator[Result]:
         for result in results:

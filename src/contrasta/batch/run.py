@@ -3,13 +3,16 @@
 import os
 import time
 from collections.abc import Generator, Iterable, Iterator
+from contextlib import contextmanager
 from itertools import chain, islice
+from multiprocessing import current_process
 from pathlib import Path
 
 from contrasta.batch.job import Chunk, Item, Result, Settings, Worker, chunked
-from contrasta.document import Article
-from contrasta.errors import ContrastaError, MissingExtraError
+from contrasta.document import Article, Failure
+from contrasta.errors import ContrastaError, InputError, MissingExtraError
 from contrasta.messages import Words
+from contrasta.readers.given import each_of
 from contrasta.readers.inputs import Reading
 
 _SECONDS_ALONE = 1.5
@@ -19,7 +22,7 @@ _CHUNKS_WORTH_SHARING = 6
 
 
 def check_all(
-    articles: Iterable[Item | str],
+    articles: Iterable[Item | str | None],
     *,
     model: str | os.PathLike[str] | None = None,
     db: str | os.PathLike[str] | None = None,
@@ -28,7 +31,7 @@ def check_all(
     workers: int | None = None,
     ray: str | None = None,
 ) -> Generator[Result]:
-    """A result per article, in order and in flat memory. A `Failure` from `read` passes through.
+    """A result per article, in order and in flat memory. A bad row, None or NaN gives a `Failure`.
 
     A long run spreads over `workers` processes, by default one a core. With `ray`, which is
     "local" or a cluster's address, they are Ray's. The other arguments are those of `Checker`.
@@ -38,24 +41,33 @@ def check_all(
         raise ContrastaError(Words("error_no_workers", workers=workers))
     settings = Settings(Path(model) if model else None, Path(db) if db else None, google, quick)
     found = articles.found if isinstance(articles, Reading) else articles
-    items = (Article(item) if isinstance(item, str) else item for item in found)
+    items = (_item(given, place) for place, given in enumerate(each_of(found), 1))
     chunks = chunked(items, quick=quick)
     if ray is None:
         return _on_this_machine(chunks, settings, workers)
-    _configure_ray(local=ray == "local")
-    try:
+    with needing_ray(ray):
         from contrasta.batch.cluster import on_ray
-    except ModuleNotFoundError as error:
-        raise MissingExtraError("--ray", "ray") from error
     return on_ray(chunks, settings, ray, workers)
 
 
-def _configure_ray(*, local: bool) -> None:
-    """Ray reads these as it is imported."""
+def _item(given: Item | str, place: int) -> Item:
+    try:
+        return Article(given) if isinstance(given, str) else given
+    except InputError as error:
+        return Failure(str(place), str(error))
+
+
+@contextmanager
+def needing_ray(address: str) -> Iterator[None]:
+    """Around the import of Ray, which reads these settings then."""
     os.environ["RAY_USAGE_STATS_ENABLED"] = "0"
     os.environ.setdefault("RAY_BACKEND_LOG_LEVEL", "fatal")
-    if local:  # Despite its name, this keeps Ray to the loopback address on Linux too.
+    if address == "local":  # Despite its name, this keeps Ray to the loopback address on Linux too.
         os.environ.setdefault("RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER", "0")
+    try:
+        yield
+    except ModuleNotFoundError as error:
+        raise MissingExtraError("--ray", "ray") from error
 
 
 def _on_this_machine(
@@ -70,7 +82,8 @@ def _on_this_machine(
             break
     ahead = list(islice(chunks, _CHUNKS_WORTH_SHARING))
     chunks = chain(ahead, chunks)
-    if len(ahead) == _CHUNKS_WORTH_SHARING:
+    # A worker of the caller's own pool may start no process.
+    if len(ahead) == _CHUNKS_WORTH_SHARING and not current_process().daemon:
         from contrasta.batch.processes import cpu_count, in_processes
 
         if (workers := workers or cpu_count()) > 1:

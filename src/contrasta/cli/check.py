@@ -1,14 +1,15 @@
 """`contrasta check`: articles in, reports out."""
 
 import argparse
-import errno
+import os
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import closing, redirect_stdout
+from contextlib import closing, contextmanager, redirect_stdout
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO
 
+from contrasta.causes import lacks_room
 from contrasta.cli.terminal import add_language, bad_argument, worded
 from contrasta.document import Failure
 from contrasta.errors import ContrastaError
@@ -71,9 +72,9 @@ def register(commands: "argparse._SubParsersAction[argparse.ArgumentParser]") ->
     add(
         "-o",
         "--output",
-        type=Path,
         metavar="FILE",
-        help="write to a file; if the run is interrupted, the same command resumes it",
+        help="write to a file; if the run is interrupted, the same command resumes it. With --ray, "
+        "FOLDER/ has the workers read the inputs and write parts, on a shared disk",
     )
     add("--format", choices=FORMATS, help="default: by the extension of FILE, or else text")
     add_language(add, "reports and messages")
@@ -132,7 +133,11 @@ def run(options: argparse.Namespace) -> int:
     if options.quick and options.google:
         raise ContrastaError(Words("check_quick_google"))
     options.inputs = options.inputs or ["-"]
-    output = named(options.output)
+    output = None if options.output is None else named(Path(options.output))
+    in_parts = bool(output and (output.is_dir() or options.output.endswith(("/", os.sep))))
+    if in_parts and not options.ray:
+        raise ContrastaError(Words("error_output_folder", output=output))
+    options.format = options.format or ("parquet" if in_parts else None)
     options.format = options.format or _format_of(output)
     on_screen = output is None and sys.stdout.isatty()
     if on_screen and options.format in BINARY_FORMATS:
@@ -152,10 +157,12 @@ def run(options: argparse.Namespace) -> int:
         names = ("text_column", "encoding", "keep_phones", "speech_model", "timeout")
         reading = partial(read, *options.inputs, **{name: getattr(options, name) for name in names})
         items = reading(on_skip=progress.skip).found
-        if not options.quick:
+        if not (options.quick or in_parts):
             progress.expect(options.inputs, lambda: reading().found)
         if output is None:
             _stream(items, stdout, options, progress)
+        elif in_parts:
+            _save_parts(output, options, progress)
         elif is_stream(output):
             with output.open("wb") as device:
                 _stream(items, device, options, progress)
@@ -198,37 +205,69 @@ def _save(
     items: "Iterator[Item]", output: Path, options: argparse.Namespace, progress: "Progress"
 ) -> None:
     from contrasta.batch.journal import open_journal
-    from contrasta.batch.output import check_output, replacing, require_inputs
+    from contrasta.batch.output import check_output, require_inputs
+    from contrasta.storage.file import default_path
+
+    run = _what_decides(output, options)
+    check_output(output, options.inputs, options.db or default_path())
+    with _resumable(output, progress), open_journal(output, run, options.lang) as journal:
+        if output.exists() or len(journal):
+            require_inputs(options.inputs, output if output.exists() else journal.path)
+        progress.resume(len(journal))
+        journal.complete(items, lambda rest: _check(rest, options, progress), progress.count_kept)
+        if progress.failed == progress.total and output.exists():
+            progress.say(Words("check_nothing_read", output=output))
+        else:
+            journal.save(output, options.format)
+
+
+def _save_parts(folder: Path, options: argparse.Namespace, progress: "Progress") -> None:
+    from contrasta.batch.job import Settings
+    from contrasta.batch.run import needing_ray
+    from contrasta.batch.shards import into_folder
+    from contrasta.readers.account import Options
+
+    with needing_ray(options.ray):
+        from contrasta.batch.cluster import in_shards
+
+    settings = Settings(options.model, options.db, options.google, options.quick)
+    reading = (options.text_column, options.encoding, options.keep_phones, options.speech_model)
+    with _resumable(folder, progress):
+        into_folder(
+            options.inputs,
+            folder,
+            _what_decides(folder, options),
+            partial(in_shards, settings=settings, address=options.ray, workers=options.workers),
+            progress,
+            format=options.format,
+            language=options.lang,
+            quick=options.quick,
+            options=Options(*reading),
+        )
+
+
+def _what_decides(output: Path, options: argparse.Namespace) -> object:
+    """What an interrupted run's results depend on, besides the articles."""
     from contrasta.model.folder import SHIPPED, read_manifest
     from contrasta.storage.file import default_path
 
     db = (options.db or default_path()).resolve()
     model = (options.model or SHIPPED).resolve()
-    if model in output.resolve().parents:
+    if output.resolve().is_relative_to(model):
         raise ContrastaError(Words("check_output_in_model", output=output))
-    check_output(output, options.inputs, db)
     names = [Path(name).resolve() for name in options.inputs]
-    settings = (names, options.text_column, read_manifest(model), db, options.google, options.quick)
+    return names, options.text_column, read_manifest(model), db, options.google, options.quick
+
+
+@contextmanager
+def _resumable(output: Path, progress: "Progress") -> Iterator[None]:
     resume = Words("check_resume", output=output)
     try:
-        with open_journal(output, settings, options.lang) as journal:
-            if output.exists() or journal.has_results:
-                require_inputs(options.inputs, output if output.exists() else journal.path)
-            items = journal.skip_finished(items, progress.count)
-            progress.resume()
-            journal.record(items, lambda rest: _check(rest, options, progress))
-            if progress.failed == progress.total and output.exists():
-                progress.say(Words("check_nothing_read", output=output))
-                return
-            with replacing(output) as stream:
-                if options.format == "jsonl":
-                    stream.writelines(journal.lines())
-                else:
-                    write(journal.results(), stream, options.format, options.lang)
+        yield
     except KeyboardInterrupt:
         progress.say(resume)
         raise
-    except OSError as error:
-        if error.errno not in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+    except Exception as error:
+        if not lacks_room(error):
             raise
         raise ContrastaError(Words("check_no_room", cause=error, resume=resume)) from error

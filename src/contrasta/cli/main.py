@@ -6,6 +6,7 @@ import re
 import sys
 from collections.abc import Sequence
 
+from contrasta.causes import lacks_room
 from contrasta.cli import build, check, facts, lab, serve
 from contrasta.cli.terminal import DEFAULT_LANGUAGE, speaking, worded
 from contrasta.cli.usage import Parser
@@ -16,6 +17,7 @@ _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
+    _stand_in_for_closed_streams()
     parser = Parser(
         prog="contrasta",
         description="Shows which parts of a Spanish article deserve doubt, which claims were "
@@ -31,7 +33,19 @@ def main(arguments: Sequence[str] | None = None) -> int:
     arguments = sys.argv[1:] if arguments is None else arguments
     is_lab = bool({*arguments[:1]} & (commands.choices.keys() - bilingual))
     with speaking("en" if is_lab else _language_in(arguments)):
-        return _run(parser, parser.parse_args(arguments))
+        return _run(parser, arguments)
+
+
+def _stand_in_for_closed_streams() -> None:
+    """Python has None for a closed one, and would give its number to the next file to be opened.
+
+    Input and output get a descriptor that faces the wrong way, so that only using them is an error.
+    """
+    streams = ("stdin", "r", os.O_WRONLY), ("stdout", "w", os.O_RDONLY), ("stderr", "w", os.O_RDWR)
+    for name, mode, way in streams:
+        if getattr(sys, name) is None:
+            os.set_inheritable(descriptor := os.open(os.devnull, way), True)
+            setattr(sys, name, os.fdopen(descriptor, mode, encoding="utf-8", errors="replace"))
 
 
 def _language_in(arguments: Sequence[str]) -> Language:
@@ -42,7 +56,11 @@ def _language_in(arguments: Sequence[str]) -> Language:
     return given if given in LANGUAGES else DEFAULT_LANGUAGE
 
 
-def _run(parser: argparse.ArgumentParser, options: argparse.Namespace) -> int:
+def _dispatch(parser: argparse.ArgumentParser, arguments: Sequence[str]) -> int:
+    try:
+        options = parser.parse_args(arguments)
+    finally:
+        sys.stdout.flush()  # `--help` exits here.
     if options.version:
         from importlib.metadata import version
 
@@ -51,8 +69,13 @@ def _run(parser: argparse.ArgumentParser, options: argparse.Namespace) -> int:
     if "run" not in options:
         parser.print_help(sys.stderr)
         return 2
+    status: int = options.run(options)
+    return status
+
+
+def _run(parser: argparse.ArgumentParser, arguments: Sequence[str]) -> int:
     try:
-        status: int = options.run(options)
+        status = _dispatch(parser, arguments)
         sys.stdout.flush()
     except BrokenPipeError:
         _discard_output()
@@ -63,6 +86,10 @@ def _run(parser: argparse.ArgumentParser, options: argparse.Namespace) -> int:
         return _fail(str(error), 1)
     except OSError as error:
         return _fail(at(error.filename, error) if error.filename else explain(error), 1)
+    except Exception as error:  # A library may wrap a full disk in an error of its own.
+        if not lacks_room(error):
+            raise
+        return _fail(explain(error), 1)
     return status
 
 

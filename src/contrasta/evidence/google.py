@@ -7,7 +7,7 @@ import time
 from collections import defaultdict
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
-from functools import partial
+from functools import cache, partial
 from typing import Any
 
 import httpx
@@ -66,7 +66,9 @@ class GoogleSearch:
         if not re.fullmatch(r"[!-~]+", key):
             raise ContrastaError(Words("google_no_key", variable=KEY_VARIABLE))
         # In a header, since URLs end up in logs.
-        self._client = httpx.Client(headers={"X-Goog-Api-Key": key}, timeout=_TIMEOUT)
+        client = partial(httpx.Client, headers={"X-Goog-Api-Key": key}, timeout=_TIMEOUT)
+        # Forks that shared a connection would take one another's answers.
+        self._client_in = cache(lambda process: client())
         self._endpoint = endpoint
         self._by_span, self._most_queries = by_span, most_queries
         self._lock = threading.Lock()
@@ -164,7 +166,7 @@ class GoogleSearch:
             self._next_turn = time.monotonic() + wait + 1 / REQUESTS_A_SECOND
         if wait:
             time.sleep(wait)
-        return self._client.get(self._endpoint, params=parameters)
+        return self._client_in(os.getpid()).get(self._endpoint, params=parameters)
 
     def _get(self, parameters: dict[str, str]) -> tuple[dict[str, Any], httpx.Headers]:
         try:

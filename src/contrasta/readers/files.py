@@ -90,7 +90,11 @@ def texts_in(path: Path) -> Iterator[Path]:
 
 def chats_first(name: str) -> tuple[bool, str]:
     """A chat is read before the files beside it, as some of those are its attachments."""
-    return not _OF_A_CHAT.fullmatch(name), name
+    return not may_be_chat(name), name
+
+
+def may_be_chat(name: str) -> bool:
+    return bool(_OF_A_CHAT.fullmatch(name))
 
 
 def why_left_out(name: str, is_folder: bool, has_sibling: Callable[[str], bool]) -> str:

@@ -53,7 +53,7 @@ def read(
     apply to URLs.
     """
     options = Options(text_column, encoding, keep_phones, os.fspath(speech_model))
-    return Reading(_find(sources, Context(options, on_skip, len(sources) > 1), timeout, client))
+    return Reading(find(sources, Context(options, on_skip, len(sources) > 1), timeout, client))
 
 
 def read_upload(
@@ -74,17 +74,19 @@ def read_upload(
     return Reading(read_opened(opening, name, Context(options, on_skip)))
 
 
-def _find(
+def find(
     sources: Sequence[str | os.PathLike[str]],
     context: Context,
-    timeout: float,
-    client: "httpx.Client | None",
+    timeout: float = FETCH_SECONDS,
+    client: "httpx.Client | None" = None,
 ) -> Iterator[Found]:
     encoding = context.options.encoding
     for source in sources:
         name = printable(source)
         if source == "":
             yield Failure("", Words("read_no_name"))
+        elif source == "-" and sys.stdin is None:
+            yield Failure("stdin", Words("cause_closed"))
         elif source == "-":
             opening = open_source(sys.stdin.buffer, "stdin", encoding=encoding)
             yield from read_opened(opening, "stdin", context)

@@ -5,12 +5,15 @@ not. A `Pending` carries the file's bytes, so that any worker, on any machine, c
 It always becomes exactly one article or failure.
 """
 
+import errno
 import io
+import os
 from base64 import b64decode, b64encode
 from collections.abc import Callable
 from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
+from contrasta.causes import lacks_room
 from contrasta.document import Article, Failure, Turn
 from contrasta.errors import ContrastaError
 from contrasta.messages import Words, at, pack, unpack
@@ -57,17 +60,23 @@ def extract(found: Found, threads: int | None = None) -> Article | Failure:
         with open_source(stream, found.name, encoding=found.encoding) as source:
             [article] = load(found.reader)(replace(source, url=found.url, context=Context(options)))
         return sent_with(found.message, article) if found.message else article
-    except ContrastaError as error:
-        cause = str(error)
-    except MemoryError:
-        cause = Words("read_memory")
     # One file that trips a library must not end a run of thousands.
     except Exception as error:
-        cause = Words("read_tripped", kind=type(error).__name__, cause=error)
+        if lacks_room(error):  # The file is sound, and is to be read again when there is room.
+            raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC)) from error
+        cause = _cause(error)
     if not cause.startswith(found.name):
         cause = at(found.name, cause)
     failure = Failure(found.name, cause)
     return sent_with(found.message, failure) if found.message else failure
+
+
+def _cause(error: Exception) -> str:
+    if isinstance(error, ContrastaError):
+        return str(error)
+    if isinstance(error, MemoryError):
+        return Words("read_memory")
+    return Words("read_tripped", kind=type(error).__name__, cause=error)
 
 
 def sent_with(message: Article, attached: Article | Failure) -> Article | Failure:

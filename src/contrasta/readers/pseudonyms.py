@@ -9,7 +9,8 @@ import os
 import re
 import secrets
 import tempfile
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path
 
@@ -23,6 +24,8 @@ _NUMBER = rf"\d(?:{_GAP}{{0,3}}\d){{6,14}}"
 _ALONE = re.compile(rf"[~+]*{_GAP}*\+?\(?{_NUMBER}{_GAP}*")
 _INTERNATIONAL = re.compile(rf"(?<![^\W_])\+ ?{_NUMBER}")
 _MENTION = re.compile(rf"(?<!\w)@(?:\u2068?\+{_NUMBER}\u2069?|\d{{9,15}}\b)")
+
+_lent: bytes | None = None
 
 
 def hide_sender(sender: str) -> str:
@@ -39,9 +42,31 @@ def hide_mentions(text: str) -> str:
     return _MENTION.sub(lambda mention: f"@{_pseudonym(mention[0])}", text)
 
 
+def own_key() -> bytes | None:
+    """This user's key, for another machine to read with, or None if there cannot be one."""
+    with suppress(InputError):
+        return _key(_key_file())
+    return None
+
+
+@contextmanager
+def lent_key(key: bytes | None) -> Iterator[None]:
+    """Give, in this process, the names that the key's owner would."""
+    global _lent
+    before, _lent = _lent, key
+    try:
+        yield
+    finally:
+        _lent = before
+
+
+def _key_file() -> Path:
+    return user_data_path("contrasta", appauthor=False) / "pseudonyms.key"
+
+
 def _pseudonym(number: str) -> str:
     digits = "".join(str(int(digit)) for digit in re.findall(r"\d", number)).removeprefix("00")
-    key = _key(user_data_path("contrasta", appauthor=False) / "pseudonyms.key")
+    key = _lent or _key(_key_file())
     return f"tel-{hmac.digest(key, digits.encode(), 'sha256').hex()[:10]}"
 
 

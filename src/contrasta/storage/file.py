@@ -2,14 +2,16 @@
 
 import logging
 import os
+import re
 import sqlite3
 import tempfile
 import threading
 import time
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
+from functools import cache
 from itertools import count
-from pathlib import Path
+from pathlib import Path, PurePath
 from uuid import uuid4
 
 from platformdirs import user_data_path
@@ -21,6 +23,8 @@ from contrasta.storage.migrations import FORMAT_VERSION, format_of, migrate
 PRIVATE = 0o600
 """The mode of a file that holds users' texts. SQLite gives it to a store's side files too."""
 
+_OLDEST_SQLITE = (3, 35)
+_SQLITE_FEATURES = {"FTS5": "SELECT fts5_source_id()", "JSON": "SELECT json('1')"}
 _WAIT_SECONDS = 60
 _UPGRADE_WAIT_SECONDS = 3600
 """Another process may be upgrading a large store."""
@@ -43,6 +47,7 @@ def connect(path: Path, *, write: bool = False) -> Iterator[sqlite3.Connection]:
     A reader sees the store as it was when the block began, whatever is written meanwhile.
     A store of an older format is upgraded first or, if it is read-only, a copy in memory is.
     """
+    _require_sqlite()
     try:
         with (_writing if write else _reading)(path.resolve()) as connection:
             yield connection
@@ -74,6 +79,19 @@ def is_writable(path: Path) -> bool:
 def files_of(path: Path) -> list[Path]:
     """A store and the side files that SQLite may keep beside it."""
     return [path.with_name(path.name + ending) for ending in ("", "-wal", "-shm", "-journal")]
+
+
+@cache
+def _require_sqlite() -> None:
+    if sqlite3.sqlite_version_info < _OLDEST_SQLITE:
+        needed = ".".join(map(str, _OLDEST_SQLITE))
+        raise StoreError(Words("error_sqlite_old", found=sqlite3.sqlite_version, needed=needed))
+    with _open(":memory:") as connection:
+        for feature, use in _SQLITE_FEATURES.items():
+            try:
+                connection.execute(use)
+            except sqlite3.OperationalError as error:
+                raise StoreError(Words("error_sqlite_lacks", feature=feature)) from error
 
 
 @contextmanager
@@ -125,7 +143,12 @@ def _open(address: str) -> closing[sqlite3.Connection]:
 def _address(path: Path) -> str:
     """A reader of a write-ahead log makes two side files, and needs `rw` to tidy them away."""
     _, log, *_ = files_of(path)
-    return f"{path.as_uri()}?{'mode=rw' if is_writable(path) or log.exists() else 'immutable=1'}"
+    return f"{_uri(path)}?{'mode=rw' if is_writable(path) or log.exists() else 'immutable=1'}"
+
+
+def _uri(path: PurePath) -> str:
+    """SQLite takes no host, so the server of a Windows network path goes in the path."""
+    return re.sub(r"^file://(?!/)", "file:////", path.as_uri())
 
 
 def _use_write_ahead_log(connection: sqlite3.Connection) -> None:

@@ -1,8 +1,12 @@
 """Whether a text can be assessed: it must be prose, in the model's language."""
 
+import io
+import lzma
 import re
 from functools import cache
 from typing import Any
+
+import numpy as np
 
 from contrasta.document import Message
 from contrasta.text.folding import LINK
@@ -92,6 +96,16 @@ def _plainly_spanish(words: list[str]) -> bool:
 
 @cache
 def _identifier() -> Any:
-    from py3langid.langid import MODEL_FILE, LanguageIdentifier
+    """Its own loader unpacks 68 MB into the temporary folder, which may be small or full."""
+    from py3langid.langid import MODEL_DIR, MODEL_FILE, LanguageIdentifier
 
-    return LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)
+    with np.load(io.BytesIO(lzma.decompress((MODEL_DIR / MODEL_FILE).read_bytes()))) as saved:
+        return LanguageIdentifier(
+            saved["ptc"],
+            saved["pc"],
+            saved["classes"].tolist(),
+            saved["nextmove"].data,
+            saved["out_feat"].tolist(),
+            norm_probs=True,
+            tk_row=saved["nextmove_row"].tolist(),
+        )
