@@ -24,7 +24,7 @@ LAYERS = [
     {"matching"},
     {"storage"},
     {"evidence"},
-    {"veracity"},
+    {"narratives", "veracity"},
     {"loading"},
     {"checker"},
     {"writers"},

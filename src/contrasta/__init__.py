@@ -9,6 +9,7 @@ from contrasta.errors import ContrastaError
 if TYPE_CHECKING:
     from contrasta.batch import check_all
     from contrasta.checker import Checker
+    from contrasta.narratives.finding import find_narratives
     from contrasta.readers import read
     from contrasta.writers import render
 
@@ -19,12 +20,19 @@ __all__ = [
     "Failure",
     "Report",
     "check_all",
+    "find_narratives",
     "read",
     "render",
 ]
 
 # These load on first use, so that `contrasta --help` does not wait for NumPy.
-_HOMES = {"Checker": "checker", "check_all": "batch", "read": "readers", "render": "writers"}
+_HOMES = {
+    "Checker": "checker",
+    "check_all": "batch",
+    "find_narratives": "narratives.finding",
+    "read": "readers",
+    "render": "writers",
+}
 
 
 def __getattr__(name: str) -> object:

@@ -31,6 +31,9 @@ def register(commands: Any) -> None:
             f"--{reused}-from", type=Path, metavar="DIR", help=f"reuse this model's {reused}"
         )
     add("measure-matcher", _measure_matcher, "measure the shipped matcher on its frozen sets")
+    narratives = add("build-narratives", _build_narratives, "fit the models that group messages")
+    narratives.add_argument("-o", "--output", type=Path, required=True, metavar="DIR")
+    add("measure-narratives", _measure_narratives, "measure the grouping of real messages")
     add("ablate", _ablate, "measure what each ingredient adds to the shipped verdict")
 
 
@@ -50,6 +53,18 @@ def _build_matcher(options: argparse.Namespace) -> None:
 
 def _measure_matcher(options: argparse.Namespace) -> None:
     from contrasta.lab.matcher.measures import measure
+
+    print(json.dumps(measure(options.data), indent=2))
+
+
+def _build_narratives(options: argparse.Namespace) -> None:
+    from contrasta.lab.narratives.build import build
+
+    build(options.data, options.output)
+
+
+def _measure_narratives(options: argparse.Namespace) -> None:
+    from contrasta.lab.narratives.measures import measure
 
     print(json.dumps(measure(options.data), indent=2))
 

@@ -3,7 +3,7 @@
 import argparse
 import os
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager, redirect_stdout
 from functools import partial
 from pathlib import Path
@@ -22,6 +22,7 @@ from contrasta.writers import BINARY_FORMATS, FORMATS, write
 if TYPE_CHECKING:
     from contrasta.batch.job import Item, Result
     from contrasta.batch.progress import Progress
+    from contrasta.readers.inputs import Reading
 
 _EXTENSIONS = {f".{name}": name for name in FORMATS} | {
     "": "text",
@@ -49,6 +50,28 @@ def register(commands: "argparse._SubParsersAction[argparse.ArgumentParser]") ->
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
     parser.set_defaults(run=run)
+    add_inputs(parser)
+    add = parser.add_argument_group("output").add_argument
+    add(
+        "-o",
+        "--output",
+        metavar="FILE",
+        help="write to a file; if the run is interrupted, the same command resumes it. With --ray, "
+        "FOLDER/ has the workers read the inputs and write parts, on a shared disk",
+    )
+    add("--format", choices=FORMATS, help="default: by the extension of FILE, or else text")
+    add_language(add, "reports and messages")
+    add("-q", "--quiet", action="store_true", help="show no progress and no closing count")
+    add = parser.add_argument_group("checking").add_argument
+    add("--db", type=Path, metavar="FILE", help="fact-check store (default: in your data folder)")
+    add("--model", type=Path, metavar="DIR", help="model folder (default: the shipped model)")
+    add("--quick", action="store_true", help="the verdict alone, with no spans and no fact-checks")
+    add("--google", action="store_true", help="also send passages to Google Fact Check Tools")
+    add("--workers", type=_positive(int), metavar="N", help="cores to use (default: all)")
+    add("--ray", metavar="ADDRESS", help="run on Ray: 'local', or the address of a cluster")
+
+
+def add_inputs(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group("input").add_argument
     add(
         "inputs",
@@ -68,24 +91,6 @@ def register(commands: "argparse._SubParsersAction[argparse.ArgumentParser]") ->
         metavar="SECONDS",
         help="how long to wait for a URL (default: %(default)g)",
     )
-    add = parser.add_argument_group("output").add_argument
-    add(
-        "-o",
-        "--output",
-        metavar="FILE",
-        help="write to a file; if the run is interrupted, the same command resumes it. With --ray, "
-        "FOLDER/ has the workers read the inputs and write parts, on a shared disk",
-    )
-    add("--format", choices=FORMATS, help="default: by the extension of FILE, or else text")
-    add_language(add, "reports and messages")
-    add("-q", "--quiet", action="store_true", help="show no progress and no closing count")
-    add = parser.add_argument_group("checking").add_argument
-    add("--db", type=Path, metavar="FILE", help="fact-check store (default: in your data folder)")
-    add("--model", type=Path, metavar="DIR", help="model folder (default: the shipped model)")
-    add("--quick", action="store_true", help="the verdict alone, with no spans and no fact-checks")
-    add("--google", action="store_true", help="also send passages to Google Fact Check Tools")
-    add("--workers", type=_positive(int), metavar="N", help="cores to use (default: all)")
-    add("--ray", metavar="ADDRESS", help="run on Ray: 'local', or the address of a cluster")
 
 
 def add_encoding(add: Callable[..., object]) -> None:
@@ -126,22 +131,17 @@ def _positive(kind: Callable[[str], float]) -> Callable[[str], float]:
 def run(options: argparse.Namespace) -> int:
     from contrasta.batch.output import is_stream, named
     from contrasta.batch.progress import Progress
-    from contrasta.readers import read
 
-    if not options.inputs and sys.stdin.isatty():
-        raise ContrastaError(Words("check_no_input"))
+    reading = reader_of(options)
     if options.quick and options.google:
         raise ContrastaError(Words("check_quick_google"))
-    options.inputs = options.inputs or ["-"]
     output = None if options.output is None else named(Path(options.output))
     in_parts = bool(output and (output.is_dir() or options.output.endswith(("/", os.sep))))
     if in_parts and not options.ray:
         raise ContrastaError(Words("error_output_folder", output=output))
     options.format = options.format or ("parquet" if in_parts else None)
-    options.format = options.format or _format_of(output)
+    options.format = format_of(options.format, output, FORMATS)
     on_screen = output is None and sys.stdout.isatty()
-    if on_screen and options.format in BINARY_FORMATS:
-        raise ContrastaError(Words("check_binary", format=options.format))
 
     if not options.quick:
         from contrasta.cli.filling import offer_sync
@@ -154,8 +154,6 @@ def run(options: argparse.Namespace) -> int:
         closing(Progress(options.lang, bar=not (options.quiet or on_screen))) as progress,
         redirect_stdout(sys.stderr),
     ):
-        names = ("text_column", "encoding", "keep_phones", "speech_model", "timeout")
-        reading = partial(read, *options.inputs, **{name: getattr(options, name) for name in names})
         items = reading(on_skip=progress.skip).found
         if not (options.quick or in_parts):
             progress.expect(options.inputs, lambda: reading().found)
@@ -173,13 +171,26 @@ def run(options: argparse.Namespace) -> int:
     return 1 if progress.failed else 0
 
 
-def _format_of(output: Path | None) -> str:
+def reader_of(options: argparse.Namespace) -> "Callable[..., Reading]":
+    """`read`, with the inputs and the options of `add_inputs`."""
+    from contrasta.readers import read
+
+    if not options.inputs and sys.stdin.isatty():
+        raise ContrastaError(Words("check_no_input"))
+    options.inputs = options.inputs or ["-"]
+    names = ("text_column", "encoding", "keep_phones", "speech_model", "timeout")
+    return partial(read, *options.inputs, **{name: getattr(options, name) for name in names})
+
+
+def format_of(asked: str | None, output: Path | None, formats: Sequence[str]) -> str:
     from contrasta.readers.source import suffix_of
 
     suffix = suffix_of(output.name) if output else ""
-    if suffix not in _EXTENSIONS:
-        raise ContrastaError(Words("check_no_format", suffix=suffix, formats=FORMATS))
-    return _EXTENSIONS[suffix]
+    if (format := asked or _EXTENSIONS.get(suffix, "")) not in formats:
+        raise ContrastaError(Words("check_no_format", suffix=suffix, formats=formats))
+    if format in BINARY_FORMATS and output is None and sys.stdout.isatty():
+        raise ContrastaError(Words("check_binary", format=format))
+    return format
 
 
 def _check(

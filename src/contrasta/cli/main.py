@@ -7,7 +7,7 @@ import sys
 from collections.abc import Sequence
 
 from contrasta.causes import lacks_room
-from contrasta.cli import build, check, facts, lab, serve
+from contrasta.cli import build, check, facts, lab, narratives, serve
 from contrasta.cli.terminal import DEFAULT_LANGUAGE, speaking, worded
 from contrasta.cli.usage import Parser
 from contrasta.errors import ContrastaError
@@ -25,7 +25,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     )
     parser.add_argument("--version", action="store_true", help="show the version and exit")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND")
-    for module in (check, facts, serve):
+    for module in (check, narratives, facts, serve):
         module.register(commands)
     bilingual = set(commands.choices)
     for module in (lab, build):

@@ -13,7 +13,7 @@ from contrasta.model.tagging import Floats
 from contrasta.text.disguises import unmask
 from contrasta.text.terms import term_id, words_of
 
-_VECTOR_SCALE = 200
+VECTOR_SCALE = 200
 
 
 class Keys(NamedTuple):
@@ -46,4 +46,4 @@ def _packed(text: str) -> bytes:
 
 
 def quantised(vectors: Floats) -> NDArray[np.int8]:
-    return np.asarray(np.clip(np.rint(vectors * _VECTOR_SCALE), -127, 127), np.int8)
+    return np.asarray(np.clip(np.rint(vectors * VECTOR_SCALE), -127, 127), np.int8)

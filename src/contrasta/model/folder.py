@@ -18,6 +18,8 @@ MANIFEST = "manifest.json"
 SHIPPED = Path(__file__).with_name("shipped")
 MATCHER = Path(__file__).with_name("matcher")
 """The models that match fact-checks, which serve beside any model of style."""
+NARRATIVES = Path(__file__).with_name("narratives")
+"""The models that group messages. They are fitted over the matcher's vectors."""
 
 
 @dataclass(frozen=True, slots=True)

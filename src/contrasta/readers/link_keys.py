@@ -43,6 +43,7 @@ _POSTS = {
     "facebook.com": r"(?:/(?:posts|videos|photos|permalink|reel)/(?:[^/?]+/)?|/share/(?:[pvr]/)?"
     r"|[?&](?:story_fbid|fbid|v)=)(\w{5,})(?=[?&]|$)",
 }
+NETWORKS = frozenset(_POSTS)
 
 
 def link_key(url: str) -> str:

@@ -11,7 +11,7 @@ from operator import attrgetter
 from pathlib import Path
 from typing import Any, BinaryIO
 
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from jinja2 import Environment, FileSystemLoader, StrictUndefined, Template
 
 from contrasta.document import Failure, PartLabel, Question, Report, Veracity, Wording
 from contrasta.messages import Language, say, translate
@@ -36,15 +36,21 @@ def write_page(
     """The page around each result's `fragment`. With several results, each one folds away."""
     results = iter(results)
     opening = list(islice(results, 2))
-    css = STYLESHEET.read_text(encoding="utf-8")
-    page = templates.get_template("report_page.html").stream(
+    write_template(
+        templates.get_template("report_page.html"),
+        stream,
         results=chain(opening, results),
         only=opening[0] if len(opening) == 1 else None,
         fragment=fragment,
-        css=css,
-        css_hash=base64.b64encode(hashlib.sha256(css.encode()).digest()).decode(),
         **context,
     )
+
+
+def write_template(template: Template, stream: BinaryIO, **context: Any) -> None:
+    """A page that holds the stylesheet, and allows no other."""
+    css = STYLESHEET.read_text(encoding="utf-8")
+    css_hash = base64.b64encode(hashlib.sha256(css.encode()).digest()).decode()
+    page = template.stream(css=css, css_hash=css_hash, **context)
     page.enable_buffering(500)
     for chunk in page:
         stream.write(phrases.printable(chunk).encode())

@@ -2,7 +2,8 @@
 
 import shutil
 import tempfile
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -22,22 +23,39 @@ def write(results: Iterable[Report | Failure], stream: BinaryIO, language: Langu
 
 
 def write_rows(rows: Iterable[Row], stream: BinaryIO) -> None:
-    with gathered(rows) as (columns, complete), tempfile.TemporaryDirectory() as scratch:
+    with gathered(rows) as (columns, complete), new_workbook(stream) as workbook:
+        add_table(workbook, columns, ([row.get(name) for name in columns] for row in complete))
+
+
+@contextmanager
+def new_workbook(stream: BinaryIO) -> Iterator[Any]:
+    with tempfile.TemporaryDirectory() as scratch:
         file = Path(scratch, "reports.xlsx")
         options = {"constant_memory": True, "tmpdir": scratch, "use_zip64": True}
         with Workbook(file, options) as workbook:
-            sheet = _add_sheet(workbook, columns)
-            for index, row in enumerate(complete):
-                if index and index % ROWS_PER_SHEET == 0:
-                    sheet = _add_sheet(workbook, columns)
-                for column, name in enumerate(columns):
-                    _write_cell(sheet, index % ROWS_PER_SHEET + 1, column, row.get(name))
+            yield workbook
         with file.open("rb") as finished:
             shutil.copyfileobj(finished, stream)
 
 
-def _add_sheet(workbook: Any, columns: Sequence[str]) -> Any:
-    sheet = workbook.add_worksheet()
+def add_table(
+    workbook: Any,
+    columns: Sequence[str],
+    rows: Iterable[Sequence[object]],
+    title: str | None = None,
+) -> Any:
+    """It gives the table's first sheet. Rows that do not fit go on in others."""
+    first = sheet = _add_sheet(workbook, columns, title)
+    for index, row in enumerate(rows):
+        if index and index % ROWS_PER_SHEET == 0:
+            sheet = _add_sheet(workbook, columns, None)
+        for column, value in enumerate(row):
+            _write_cell(sheet, index % ROWS_PER_SHEET + 1, column, value)
+    return first
+
+
+def _add_sheet(workbook: Any, columns: Sequence[str], title: str | None) -> Any:
+    sheet = workbook.add_worksheet(title)
     bold = workbook.add_format({"bold": True})
     for column, name in enumerate(columns):
         sheet.set_column(column, column, 60 if name in _WIDE else max(12, len(name) + 2))

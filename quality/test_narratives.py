@@ -1,0 +1,26 @@
+"""Floors for grouping. docs/narratives.md gives the figures and their methods."""
+
+import csv
+from collections import Counter
+
+from contrasta import find_narratives, read
+from contrasta.lab.narratives.measures import measure
+
+
+def test_real_messages_are_grouped_by_claim(data):
+    figures = measure(data)
+    print(figures)
+    for found in figures.values():
+        assert found["precision"] >= 0.93
+        assert found["recall"] >= 0.83
+
+
+def test_the_five_narratives_of_a_week_lead_the_list(data, tmp_path):
+    week = data.parent / "cases/texts/week.csv"
+    with week.open(encoding="utf-8-sig", newline="") as file:
+        labels = {row["id"]: row["narrativa"] for row in csv.DictReader(file)}
+    sizes = Counter(name for name in labels.values() if name not in ("post", "other", "noise"))
+    leading = find_narratives(read(week), db=tmp_path / "empty.db").narratives[: len(sizes)]
+    for found, (name, size) in zip(leading, sizes.most_common(), strict=True):
+        own = sum(labels[id] == name for id in found.ids)
+        assert own >= 0.9 * max(size, len(found.ids))

@@ -1,0 +1,1 @@
+"""Fits and measures the models that group messages into narratives."""

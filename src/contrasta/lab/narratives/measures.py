@@ -1,0 +1,35 @@
+"""B-cubed precision and recall of grouping, on real messages."""
+
+from collections import Counter
+from collections.abc import Hashable, Sequence
+from pathlib import Path
+from statistics import fmean
+
+from contrasta.document import Article
+from contrasta.lab.matcher.material import Material
+from contrasta.lab.narratives import sets
+from contrasta.narratives.finding import group
+from contrasta.narratives.models import shipped
+
+
+def b_cubed(found: Sequence[Hashable], right: Sequence[Hashable]) -> dict[str, float]:
+    pairs = list(zip(found, right, strict=True))
+    both, groups, claims = Counter(pairs), Counter(found), Counter(right)
+    return {
+        "precision": round(fmean(both[pair] / groups[pair[0]] for pair in pairs), 3),
+        "recall": round(fmean(both[pair] / claims[pair[1]] for pair in pairs), 3),
+    }
+
+
+def grouped(rows: sets.Labelled) -> dict[str, float]:
+    """A message in no narrative counts as a group of its own."""
+    digest = group([Article(text, id=str(at)) for at, (text, _) in enumerate(rows)], shipped())
+    owners = {id: found.ids[0] for found in digest.narratives for id in found.ids}
+    found = [owners.get(str(at), str(at)) for at in range(len(rows))]
+    return {"messages": len(rows), **b_cubed(found, [claim for _, claim in rows])}
+
+
+def measure(data: Path) -> dict[str, dict[str, float]]:
+    """The models were fitted on the claims that are not frozen, which the whole set includes."""
+    frozen, rest = (sets.real(Material(data), frozen=side) for side in (True, False))
+    return {"frozen": grouped(frozen), "whole": grouped(frozen + rest)}

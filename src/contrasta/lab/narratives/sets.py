@@ -1,0 +1,47 @@
+"""Messages with the claim that each is on, to fit and to measure grouping."""
+
+from collections import defaultdict
+
+from contrasta.lab.matcher import labelled
+from contrasta.lab.matcher.material import Material, is_frozen
+from contrasta.matching.network import Act
+
+Labelled = list[tuple[str, str]]
+
+_POSTS = ("hoaxes", "social", "short", "newtral", "telegram")
+
+
+def real(material: Material, *, frozen: bool) -> Labelled:
+    """Fact-checked posts, and the tweets that repeat a claim or are about it."""
+    pairs = material.by_claim("pairs", frozen=frozen)
+    rows = [row for row in pairs if row["relation"] in ("repeats", "about")]
+    return [(row["text"], row["claim"]) for row in material.by_claim("posts", frozen=frozen) + rows]
+
+
+def retold(material: Material) -> Labelled:
+    pairs = labelled.held_out_retellings(material)
+    return [(pair.text, pair.words) for pair in pairs if pair.act < Act.SAME_TOPIC]
+
+
+def mined(material: Material) -> Labelled:
+    """Real posts that were model-labelled as on one claim and no other, two or more to a claim."""
+    claims, texts = defaultdict(set), defaultdict(list)
+    for pair in labelled.real_pairs(material, whole=True):
+        if pair.act < Act.SAME_TOPIC and pair.corpus in _POSTS:
+            claims[pair.text].add(pair.words)
+    for text, own in claims.items():
+        if len(own) == 1:
+            texts[min(own)].append(text)
+    return [(text, claim) for claim, own in texts.items() if len(own) > 1 for text in own]
+
+
+def written() -> list[labelled.Pair]:
+    """Messages on the invented claims that the matcher's network did not learn from."""
+    pairs = (pair for case in labelled.written_cases() for pair in case)
+    return [
+        pair
+        for pair in pairs
+        if pair.act < Act.SAME_TOPIC
+        and labelled.is_for_calibration(pair.claim)
+        and not is_frozen(pair.claim)
+    ]

@@ -1,0 +1,1 @@
+"""Messages grouped by the claim that they are on."""

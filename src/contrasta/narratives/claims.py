@@ -1,0 +1,129 @@
+"""The claim of a group of wordings, and the rival claims that hide among them."""
+
+import math
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import islice
+
+from contrasta.document import FactCheck
+from contrasta.matching.comparison import Models
+from contrasta.matching.headlines import interpret
+from contrasta.matching.likeness import differences
+from contrasta.matching.network import Act
+from contrasta.matching.passages import Terms, terms_of
+from contrasta.narratives.sides import is_negative
+from contrasta.narratives.wording import Wording
+
+_LENGTH, _LONGEST = 200, 400
+_SAMPLE, _FINALISTS = 200, 12
+_DOUBTING, _LATER = 0.35, 0.9
+"""What is left of a passage's merit where it rebuts or asks, and for each sentence before it."""
+_MOST_RIVALS, _MOST_SUSPECTS = 4, 12
+_ALIGNED = 0.5
+_MOST_LOST, _MOST_GAINED = 2, 3
+_TURNED = math.log(0.2)
+"""How likely the network must find a denial, for a changed word to make another claim."""
+
+
+def by_claim(group: Sequence[Wording], models: Models) -> Iterator[tuple[str, list[Wording]]]:
+    """Each claim with its wordings. "Subió" and "bajó" are too alike to be parted any earlier."""
+    rest = sorted(group, key=lambda wording: wording.key)
+    if not rest[0].sentences:  # A link that many people send is spreading, whatever it shows.
+        yield f"https://{rest[0].links[0]}", rest
+        return
+    claim = claim_of(rest, models)
+    for _ in range(_MOST_RIVALS):
+        if len(rest) == 1 or not (rival := _rival(claim, rest, models)):
+            break
+        theirs = {wording.key for wording in rest if _prefers(wording, rival, claim, models)}
+        own = [wording for wording in rest if wording.key not in theirs]
+        if not (theirs and own and own[0].sentences):
+            break
+        yield rival, [wording for wording in rest if wording.key in theirs]
+        rest = own
+    yield claim, rest
+
+
+def claim_of(wordings: Sequence[Wording], models: Models) -> str:
+    """The passage that is most typical of them. Among debunks alone, the hoax that they deny."""
+    sample = [wording for wording in wordings[:_SAMPLE] if wording.sentences]
+    every = [terms_of(wording.text) for wording in sample]
+    counts = Counter(key for terms in every for key in terms.weights)
+
+    def merit(terms: Terms) -> float:
+        held = math.fsum(weight * counts[key] for key, weight in terms.weights.items())
+        doubts = _doubts(terms.text, models)
+        shouting = sum(map(str.isupper, terms.text)) / len(terms.text)
+        return held / math.sqrt(terms.weight + 1) * _DOUBTING**doubts * (1 - shouting / 3)
+
+    ranked = sorted(zip(every, sample, strict=True), key=lambda pair: -merit(pair[0]))
+    passages = [found for _, wording in ranked[:_FINALISTS] for found in _passages(wording)]
+    best, _ = max(passages, key=lambda found: merit(terms_of(found[0])) * _LATER ** found[1])
+    if models.rebuttal.log_odds(best) > 0:
+        best = next(interpret([FactCheck(best, "")], headlines=False)).under_review
+    best = best if len(best) <= _LONGEST else best[:_LONGEST].rsplit(" ", 1)[0] + "…"
+    return best[0].upper() + best[1:]
+
+
+def _doubts(words: str, models: Models) -> bool:
+    return "?" in words or models.rebuttal.log_odds(words) > 0
+
+
+def _passages(wording: Wording) -> Iterator[tuple[str, int]]:
+    """Each sentence with its place, alone and with as many as fit after it."""
+    sentences = wording.sentences
+    for start, passage in enumerate(sentences):
+        yield passage, start
+        for sentence in sentences[start + 1 : start + 3]:
+            if len(passage := f"{passage} {sentence}") <= _LENGTH:
+                yield passage, start
+
+
+def _rival(claim: str, wordings: Sequence[Wording], models: Models) -> str | None:
+    """A passage that follows the claim word for word, but for one that turns it into another."""
+    own = terms_of(claim)
+    suspects = (
+        (passage.text, changes)
+        for wording in wordings
+        if _is_slight(own, passage := _closest(own, wording))
+        and (changes := differences(own, passage))["swapped_word"]
+        and changes["in_order"] >= _ALIGNED
+        and not changes["swapped_number"]
+        and _states(wording, claim, models)
+    )
+    for words, changes in islice(suspects, _MOST_SUSPECTS):
+        acts = models.network.compare(claim, words)
+        is_elsewhere = changes["swapped_name"] and acts.argmax() >= Act.SAME_TOPIC
+        if is_elsewhere or acts[Act.DENIES] > _TURNED:
+            return words[0].upper() + words[1:]
+    return None
+
+
+def _is_slight(claim: Terms, passage: Terms) -> bool:
+    own, theirs = claim.weights.keys(), passage.weights.keys()
+    return 0 < len(own - theirs) <= _MOST_LOST and len(theirs - own) <= _MOST_GAINED
+
+
+def _closest(claim: Terms, wording: Wording) -> Terms:
+    passages = [terms_of(passage) for passage, _ in _passages(wording)] or [terms_of("")]
+    return max(passages, key=lambda p: claim.weight_of(claim.weights.keys() & p.weights.keys()))
+
+
+def _states(wording: Wording, claim: str, models: Models) -> bool:
+    """Whether it has nothing of a debunk or a question, which stay with their hoax."""
+    rebuts = any(_doubts(sentence, models) for sentence in wording.sentences)
+    return not rebuts and is_negative(_closest(terms_of(claim), wording)) == is_negative(
+        terms_of(claim)
+    )
+
+
+def _prefers(wording: Wording, rival: str, claim: str, models: Models) -> bool:
+    """The words that tell two claims apart decide where they can, and the network where not."""
+    theirs, own, held = (terms_of(text).weights.keys() for text in (rival, claim, wording.text))
+    has_theirs, has_own = bool((theirs - own) & held), bool((own - theirs) & held)
+    if theirs <= held and not own <= held:
+        return True
+    if not wording.sentences or (has_own and not has_theirs) or not _states(wording, claim, models):
+        return has_theirs and not has_own
+    one, other = (models.network.compare(text, wording.opening) for text in (rival, claim))
+    return bool(one[Act.ASSERTS] > other[Act.ASSERTS])

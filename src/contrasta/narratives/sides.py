@@ -1,0 +1,79 @@
+"""Whether a message on a claim asserts it, asks about it or rebuts it."""
+
+import heapq
+import math
+from functools import lru_cache
+from typing import NamedTuple
+
+from contrasta.matching.network import Act
+from contrasta.matching.passages import Subject, Terms, terms_of
+from contrasta.narratives.asides import READ_LENGTH, words_in
+from contrasta.narratives.models import Models
+from contrasta.narratives.narrative import Side
+
+_MAY_REBUT = -0.5
+"""The log-odds, by its words, from which a sentence is worth showing to the network."""
+_MOST_CUES = 3
+_HELD = 0.88
+_ANY_CLAIM = "El puente cerrará el lunes."
+"""An aside such as "Es un bulo" does the same to any claim that it is added to."""
+_NEGATIONS = frozenset({"no", "ni", "nunca", "jamas", "tampoco", "nadie", "ningun", "ninguna"})
+
+
+_SIDES = {Act.ASSERTS: Side.ASSERTS, Act.QUESTIONS: Side.ASKS, Act.DENIES: Side.REBUTS}
+
+
+def is_negative(terms: Terms) -> bool:
+    return not _NEGATIONS.isdisjoint(terms.tokens)
+
+
+class _View(NamedTuple):
+    """A message's lines on a claim, and those that ask or doubt, in the order of the text."""
+
+    on_claim: Terms
+    passage: str
+    doubts: list[str]
+
+
+def side_of(text: str, claim: str, models: Models, copied: str = "") -> Side:
+    """`copied` is a wording that the text nearly copies, whose answer may serve for both.
+
+    The network is the costly part, so each question is put to it in a form that others share.
+    """
+    own, view = terms_of(claim), _view(text, claim, models)
+    if not (own.weight and view.passage):
+        return Side.ASSERTS
+    held = own.weight_of(own.weights.keys() & view.on_claim.weights.keys())
+    is_claim = held >= _HELD * max(min(own.weight, view.on_claim.weight), own.weight * _HELD)
+    passage = view.passage
+    if is_claim and is_negative(view.on_claim) == is_negative(own):
+        if not view.doubts:
+            return Side.ASSERTS
+        if all(line in claim for line in view.doubts):
+            return Side.ASKS
+        if all(models.asides.log_odds(words_in(line)) > 0 for line in view.doubts):
+            claim, passage = _ANY_CLAIM, " ".join([_ANY_CLAIM, *view.doubts])
+    elif not view.doubts:
+        theirs = _view(copied, claim, models)
+        if not theirs.doubts and is_negative(theirs.on_claim) == is_negative(view.on_claim):
+            passage = theirs.passage or passage
+    acts = models.matcher.network.compare(claim, passage)
+    return _SIDES[max(_SIDES, key=lambda act: acts[act])]
+
+
+@lru_cache(1024)
+def _view(text: str, claim: str, models: Models) -> _View:
+    subject = Subject(text[:READ_LENGTH])
+    if not subject.lines:
+        return _View(terms_of(""), "", [])
+    run, _ = subject.closest(terms_of(claim))
+    lines = [line.terms.text for line in subject.lines]
+    doubts = {
+        number: odds
+        for number, line in enumerate(lines)
+        if (odds := math.inf if "?" in line else models.matcher.rebuttal.log_odds(line))
+        > _MAY_REBUT
+        and ("?" in line or line not in claim)
+    }
+    cues = sorted(heapq.nlargest(_MOST_CUES, doubts, doubts.__getitem__))
+    return _View(subject.terms(run), subject.words(sorted({*run, *cues})), [lines[n] for n in cues])
