@@ -5,7 +5,6 @@ python -m benchmarks.archive CORPUS STORE
 `benchmarks.large_store` makes the store.
 """
 
-import argparse
 import random
 import statistics
 import time
@@ -16,6 +15,7 @@ import httpx
 
 from benchmarks.desk import timed
 from benchmarks.desk_server import serving
+from benchmarks.figures import Figures, parser_for, publish
 from benchmarks.large_store import articles_in
 from contrasta.document import Article, Document
 from contrasta.evidence import Store
@@ -30,11 +30,7 @@ FILTERS = {
 }
 
 
-def report(name: str, milliseconds: list[float]) -> None:
-    print(f"| {name} | {statistics.median(milliseconds):.1f} ms | {max(milliseconds):.1f} ms |")
-
-
-def searches(db: Path, articles: list[Article], count: int) -> None:
+def searches(db: Path, articles: list[Article], count: int) -> Figures:
     """Each query is new, of 3 to 12 words, as the Archive page sends it while somebody types."""
     chance = random.Random(0)
 
@@ -43,13 +39,19 @@ def searches(db: Path, articles: list[Article], count: int) -> None:
         return f"/archive/results?{urlencode({'q': query} | only)}"
 
     with serving(db) as (url, _), httpx.Client(base_url=url, timeout=None) as client:
-        report("The first search", [timed(client, path({}))])
-        for name, only in FILTERS.items():
-            report(f"A search, {name}", [timed(client, path(only)) for _ in range(count)])
-        report("The whole page, no query", [timed(client, "/archive") for _ in range(count)])
+        first = timed(client, path({}))
+        times = [[timed(client, path(only)) for _ in range(count)] for only in FILTERS.values()]
+        page = statistics.median(timed(client, "/archive") for _ in range(count))
+    medians = list(map(statistics.median, times))
+    return {
+        "first_search_ms": first,
+        "median_search_ms": [min(medians), max(medians)],
+        "slowest_search_ms": max(map(max, times)),
+        "page_ms": page,
+    }
 
 
-def links(store: Store, count: int) -> None:
+def links(store: Store, count: int) -> float:
     milliseconds = []
     with connect(store.path) as connection:
         for number in random.Random(0).choices(range(len(store) // 3), k=count):
@@ -58,19 +60,22 @@ def links(store: Store, count: int) -> None:
             if not link_matches(connection, Document(Article(text), text)):
                 raise RuntimeError(f"{store.path} was not filled by benchmarks.large_store")
             milliseconds.append(1000 * (time.perf_counter() - started))
-    report("A shared link", milliseconds)
+    return statistics.median(milliseconds)
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
+    parser = parser_for(__doc__)
     parser.add_argument("corpus", type=Path, help="a table or a folder of Spanish articles")
     parser.add_argument("store", type=Path)
     parser.add_argument("--queries", type=int, default=30)
     options = parser.parse_args()
     store = Store(options.store)
-    print(f"| With {len(store):,} fact-checks | Median | Slowest |\n|---|---|---|")
-    links(store, options.queries)
-    searches(store.path, articles_in(options.corpus), options.queries)
+    figures = {
+        "fact_checks": len(store),
+        "link_ms": links(store, options.queries),
+        **searches(store.path, articles_in(options.corpus), options.queries),
+    }
+    publish("archive", figures, options.record)
 
 
 if __name__ == "__main__":

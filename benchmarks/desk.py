@@ -1,6 +1,5 @@
 """The desk on loopback: one check, many clients, and a long queue. `python -m benchmarks.desk`"""
 
-import argparse
 import json
 import random
 import statistics
@@ -15,6 +14,7 @@ import httpx
 import psutil
 
 from benchmarks.desk_server import serving
+from benchmarks.figures import Figures, parser_for, publish
 from contrasta.desk import items
 from contrasta.desk.database import Database
 from contrasta.document import Article, Report
@@ -44,24 +44,23 @@ def timed(client: httpx.Client, path: str, text: str = "") -> float:
     return 1000 * (time.perf_counter() - started)
 
 
-def one_client(client: httpx.Client, name: str) -> None:
+def one_client(client: httpx.Client, name: str) -> float:
     chance = random.Random(name)
-    times = [timed(client, "/api/check", article(chance)) for _ in range(41)][1:]
-    print(
-        f"500 words, {name}: median {statistics.median(times):.0f} ms, slowest {max(times):.0f} ms"
-    )
+    times = [timed(client, "/api/check", article(chance)) for _ in range(41)]
+    return statistics.median(times[1:])
 
 
-def during_an_upload(client: httpx.Client) -> None:
+def during_an_upload(client: httpx.Client) -> float:
     chance = random.Random(0)
     rows = "\n".join(json.dumps({"text": article(chance)}) for _ in range(2000))
     job = client.post("/api/uploads", files={"file": ("archivo.jsonl", rows)}).json()["id"]
-    one_client(client, "during an upload")
+    milliseconds = one_client(client, "during an upload")
     if client.delete(f"/api/jobs/{job}").json()["state"] != "cancelled":
         raise RuntimeError("the upload ended before the checks did")
+    return milliseconds
 
 
-def many_clients(url: str, server: psutil.Process, clients: int, seconds: float) -> None:
+def many_clients(url: str, server: psutil.Process, clients: int, seconds: float) -> Figures:
     deadline = time.monotonic() + seconds
 
     def keep_checking(seed: int) -> Counter[object]:
@@ -83,7 +82,13 @@ def many_clients(url: str, server: psutil.Process, clients: int, seconds: float)
             time.sleep(seconds / 6)
             memory.append(server.memory_info().rss // 10**6)
         answers = sum(results, Counter())
-    print(f"{clients} clients for {seconds:g} s: answers {dict(answers)}, memory in MB {memory}")
+    return {
+        "clients": clients,
+        "seconds": seconds,
+        "answers": answers[200],
+        "errors": answers.total() - answers[200],
+        "megabytes": [memory[0], memory[-1]],
+    }
 
 
 def fill_queue(db: Path, count: int) -> None:
@@ -100,14 +105,16 @@ def fill_queue(db: Path, count: int) -> None:
             items.add(connection, report, "archivo.csv", revision)
 
 
-def long_queue(client: httpx.Client, count: int) -> None:
-    for name, path in QUEUE_VIEWS.items():
-        times = [timed(client, path.format(middle=count // 50 + 1)) for _ in range(9)]
-        print(f"Queue of {count:,}, {name}: median {statistics.median(times):.0f} ms")
+def long_queue(client: httpx.Client, count: int) -> Figures:
+    first, *others = (
+        statistics.median(timed(client, path.format(middle=count // 50 + 1)) for _ in range(9))
+        for path in QUEUE_VIEWS.values()
+    )
+    return {"count": count, "first_page_ms": first, "slowest_view_ms": max(others)}
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
+    parser = parser_for(__doc__)
     parser.add_argument("--clients", type=int, default=20)
     parser.add_argument("--seconds", type=float, default=120)
     parser.add_argument("--items", type=int, default=100_000)
@@ -115,11 +122,15 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as scratch:
         db = Path(scratch, "desk.db")
         with serving(db) as (url, process), httpx.Client(base_url=url, timeout=60) as client:
-            one_client(client, "alone")
-            many_clients(url, psutil.Process(process.pid), options.clients, options.seconds)
-            during_an_upload(client)
+            server = psutil.Process(process.pid)
+            figures = {
+                "alone_ms": one_client(client, "alone"),
+                "load": many_clients(url, server, options.clients, options.seconds),
+                "during_upload_ms": during_an_upload(client),
+            }
             fill_queue(db, options.items)
-            long_queue(client, options.items)
+            figures["queue"] = long_queue(client, options.items)
+    publish("desk", figures, options.record)
 
 
 if __name__ == "__main__":

@@ -7,13 +7,13 @@ resemble its articles more than real fact-checks would. A third are imported, wh
 the rest are copies of those, which take as much room in the index.
 """
 
-import argparse
 import random
 import threading
 import time
 from collections.abc import Iterator
 from pathlib import Path
 
+from benchmarks.figures import parser_for, publish
 from contrasta.document import Article, FactCheck, Ruling
 from contrasta.evidence import Store
 from contrasta.readers import read
@@ -77,7 +77,7 @@ def triple(store: Store) -> None:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
+    parser = parser_for(__doc__)
     parser.add_argument("corpus", type=Path, help="a table or a folder of Spanish articles")
     parser.add_argument("db", type=Path, help="a new file")
     parser.add_argument("--imported", type=int, default=IMPORTED)
@@ -86,8 +86,9 @@ def main() -> None:
     started = time.perf_counter()
     wait = longest_wait(store, fact_checks)
     seconds = time.perf_counter() - started
-    print(f"Importing {len(store):,}: {seconds:.0f} s. Another writer waited {wait:.1f} s at most.")
+    figures = {"imported": len(store), "seconds": seconds, "longest_wait": wait}
     triple(store)
+    publish("importing", figures, options.record)
 
 
 if __name__ == "__main__":

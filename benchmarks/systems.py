@@ -4,19 +4,15 @@ The steps are ordinary commands, run in one process so that each article is pars
 once. A comparison that OUT already holds is read back instead of being run again.
 """
 
-import argparse
-import random
+import json
 import shlex
 import sys
-from dataclasses import replace
 from pathlib import Path
 
+from benchmarks.figures import Figures, parser_for, publish, recorded
 from contrasta.annotation import Annotation
 from contrasta.cli.main import main as contrasta
-from contrasta.document import PartLabel, Veracity
-from contrasta.lab.corpora import read_corpora
 from contrasta.lab.shipped.parts import labelled_parts
-from contrasta.loading import load_model
 from contrasta.writers.fndeepml import to_fndeepml
 
 CHEAP = "random tfidf naive-bayes readability stylometry word-categories --dictionary {words}"
@@ -45,14 +41,9 @@ STEPS = {
         "--test {dev} {out}/parts-development.xml {flares}#test --set labeller=text "
         "--cross {data}/articles/run-as.jsonl {data}/articles/zules.jsonl",
     ],
-    "stand-in": [
-        FACTS,
-        "experiments {out}/stand-in.xml --folds 1 --trials 6 --budget 3600 --set iterations=15 "
-        "--db {out}/facts.db --set labeller=text -o {out}/stand-in",
-    ],
     "shipped": [f"{run} --systems contrasta --against contrasta" for run in (DEVELOPMENT, SOURCES)],
 }
-STAND_IN_SIZE = 100
+SHOWN = ("accuracy", "macro_f1", "macro_f1_interval", "span_f1", "span_f1_interval", "p_value")
 FROM_TRAIN_FILE = 220
 """How many of the articles with labelled parts come from `train.xlsx`. They are listed first."""
 
@@ -66,22 +57,31 @@ def write_parts(data: Path, out: Path) -> None:
         (out / f"parts-{name}.xml").write_text(to_fndeepml(map(Annotation.of, documents)), "utf-8")
 
 
-def write_stand_in(data: Path, out: Path) -> None:
-    """A corpus shaped like FNDeep, where only the headline, subtitle and lead have spans."""
-    train, _ = labelled_parts(data / "fakedes")
-    fake = {e.text: e.fake for e in read_corpora([data / "fakedes/train.xlsx"])}
-    extractor = load_model().extractor
-    assert extractor
-    annotations = []
-    for document in extractor(random.Random(0).sample(train[:FROM_TRAIN_FILE], STAND_IN_SIZE)):
-        spans = (s for s in document.spans if s.part not in (PartLabel.BODY, PartLabel.CONCLUSION))
-        ruling = Veracity.FALSE if fake[document.text] else Veracity.TRUE
-        annotations.append(Annotation.of(replace(document, spans=tuple(spans)), ruling))
-    (out / "stand-in.xml").write_text(to_fndeepml(annotations), "utf-8")
+def gathered(out: Path) -> Figures:
+    """The recorded figures, with those that OUT holds in their place."""
+    figures = {name: own for name, own in recorded()["systems"].items() if name != "measured"}
+    for name in ("development", "sources", "phases"):
+        if not (file := out / name / "results.json").exists():
+            continue
+        found = json.loads(file.read_bytes())
+        if name != "phases":
+            untested = {} if found["against"] == "contrasta" else {"p_value": None}
+            found = {
+                Path(system).name.partition(":")[0]: scores | untested
+                for system, scores in found["systems"].items()
+            }
+        figures[name] = figures[name] | _shown(found)
+    return figures
+
+
+def _shown(scores: Figures) -> Figures:
+    inner = {key: _shown(value) for key, value in scores.items() if isinstance(value, dict)}
+    own = {key: scores[key] for key in SHOWN if key in scores}
+    return own or {key: value for key, value in inner.items() if value}
 
 
 def main() -> int:
-    parser = argparse.ArgumentParser(description=__doc__)
+    parser = parser_for(__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("out", type=Path)
     parser.add_argument("steps", nargs="*", metavar="STEP", help=f"default: {' '.join(STEPS)}")
@@ -97,13 +97,12 @@ def main() -> int:
         "bert": "google-bert/bert-base-multilingual-cased",
     }
     for step in options.steps or STEPS:
-        if step == "stand-in":
-            write_stand_in(options.data, options.out)
         for command in STEPS[step]:
             arguments = [word.format(**paths) for word in command.split()]
             print("$ contrasta", shlex.join(arguments), flush=True)
             if status := contrasta(arguments):
                 return status
+    publish("systems", gathered(options.out), options.record)
     return 0
 
 

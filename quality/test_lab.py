@@ -4,6 +4,7 @@ import re
 
 import pytest
 
+from benchmarks.figures import disagreements, recorded
 from contrasta.lab.corpora import read_corpora
 from contrasta.lab.evaluation import evaluate
 from contrasta.lab.systems import train_system
@@ -33,6 +34,11 @@ def test_macro_f1_on_fakedes_development(system, floor, data, tmp_path):
     scores = evaluate(read_corpora([data / "fakedes/development.xlsx"]), tmp_path)
     assert scores["articles"] == 295
     assert scores["macro_f1"] >= floor
+    kept, measured = (
+        {"count": 295, "macro_f1": own["macro_f1"]}
+        for own in (recorded()["systems"]["development"][system], scores)
+    )
+    assert not disagreements(kept, measured)
 
 
 @pytest.mark.parametrize(

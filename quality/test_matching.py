@@ -2,6 +2,7 @@
 
 import pytest
 
+from benchmarks.figures import disagreements, recorded
 from contrasta.lab.matcher.measures import measure
 
 
@@ -10,6 +11,13 @@ def figures(data):
     found = measure(data)
     print(found)
     return found
+
+
+def test_the_recorded_figures_are_those_measured(figures):
+    kept = recorded()["matcher"]
+    assert kept.keys() == figures.keys()
+    wrong = {name: found for name in kept if (found := disagreements(kept[name], figures[name]))}
+    assert not wrong, "record them again: see the end of docs/speed.md"
 
 
 @pytest.mark.parametrize(

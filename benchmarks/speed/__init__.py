@@ -1,1 +1,1 @@
-"""The figures of docs/batches.md: `python -m benchmarks.speed DATA --pipeline MODEL`."""
+"""Benchmarks of the whole product. docs/speed.md gives their commands and figures."""

@@ -1,20 +1,16 @@
 """Times Contrasta beside what users run today, in one run and on the same articles."""
 
-import argparse
-import os
-import platform
-import random
 import statistics
 import tempfile
-import time
 from collections.abc import Sequence
-from contextlib import closing
 from itertools import cycle, islice
 from pathlib import Path
 
-from benchmarks.speed import contenders, scaling
-from benchmarks.speed.contenders import Run
+from benchmarks.figures import parser_for, publish
+from benchmarks.speed import contenders, inputs, scaling
+from benchmarks.speed.contenders import Run, rate
 from contrasta import read
+from contrasta.evidence import Store
 
 MESSAGES = 5
 LONG_ARTICLES, LONG_LENGTH = 3, 20_000
@@ -23,7 +19,7 @@ THOUSANDS, SECONDS = 5_000, 12.0
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(prog="python -m benchmarks.speed", description=__doc__)
+    parser = parser_for(__doc__)
     parser.add_argument("data", type=Path, help="the folder of corpora")
     parser.add_argument("--pipeline", type=Path, help="a model from `contrasta train pipeline`")
     parser.add_argument("--db", type=Path, help="a fact-check store (default: an empty one)")
@@ -34,19 +30,15 @@ def main() -> None:
     def scaled(count: int) -> int:
         return max(1, round(count * options.scale))
 
-    corpus = [
-        a for name in ("train", "development") for a in read(options.data / f"fakedes/{name}.xlsx")
-    ]
-    random.Random(0).shuffle(corpus)
+    corpus = inputs.articles(options.data)
     articles = [article.content for article in corpus]
     messages = [a.content for a in read(options.data / "articles/short-texts.jsonl")]
-    print(f"{platform.machine()}, {os.cpu_count()} cores, Python {platform.python_version()}\n")
 
     with tempfile.TemporaryDirectory() as scratch:
         db = options.db or Path(scratch, "empty.db")
-        if not options.only:
-            # First, since a child's peak memory starts from that of this process.
-            scaling.report(articles, messages, db, Path(scratch), scaled)
+        # First, since a child's peak memory starts from that of this process.
+        timed = scaling.commands(articles, messages, db, Path(scratch), scaled)
+        commands = {} if options.only else dict(timed)
 
         # No text appears twice within reach of a cache.
         unused = iter(articles)
@@ -55,46 +47,32 @@ def main() -> None:
         many = list(islice(cycle(list(unused)), scaled(THOUSANDS)))
         warm_up, *short = messages[: 1 + scaled(MESSAGES)]
 
-        print(
-            f"| System | One message, ms | {LONG_LENGTH:,} characters, ms "
-            f"| The same {len(same)} articles, a second | {len(many):,} articles, a second |"
-        )
-        print("|---|---:|---:|---:|---:|")
-        rates = {}
+        systems = {}
         for name, system in contenders.everyone(corpus, options.pipeline, db).items():
             if options.only not in name:
                 continue
             with system() as run:
                 _latency(run, [warm_up])
-                latencies = f"{_latency(run, short):,.1f} | {_latency(run, long):,.0f}"
-                rates[name] = few, most = (
-                    _rate(run, same),
-                    _rate(run, many, SECONDS * options.scale),
-                )
-            print(f"| {name} | {latencies} | {few:,.1f} | {most:,.1f} |", flush=True)
+                systems[name] = {
+                    "message_ms": _latency(run, short),
+                    "long_ms": _latency(run, long),
+                    "same_rate": rate(run, same),
+                    "many_rate": rate(run, many, SECONDS * options.scale),
+                }
 
-    print("\n| Speed-up | The same articles | Thousands |\n|---|---:|---:|")
-    for ours, theirs in contenders.RIVALS:
-        if {ours, theirs} <= rates.keys():
-            ratios = (a / b for a, b in zip(rates[ours], rates[theirs], strict=True))
-            print(f"| {ours} against {theirs} |", *(f"{ratio:.1f} |" for ratio in ratios))
+    figures = {
+        "fact_checks": len(Store(options.db)) if options.db else 0,
+        "sizes": {"long": LONG_LENGTH, "same": len(same), "many": len(many)},
+        "systems": systems,
+        "rivals": [pair for pair in contenders.RIVALS if set(pair) <= systems.keys()],
+        "commands": commands,
+    }
+    publish("overview", figures, options.record)
 
 
 def _latency(run: Run, texts: Sequence[str]) -> float:
     """The median time for one text on its own, in milliseconds."""
-    return statistics.median(1000 / _rate(run, [text]) for text in texts)
-
-
-def _rate(run: Run, texts: Sequence[str], seconds: float = float("inf")) -> float:
-    """Texts a second, over all of them or up to the first batch that ends after `seconds`."""
-    done, start = 0, time.perf_counter()
-    with closing(run(texts)) as batches:
-        for size in batches:
-            done += size
-            elapsed = time.perf_counter() - start
-            if elapsed > seconds:
-                break
-    return done / elapsed
+    return statistics.median(1000 / rate(run, [text]) for text in texts)
 
 
 if __name__ == "__main__":

@@ -5,9 +5,10 @@ import re
 import subprocess
 import sys
 import tempfile
+import time
 from collections.abc import Callable, Generator, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, closing, contextmanager
 from functools import partial
 from os import cpu_count
 from pathlib import Path
@@ -41,6 +42,18 @@ def everyone(
     }
 
 
+def rate(run: Run, texts: Sequence[str], seconds: float = float("inf")) -> float:
+    """Texts a second, over all of them or up to the first batch that ends after `seconds`."""
+    done, start = 0, time.perf_counter()
+    with closing(run(texts)) as batches:
+        for size in batches:
+            done += size
+            elapsed = time.perf_counter() - start
+            if elapsed > seconds:
+                break
+    return done / elapsed
+
+
 def in_batches(work: Callable[[Sequence[str]], object], size: int) -> Run:
     def run(texts: Sequence[str]) -> Generator[int]:
         for start in range(0, len(texts), size):
@@ -56,6 +69,21 @@ def library(batch: int = 32, **settings: object) -> Iterator[Run]:
 
     checker = Checker(**settings)
     yield in_batches(lambda texts: list(checker.check_many(texts)), batch)
+
+
+@contextmanager
+def matching(db: Path, batch: int = 32) -> Iterator[Run]:
+    """From a text to its matches, and no more."""
+    from contrasta.document import Document
+    from contrasta.evidence import open_matcher
+    from contrasta.text.sentences import split_sentences
+
+    matcher = open_matcher(db)
+
+    def match(texts: Sequence[str]) -> None:
+        matcher([split_sentences(Document(Article(text), text)) for text in texts])
+
+    yield in_batches(match, batch)
 
 
 @contextmanager

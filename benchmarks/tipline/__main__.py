@@ -1,24 +1,27 @@
-"""python -m benchmarks.tipline [pictures] [speech] [chats] [pages]"""
+"""Pictures, speech and long chats, through the command: `python -m benchmarks.tipline`."""
 
-import sys
 import tempfile
 from pathlib import Path
 
+from benchmarks.figures import parser_for, publish
 from benchmarks.tipline import measures
 from contrasta.readers.account import SPEECH_MODEL
 
-wanted = sys.argv[1:] or ["pictures", "speech", "chats", "pages"]
+SCREENSHOTS, CHATS = 50, (5_000, 50_000)
+
+options = parser_for(__doc__).parse_args()
 with tempfile.TemporaryDirectory() as folder:
     scratch = Path(folder)
-    if "pictures" in wanted:
-        wrong, rate = measures.pictures(scratch)
-        print(f"50 screenshots: {wrong:.2%} of characters wrong, {rate:.2f} a second")
-    if "speech" in wanted:
-        measures.speech(scratch, SPEECH_MODEL, 1)  # The first use downloads the model.
-        wrong, seconds = measures.speech(scratch, SPEECH_MODEL)
-        print(f"{SPEECH_MODEL}: {wrong:.1%} of characters wrong, {seconds:.1f} s a minute")
-    for count in (5_000, 50_000) if "chats" in wanted else ():
-        run = measures.chat(scratch, count)
-        print(f"a chat of {len(run.reports):,}: {run.seconds:.1f} s, {run.megabytes:.0f} MB")
-    for workers in (1, 2) if "pages" in wanted else ():
-        print(f"pages on {workers} core(s): {measures.pages(scratch, 1000, workers):.0f} a second")
+    misread, rate = measures.pictures(scratch, SCREENSHOTS)
+    measures.speech(scratch, SPEECH_MODEL, 1)  # The first use downloads the model.
+    misheard, seconds = measures.speech(scratch, SPEECH_MODEL)
+    chats = [measures.chat(scratch, count) for count in CHATS]
+figures = {
+    "pictures": {"count": SCREENSHOTS, "wrong": misread, "rate": rate},
+    "speech": {"wrong": misheard, "seconds_a_minute": seconds},
+    "chats": [
+        {"count": len(run.reports), "seconds": run.seconds, "megabytes": run.megabytes}
+        for run in chats
+    ],
+}
+publish("tipline", figures, options.record)

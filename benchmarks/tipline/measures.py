@@ -73,13 +73,10 @@ def chat(scratch: Path, count: int) -> Run:
     return check(file, "--quick", "--workers", "1")
 
 
-def pages(scratch: Path, count: int, workers: int) -> float:
-    """Saved pages a second."""
+def write_pages(folder: Path, count: int) -> None:
     rng, menu = random.Random(1), "<li><a href='/a'>Sección</a></li>" * 600
-    (folder := scratch / f"pages-{workers}").mkdir()
     for number in range(count):
         headline, *rest = messages(rng, 30)
         story = f"<h1>{headline}</h1><p>{'</p><p>'.join(rest)}</p>"
         page = f"<html><body><nav><ul>{menu}</ul></nav><article>{story}</article></body></html>"
         (folder / f"{number}.html").write_text(page, encoding="utf-8")
-    return count / check(folder, "--quick", "--workers", str(workers)).seconds

@@ -1,6 +1,6 @@
 """Measures matching through `Checker` and `search`, with the public lists in the store."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -56,6 +56,8 @@ class Measures:
     material: Material
     store: Store
     frozen: bool = True
+    matcher: Callable[[list[str]], list[Sequence[Match]]] | None = None
+    """Another system, to take the place of `Checker` in all but `headlines`."""
 
     def all(self) -> dict[str, Figures]:
         kinds = (
@@ -73,13 +75,17 @@ class Measures:
         rows = self.material.by_claim("posts", frozen=self.frozen)
         texts, claims = ([row[name] for row in rows] for name in ("text", "claim"))
         found = self._matches(texts)
-        shown = [[m for f in by_claim(own)[:_MOST_FINDINGS] for m in f.matches] for own in found]
-        results = [[digest(check.claim) for check, _ in own] for own in search(self.store, texts)]
-        ranked = list(zip(map(digest, claims), results, strict=True))
+        shown = list(map(_shown, found))
         return {
             "count": len(rows),
             "repeats": _repeating(found, claims),
             "shown": fmean(relation is not None for relation in map(_relation, shown, claims)),
+        } | ({} if self.matcher else self._searched(texts, claims))
+
+    def _searched(self, texts: list[str], claims: list[str]) -> Figures:
+        results = [[digest(check.claim) for check, _ in own] for own in search(self.store, texts)]
+        ranked = list(zip(map(digest, claims), results, strict=True))
+        return {
             "first": fmean(own[:1] == [claim] for claim, own in ranked),
             "top_ten": fmean(claim in own for claim, own in ranked),
         }
@@ -163,7 +169,15 @@ class Measures:
         return [h for h in headlines if self.frozen or labelled.is_for_calibration(h.words)]
 
     def _matches(self, texts: Iterable[str]) -> list[Sequence[Match]]:
+        if self.matcher:
+            return self.matcher(list(texts))
         return [report.matches for report in self._checker.check_many(texts)]
+
+
+def _shown(matches: Sequence[Match]) -> Sequence[Match]:
+    if len(matches) <= _MOST_FINDINGS:
+        return matches
+    return [match for finding in by_claim(matches)[:_MOST_FINDINGS] for match in finding.matches]
 
 
 def _relation(matches: Sequence[Match], claim: str) -> Relation | None:

@@ -1,0 +1,1 @@
+"""Matching against what a team would build instead: a bi-encoder, and then an inference model."""
