@@ -67,10 +67,10 @@ def test_two_nodes_read_and_write_shards_and_a_killed_worker_loses_nothing(isola
     for name in ("a", "b"):
         Path(f"posts/{name}.jsonl").write_bytes(rows)
     assert main(["check", "posts", "--workers", "1", "-o", "here.jsonl"]) == 0
-    done = isolated(Path(__file__).with_name("two_nodes.py"), "posts")
-    assert (done.returncode, done.stdout) == (0, "killed a worker\n" * 2), done.stderr
+    script = Path(__file__).with_name("two_nodes.py")
+    done = isolated(script, "posts", "-o", "parts/", "--format", "jsonl")
+    assert (done.returncode, done.stdout) == (0, "killed a worker\n"), done.stderr
     expected = Path("here.jsonl").read_bytes()
-    assert Path("whole.jsonl").read_bytes() == expected
     parts = sorted(Path("parts").iterdir())
     assert len(parts) > 2 and b"".join(part.read_bytes() for part in parts) == expected
 

@@ -15,6 +15,7 @@ from contrasta.batch import check_all
 from contrasta.batch.job import Settings
 from contrasta.batch.processes import in_processes
 from contrasta.errors import ModelError
+from contrasta.narratives.finding import find_narratives
 from contrasta.readers import page, read_upload
 from contrasta.readers.pending import from_plain, to_plain
 from tests.readers.samples import mail, pdf
@@ -169,7 +170,7 @@ def test_a_used_checker_and_check_all_work_in_a_forked_pool(tmp_path, table, sto
     ["mensajes.csv", Path("mensajes.csv"), b"Hola", Article("Hola"), {"texto": ["Hola"]}, None],
 )
 def test_one_text_or_name_is_not_taken_letter_by_letter(checker, given):
-    for check in (check_all, checker.check_many):
+    for check in (check_all, checker.check_many, find_narratives):
         with pytest.raises(ContrastaError, match=r"read\(name\) for a file"):
             check(given)
 

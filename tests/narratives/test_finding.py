@@ -58,7 +58,7 @@ def test_a_hoax_its_questions_and_its_debunks_are_one_narrative_counted_apart():
         f"«{TOLL}» Es falso, ya lo han desmentido.": "rebuts",
         "No, el Ayuntamiento no cobrará un peaje por cruzar el puente de Torrealba": "rebuts",
     }
-    (found,) = find_narratives(texts).narratives
+    (found,) = find_narratives(list(texts)).narratives
     assert {member.text: member.side for member in found.members} == texts
     assert found.claim == TOLL
 

@@ -139,8 +139,7 @@ def run(options: argparse.Namespace) -> int:
     in_parts = bool(output and (output.is_dir() or options.output.endswith(("/", os.sep))))
     if in_parts and not options.ray:
         raise ContrastaError(Words("error_output_folder", output=output))
-    options.format = options.format or ("parquet" if in_parts else None)
-    options.format = format_of(options.format, output, FORMATS)
+    options.format = format_of(options.format or ("parquet" if in_parts else None), output, FORMATS)
     on_screen = output is None and sys.stdout.isatty()
 
     if not options.quick:

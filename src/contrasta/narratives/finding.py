@@ -19,6 +19,8 @@ from contrasta.narratives.sides import side_of
 from contrasta.narratives.wording import Wording
 from contrasta.phases import Phase
 from contrasta.readers.dates import parse_date
+from contrasta.readers.given import each_of
+from contrasta.readers.pending import extract
 
 _In = TypeVar("_In")
 _Out = TypeVar("_Out")
@@ -34,14 +36,14 @@ def find_narratives(
 ) -> Digest:
     """Group messages by claim, and look each claim up in the fact-check store at `db`.
 
-    A plain text is given its position, from 1, as its id. Failures are passed over.
+    A plain text is given its position, from 1, as its id. Failures, None and NaN are passed over.
     """
+    given = (
+        Article(item, id=str(number)) if isinstance(item, str) else extract(item)
+        for number, item in enumerate(each_of(articles), 1)
+    )
     matcher = open_matcher(Path(db) if db else None, threads=threads)
-    messages = [
-        Article(item, id=str(number)) if isinstance(item, str) else item
-        for number, item in enumerate(articles, 1)
-        if not isinstance(item, Failure)
-    ]
+    messages = [message for message in given if isinstance(message, Article)]
     digest = group(messages, shipped(), threads)
     by_text = {message.content: message for message in messages}
     checked = (_with_fact_checks(batch, by_text, matcher) for batch in _batches(digest.narratives))
