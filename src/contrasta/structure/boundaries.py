@@ -4,6 +4,7 @@ import math
 import re
 from collections.abc import Sequence
 from functools import cached_property
+from itertools import chain
 
 from contrasta.document import PartLabel, Sentence
 from contrasta.structure.lexicon import ATTRIBUTION
@@ -16,7 +17,11 @@ _REACH = 8
 
 _CONTENT_WORD = re.compile(r"\w{5}")
 _DATELINE = re.compile(r"[^.]{2,40}\.\s?[-—–]")
+_CARRIES_ON = re.compile(
+    r"\W*(?:y|pero|sin embargo|ademas|asi|est[eaos]+|es[aeo]|segun|de acuerdo|tambien)\b"
+)
 _CUES = {
+    "figures": re.compile(r"\d"),
     "attributes": ATTRIBUTION,
     "sums_up": any_of("""
         en (?:conclusion|resumen|definitiva|fin|suma|cualquier caso|todo caso)|lo cierto
@@ -29,9 +34,6 @@ _CUES = {
         tu|tus|te|ti|usted(?:es)?|nos|nuestr[oa]s?|\\w{3,}[ae]mos|comparte\\w*|opinas?|crees|ojala
     """),
     "looks_ahead": any_of("se espera|\\w{2,}[aei]r(?:a|an|ia|ian)|debe\\w*|quiza|tal vez|parece"),
-    "carries_on": re.compile(
-        r"^\W*(?:y|pero|sin embargo|ademas|asi|est[eaos]+|es[aeo]|segun|de acuerdo|tambien)\b"
-    ),
     "dated": any_of("hoy|ayer|lunes|martes|miercoles|jueves|viernes|sabado|domingo|pasad[oa]"),
 }
 
@@ -44,6 +46,7 @@ class Layout:
         self._headline = set(_CONTENT_WORD.findall(fold(headline)))
         self._sentences = sentences
         self._described: dict[tuple[int, int], Features] = {}
+        self._marked: dict[int, tuple[set[str], list[str]]] = {}
 
     def candidates(self, label: PartLabel, earliest: int) -> dict[int, Features]:
         """Each sentence that could open the part, not before `earliest`.
@@ -102,9 +105,9 @@ class Layout:
         last = min(last, first + 2 * _REACH)
         if (first, last) not in self._described:
             text = self._text[self._sentences[first].start : self._sentences[last - 1].end]
-            folded = fold(text)
+            echoes, cues = zip(*map(self._marks, range(first, last)), strict=True)
             size = math.log(len(text) / 250)
-            shared = self._headline.intersection(_CONTENT_WORD.findall(folded))
+            shared = set().union(*echoes)
             self._described[first, last] = {
                 "size": size,
                 "size_squared": size * size,
@@ -115,13 +118,21 @@ class Layout:
                 "opens_quote": text[0] in '"“«',
                 "colon": text.endswith(":"),
                 "dateline": bool(_DATELINE.match(text)),
-                "figures": any(map(str.isdigit, text)),
                 "brackets": "(" in text,
                 "commas": math.log1p(text.count(",")),
                 "echoes_headline": len(shared) / (len(self._headline) + 1),
-                **{name: bool(cue.search(folded)) for name, cue in _CUES.items()},
+                "carries_on": bool(_CARRIES_ON.match(fold(text))),
+                **dict.fromkeys(chain(*cues), True),
             }
         return self._described[first, last]
+
+    def _marks(self, index: int) -> tuple[set[str], list[str]]:
+        """The headline's words and the cues in one sentence, which many runs share."""
+        if index not in self._marked:
+            folded = fold(self._sentences[index].of(self._text))
+            echoes = self._headline.intersection(_CONTENT_WORD.findall(folded))
+            self._marked[index] = echoes, [name for name, c in _CUES.items() if c.search(folded)]
+        return self._marked[index]
 
 
 def _named(prefix: str, features: Features) -> Features:

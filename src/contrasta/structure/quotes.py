@@ -18,7 +18,7 @@ _SPEECH = re.compile(r"(?:[—–―]\s?|-(?=[¿¡A-ZÁÉÍÓÚ])|R\s?[.:]-?\s|R
 
 
 def find_quotes(text: str, sentences: Sequence[Sentence]) -> tuple[Quote, ...]:
-    passages = list(_quoted_passages(text, sentences))
+    passages = list(quoted_passages(text, sentences))
     if not passages:
         return ()
     narration = fold(blanked(text, passages))
@@ -39,7 +39,7 @@ def find_quotes(text: str, sentences: Sequence[Sentence]) -> tuple[Quote, ...]:
     return tuple(quotes)
 
 
-def _quoted_passages(text: str, sentences: Sequence[Sentence]) -> Iterator[Passage]:
+def quoted_passages(text: str, sentences: Sequence[Sentence]) -> Iterator[Passage]:
     for _, group in groupby(sentences, key=lambda sentence: sentence.paragraph):
         paragraph = list(group)
         start, end = paragraph[0].start, paragraph[-1].end

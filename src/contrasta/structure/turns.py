@@ -35,9 +35,11 @@ _SPOKEN_WORDS = 6
 
 def labels_in(text: str) -> list[Turn]:
     """The stretches that name a speaker or a time, if there are enough to make a transcript."""
+    if text.count(":") + text.count(".-") + text.count(".—") < 2:
+        return []
     labels = [
         Turn(*m.span(), m["speaker"] or "", m["bracketed"] or m["bare"] or m["after"] or "")
-        for m in (_LABEL.finditer(text) if ":" in text or ".-" in text or ".—" in text else ())
+        for m in _LABEL.finditer(text)
         if m.lastindex
     ]
     if len(labels) < 2:

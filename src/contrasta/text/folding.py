@@ -10,11 +10,16 @@ EMOJI = re.compile("[\u203c\u2049\u2600-\u27bf\u2b00-\u2bff\U0001f000-\U0001faff
 LINK = re.compile(r"(?:https?://|www\.|pic\.twitter\.com/)\S+")
 
 _PLAIN = {code: unicodedata.normalize("NFD", chr(code))[0].lower() for code in range(0x250)}
+_PLAIN_BYTES = bytes(ord(_PLAIN[code]) for code in range(256))
 
 
 def fold(text: str) -> str:
     """Latin letters in lower case and without accents. Offsets stay the same."""
-    return text.translate(_PLAIN)
+    try:
+        # Most Spanish fits in bytes, which translate many times faster.
+        return text.encode("latin-1").translate(_PLAIN_BYTES).decode("latin-1")
+    except UnicodeEncodeError:
+        return text.translate(_PLAIN)
 
 
 def blanked(text: str, passages: Sequence[Passage]) -> str:

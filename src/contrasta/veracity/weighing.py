@@ -47,7 +47,10 @@ _STATEMENTS = (Question.WHAT, Question.WHY, Question.HOW)
 
 def with_matches(report: Report, matches: Iterable[Match]) -> Report:
     """The report that these matches give, whichever it had before."""
-    earlier, report = report.matches, replace(report, matches=tuple(matches))
+    earlier, matches = report.matches, tuple(matches)
+    if not (earlier or matches or any(reason.from_evidence for reason in report.verdict.reasons)):
+        return replace(report, worth_checking=worth_checking(report)) if report.claims else report
+    report = replace(report, matches=matches)
     if _is_weighed(report.verdict):
         spans = tuple(
             replace(span, veracity=Veracity.UNKNOWN) if any(map(span.overlaps, earlier)) else span
@@ -60,6 +63,8 @@ def with_matches(report: Report, matches: Iterable[Match]) -> Report:
 
 def rule_on_spans(document: _D) -> _D:
     """Give the spans that state a repeated claim its veracity, unless fact-checks disagree."""
+    if not document.matches:
+        return document
     rulings: dict[int, set[Ruling | None]] = defaultdict(set)
     for finding in _repeated(document):
         for match in finding.matches:
