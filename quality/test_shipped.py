@@ -13,16 +13,17 @@ FLOORS = {"RUN-AS": (0.70, 0.70), "Zules": (0.90, 0.89), SHORT: (0.80, 0.78)}
 # The least and the most that may be `likely_fake`.
 ACCUSED = {
     held_out.HOAXES: (0.50, 1),
-    held_out.CHECKED_POSTS: (0.60, 1),
+    held_out.CHECKED_POSTS: (0.56, 1),
     held_out.DENIED: (0.58, 1),
-    held_out.SCAMS: (0.83, 1),
+    held_out.WRITTEN_HOAXES: (0.72, 1),
+    held_out.SCAMS: (0.79, 1),
     held_out.SENTENCES: (0, 0.02),
     held_out.POLITICIANS: (0, 0.02),
     held_out.DIPLOMATS: (0, 0.02),
-    held_out.REPLIES: (0, 0.14),
+    held_out.REPLIES: (0, 0.08),
     held_out.REVIEWS: (0, 0.05),
-    held_out.WARNINGS: (0, 0.1),
-    held_out.HONEST: (0, 0.07),
+    held_out.WARNINGS: (0, 0.05),
+    held_out.HONEST: (0, 0.045),
 }
 
 
@@ -77,8 +78,8 @@ def test_what_is_called_fake(posts, name):
 
 
 def test_claims(posts):
-    assert posts["claims"][held_out.POLITICIANS]["f1"] >= 0.655
-    assert posts["claims"][held_out.SENTENCES]["f1"] >= 0.53
+    assert posts["claims"][held_out.POLITICIANS]["f1"] >= 0.665
+    assert posts["claims"][held_out.SENTENCES]["f1"] >= 0.57
 
 
 def test_edits_that_should_not_matter(model, corpora):

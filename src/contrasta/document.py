@@ -353,6 +353,8 @@ class Document:
     """What was or was not searched, and anything else that qualifies the report."""
     vectors: tuple["NDArray[float32]", ...] = field(default=(), compare=False, repr=False)
     """The encoder's vector for each sentence. The verdict reads them, and a report drops them."""
+    gists: tuple["NDArray[float32]", ...] = field(default=(), compare=False, repr=False)
+    """Likewise, what the claim finder reads of each sentence."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

@@ -6,11 +6,13 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from tokenizers import Tokenizer
 
 from contrasta.model import runtime
-from contrasta.model.encoder import Encoder
+from contrasta.model.encoder import TOKENIZER, Encoder
 from contrasta.model.folder import SHIPPED
-from contrasta.model.tagging import TAG_COUNT, best_tags, tagged_runs
+from contrasta.model.pieces import Cutter
+from contrasta.model.tagging import TAG_COUNT, best_tags, first_tokens, tagged_runs, word_bounds
 
 
 def is_valid(tags):
@@ -32,6 +34,21 @@ def test_decoding_finds_the_best_valid_tags(lengths, seed):
 def test_adjacent_spans_stay_apart():
     runs = list(tagged_runs(np.array([1, 2, 1, 0, 3])))
     assert runs == [("WHAT", 0, 2), ("WHAT", 2, 3), ("WHO", 4, 5)]
+
+
+@pytest.fixture(scope="module")
+def cutters():
+    return Cutter(SHIPPED / TOKENIZER), Tokenizer.from_file(str(SHIPPED / TOKENIZER))
+
+
+@given(st.text("aelnosñÁé 1.,¿«»…%_😀中\u200b", max_size=40), st.sampled_from([1, 1, 60]))
+def test_cutting_word_by_word_gives_what_the_tokenizer_does(cutters, text, times):
+    cutter, tokenizer = cutters
+    sentence = f"El {text * times}"
+    whole, (ids, words, firsts) = tokenizer.encode(sentence), cutter(sentence)
+    assert ids.tolist() == whole.ids
+    assert np.array_equal(words, word_bounds(sentence))
+    assert np.array_equal(firsts, first_tokens(words, whole.offsets))
 
 
 def pretend_cuda(monkeypatch, fault=None):

@@ -40,6 +40,9 @@ def test_a_scam_is_likely_fake_and_says_why(quick, kind, text):
     [
         f"La policía avisa de una estafa. Si recibes esto, no pinches y bórralo: «{PHISHING}»",
         "Cuidado con los SMS que enlazan a bbva-acceso.example.top: es un fraude, no lo abras.",
+        "Tengo el DNI caducado, mañana lo renuevo",
+        "Se me venció la tarjeta y el banco todavía no me manda la nueva",
+        "Ya te hice la transferencia de la cena, avisame si llegó",
         "Tu código de acceso es 550912. No lo compartas con nadie.",
         "El Ayuntamiento abre una biblioteca en mayo, informa https://eldiariodesantander.com/a/1",
     ],

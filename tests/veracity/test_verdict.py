@@ -1,12 +1,14 @@
 from pathlib import Path
 from string import Formatter
 
+import numpy as np
 import pytest
 
 import contrasta
-from contrasta import Checker
+from contrasta import Article, Checker
+from contrasta.document import Document
 from contrasta.messages import LANGUAGES, catalogue
-from contrasta.veracity.genre import GENRES
+from contrasta.veracity.genre import GENRES, in_genre
 from contrasta.veracity.scale import log_odds, verdict_of
 from contrasta.veracity.scams import KINDS
 from contrasta.veracity.signals import SIGNALS
@@ -82,6 +84,21 @@ def test_a_denial_in_front_does_not_clear_a_hoax(quick, denial):
 def test_a_hoax_that_is_quoted_to_be_rebutted_is_not_held_against_the_text(checker):
     verdict = checker.check(f"«{CHAIN}» Es un bulo, no hay ninguna prueba.").verdict
     assert (verdict.label, verdict.reasons[0].message.code) == ("uncertain", "style_rebuts")
+
+
+def test_a_long_debunk_may_open_or_close_with_its_rebuttal(checker):
+    quoted, rebuttal = f"«{CHAIN}»\n" * 4, "Es un bulo, no hay ninguna prueba.\n"
+    for report in checker.check_many([quoted + rebuttal, rebuttal + quoted]):
+        assert report.verdict.reasons[0].message.code == "style_rebuts"
+
+
+@pytest.mark.parametrize(
+    ("story", "label"), [(0.99, "likely_fake"), (0.85, "uncertain"), (0.02, "no_red_flags")]
+)
+def test_style_accuses_only_what_is_surely_a_story(story, label):
+    document = Document(Article(CHAIN), CHAIN, vectors=(np.zeros(1),))
+    chances = [story, 1 - story, *[0] * (len(GENRES) - 2)]
+    assert in_genre(document, verdict_of(0.97), chances, 40, True).label == label
 
 
 @pytest.mark.parametrize(

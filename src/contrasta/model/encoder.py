@@ -1,16 +1,19 @@
 """Runs the span encoder with onnxruntime."""
 
 import re
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import numpy as np
-from tokenizers import Encoding, Tokenizer
+from numpy.typing import NDArray
 
 from contrasta.model.batching import Memo, Row, run_rows, stacked
+from contrasta.model.pieces import Cutter, Pieces
+from contrasta.model.pooling import Pooling
 from contrasta.model.runtime import open_graph, open_on_gpu
-from contrasta.model.tagging import Floats, Ints, first_tokens, word_bounds
+from contrasta.model.tagging import Floats, Ints
+from contrasta.text.folding import LINK
 
 TOKENIZER = "tokenizer.json"
 INT8_GRAPH = "encoder.onnx"
@@ -22,6 +25,7 @@ ENCODER_FILES = (TOKENIZER, INT8_GRAPH, FLOAT_GRAPH, WEIGHTS)
 _GPU_BATCH_SIZE = 64
 _TRIAL = {"ids": np.zeros((1, 2), np.int64), "lengths": np.array([2], np.int32)}
 _CACHED_SENTENCES = 2048
+_NO_GIST = np.zeros(0, np.float32)
 _SPACE = re.compile(r"[^\S ]")
 
 
@@ -33,16 +37,27 @@ class Tagged:
     scores: Floats
     vector: Floats
     """The mean state of its words, leaving out names."""
+    gist: Floats = field(default_factory=lambda: _NO_GIST)
+    """The states of its words, pooled for the claim finder. Empty if the model has none."""
 
 
 class Encoder:
-    """A GPU has no fast int8 path, so there the float graph runs, in padded batches."""
+    """A GPU has no fast int8 path, so there the float graph runs, in padded batches.
 
-    def __init__(self, folder: Path, threads: int | None = None) -> None:
+    `pool` makes a sentence's gist, in place of the folder's own `Pooling`.
+    """
+
+    def __init__(
+        self,
+        folder: Path,
+        threads: int | None = None,
+        pool: Callable[[Floats], Floats] | None = None,
+    ) -> None:
+        self._pool = pool or Pooling.load(folder)
         on_gpu = open_on_gpu(folder / FLOAT_GRAPH, _TRIAL)
         self._work = self._on_gpu if on_gpu else self._on_processor
         self._session = on_gpu or open_graph(folder / INT8_GRAPH)
-        self._tokenizer = Tokenizer.from_file(str(folder / TOKENIZER))
+        self._cut = Cutter(folder / TOKENIZER)
         self._threads = threads
         self._memo: Memo[str, Tagged] = Memo(_CACHED_SENTENCES)
 
@@ -50,11 +65,11 @@ class Encoder:
         return self._memo.results(list(map(as_read, sentences)), self._work)
 
     def _on_processor(self, sentences: Sequence[str]) -> Iterable[Tagged]:
-        encodings = list(map(self._tokenizer.encode, sentences))
+        pieces = list(map(self._cut, sentences))
         return run_rows(
             self._session,
-            list(map(_row, encodings)),
-            lambda n, *outputs: _tagged(sentences[n], encodings[n], *outputs),
+            list(map(_row, pieces)),
+            lambda n, *outputs: self._tagged(sentences[n], pieces[n], *outputs),
             self._threads,
         )
 
@@ -63,21 +78,29 @@ class Encoder:
         found: dict[str, Tagged] = {}
         for start in range(0, len(ordered), _GPU_BATCH_SIZE):
             batch = ordered[start : start + _GPU_BATCH_SIZE]
-            encodings = list(map(self._tokenizer.encode, batch))
-            outputs = self._session.run(None, stacked(list(map(_row, encodings))))
-            found.update(zip(batch, map(_tagged, batch, encodings, *outputs), strict=True))
+            pieces = list(map(self._cut, batch))
+            outputs = self._session.run(None, stacked(list(map(_row, pieces))))
+            found.update(zip(batch, map(self._tagged, batch, pieces, *outputs), strict=True))
         return [found[sentence] for sentence in sentences]
 
+    def _tagged(self, sentence: str, pieces: Pieces, scores: Floats, states: Floats) -> Tagged:
+        _, words, firsts = pieces
+        plain = firsts[[not sentence[start].isupper() for start in words[:, 0].tolist()]]
+        vector = states[plain if len(plain) else [0]].mean(axis=0)
+        gist = self._pool(states[firsts[_spoken(sentence, words)]]) if self._pool else _NO_GIST
+        return Tagged(words, scores[firsts], vector, gist)
 
-def _row(encoding: Encoding) -> Row:
-    return {"ids": np.array(encoding.ids)}
+
+def _row(pieces: Pieces) -> Row:
+    return {"ids": pieces.ids}
 
 
-def _tagged(sentence: str, encoding: Encoding, scores: Floats, states: Floats) -> Tagged:
-    words = word_bounds(sentence)
-    firsts = first_tokens(words, encoding.offsets)
-    plain = firsts[[not sentence[start].isupper() for start in words[:, 0].tolist()]]
-    return Tagged(words, scores[firsts], states[plain if len(plain) else [0]].mean(axis=0))
+def _spoken(sentence: str, words: Ints) -> NDArray[np.bool_]:
+    """Which words count, if a link counts as its first word alone."""
+    spoken = np.ones(len(words), np.bool_)
+    for link in LINK.finditer(sentence) if "/" in sentence else ():
+        spoken &= (words[:, 0] <= link.start()) | (words[:, 0] >= link.end())
+    return spoken
 
 
 def as_read(sentence: str) -> str:

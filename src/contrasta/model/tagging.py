@@ -15,12 +15,12 @@ QUESTIONS = tuple(Question)
 # Tag 0 is "outside"; question q opens with tag 2q + 1 and continues with tag 2q + 2.
 TAG_COUNT = 1 + 2 * len(QUESTIONS)
 
-_WORD = re.compile(r"\w+|[^\w\s]")
+WORD = re.compile(r"\w+|[^\w\s]")
 
 
 def word_bounds(sentence: str) -> Ints:
     """Start and end of each word or punctuation mark, as an array of shape (words, 2)."""
-    bounds = [match.span() for match in _WORD.finditer(sentence)]
+    bounds = [match.span() for match in WORD.finditer(sentence)]
     return np.array(bounds, dtype=np.int64).reshape(-1, 2)
 
 

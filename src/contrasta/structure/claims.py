@@ -17,7 +17,7 @@ from contrasta.text.folding import EMOJI, LINK, any_of, blanked, fold
 
 FILE = "claims.safetensors"
 
-_THRESHOLD, _POST_THRESHOLD = 0.2, 0.28
+_THRESHOLD, _POST_THRESHOLD = 0.22, 0.28
 _JOINT_SENTENCES = 3
 _POST_LENGTH = 700
 _POST_SIGNS = re.compile(rf"{LINK.pattern}|{EMOJI.pattern}|[#@]\w")
@@ -42,34 +42,38 @@ class Said(NamedTuple):
     passage: Passage
     words: str
     vector: Floats
+    gist: Floats
     in_post: bool
     """Fact-checkers ask more of a sentence in a post than of one in a speech."""
 
 
 def features_of(sentences: Sequence[Said]) -> tuple[Bags, Doubles]:
-    """Their words, and then their vectors with how many of each kind of quantity they hold."""
+    """Their words, and their measures: vector, counts of each kind of quantity, and gist."""
     plain = [_NOT_WORDS.sub(" ", sentence.words) for sentence in sentences]
     counts = [[len(kind.findall(text)) for kind in _QUANTITIES] for text in map(fold, plain)]
-    _, _, vectors, in_post = zip(*sentences, strict=True)
-    return bags_of(plain), np.column_stack([vectors, np.sqrt(np.minimum(counts, 3)), in_post])
+    _, _, vectors, gists, in_post = zip(*sentences, strict=True)
+    quantities = np.sqrt(np.minimum(counts, 3))
+    return bags_of(plain), np.column_stack([vectors, quantities, in_post, gists])
 
 
 def said_in(document: Document, encoder: Encoder) -> Iterator[Said]:
     """Each sentence without a transcript's labels, whose figures would pass for a claim's."""
     text = blanked(document.text, labels_in(document.text))
     in_post = len(text) <= _POST_LENGTH and bool(_POST_SIGNS.search(text))
-    for sentence, vector in zip(document.sentences, document.vectors, strict=True):
+    read = zip(document.sentences, document.vectors, document.gists, strict=True)
+    for sentence, vector, gist in read:
         words = sentence.of(text)
         if words.strip():
             start = sentence.end - len(words.lstrip())
             if words != sentence.of(document.text):
-                vector = encoder.read([" ".join(words.split())])[0].vector
-            yield Said(Passage(start, start + len(words.strip())), words, vector, in_post)
+                (again,) = encoder.read([" ".join(words.split())])
+                vector, gist = again.vector, again.gist
+            yield Said(Passage(start, start + len(words.strip())), words, vector, gist, in_post)
 
 
 @dataclass(frozen=True, slots=True)
 class ClaimFinder:
-    """It follows the span extractor, whose vectors it reads."""
+    """It follows the span extractor, whose vectors and gists it reads."""
 
     head: Head
     """One column knows the claims of public life, and the other those of viral messages."""

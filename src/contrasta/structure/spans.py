@@ -24,13 +24,14 @@ class SpanExtractor:
     def __call__(self, documents: Sequence[Document]) -> list[Document]:
         texts = [s.of(document.text) for document in documents for s in document.sentences]
         readings = self._encoder.read(texts)
-        found, vectors = spans_in(readings), (reading.vector for reading in readings)
-        return [
-            replace(
-                d, spans=tuple(_placed(d, found)), vectors=tuple(islice(vectors, len(d.sentences)))
-            )
-            for d in documents
-        ]
+        found, unplaced = spans_in(readings), iter(readings)
+        extracted = []
+        for document in documents:
+            own = list(islice(unplaced, len(document.sentences)))
+            vectors, gists = tuple(r.vector for r in own), tuple(r.gist for r in own)
+            spans = tuple(_placed(document, found))
+            extracted.append(replace(document, spans=spans, vectors=vectors, gists=gists))
+        return extracted
 
     def wording_of(self, text: str, spans: Sequence[Span]) -> list[Wording]:
         """The wording of spans that are already marked in one sentence."""

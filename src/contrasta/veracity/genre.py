@@ -7,7 +7,7 @@ import numpy as np
 from contrasta.document import Document, Message, Reason, Verdict
 from contrasta.model.head import Doubles, softmax
 from contrasta.structure.turns import is_debate
-from contrasta.veracity.scale import abstaining, shift, verdict_of
+from contrasta.veracity.scale import HIGH, abstaining, shift, verdict_of
 
 NAME = "genre"
 GENRES = ("story", "statement", "speech", "chat", "notice", "opinion", "warning", "other")
@@ -16,6 +16,8 @@ SPEECH = Message("genre_speech")
 
 _ORDINARY = 0.2
 """The probability that goes with a genre other than a story, unless style gives a lower one."""
+_SURE_STORY = 0.9
+"""To accuse takes this chance of a story. The quick head is stricter already, by its bias."""
 _NO_CLAIM = 1.2
 _LEAST_SHIFT = 0.1
 _SPEECH_TOKENS = 50
@@ -40,6 +42,8 @@ def in_genre(
     is_speech = genre == "speech" and max(others) > 0.5 and tokens >= _SPEECH_TOKENS
     if is_speech or is_debate(document):
         return abstaining(after, Reason(SPEECH, weight), reasons)
+    if after >= HIGH and story < _SURE_STORY and document.vectors:
+        return abstaining(after, Reason(Message("genre_unclear"), weight), reasons)
     if weight <= -_LEAST_SHIFT and story < 0.5:
         name = "statement" if genre == "speech" else genre
         reasons = (Reason(Message(f"genre_{name}"), weight), *reasons)

@@ -21,7 +21,6 @@ from contrasta.lab.shipped.verdict_scores import refitted_scores
 from contrasta.loading import SYSTEM, assemble
 from contrasta.model.encoder import Encoder
 from contrasta.model.folder import Manifest, new_model
-from contrasta.structure import claims
 from contrasta.structure.spans import SpanExtractor
 from contrasta.veracity import scams
 
@@ -42,10 +41,9 @@ def build(data_folder: Path, folder: Path, work: Path, encoder_from: Path | None
             copy_encoder(encoder_from, draft)
         else:
             train_encoder(data.flares.train, data.plain(), draft, work)
-        encoder = Encoder(draft)
         segmenter = train_segmenter(labelled_parts(data_folder / "fakedes")[0])
         segmenter.save(draft)
-        phases = (segmenter, SpanExtractor(encoder))
+        phases = (segmenter, SpanExtractor(Encoder(draft)))
         data = data.analysed(*phases)
         texts = [e.text for e in (*data.train, *data.development, *data.short, *data.written)]
 
@@ -55,7 +53,7 @@ def build(data_folder: Path, folder: Path, work: Path, encoder_from: Path | None
             judge, scam_classifier = train_judges(data, posts, phases)
             scam_classifier.save(draft, scams.NAME)
             _log.info("Training the claim finder")
-            train_claims(list(claim_lessons(data_folder, posts)), encoder).save(draft / claims.FILE)
+            train_claims(list(claim_lessons(data_folder, posts)), draft)
             texts += [*posts.hoaxes, *posts.checked_posts, *posts.reviews]
         else:
             _log.warning("Without all the corpora of posts, it knows no claims, genres or scams")

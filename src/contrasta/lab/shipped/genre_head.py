@@ -41,9 +41,10 @@ def genre_texts(posts: Posts, tagged: Sequence[Marked]) -> Iterator[tuple[str, l
         yield "speech", speeches(marked), 0.5
     # A set speech is denser in claims than a day in parliament.
     yield "speech", speeches([marked for marked in posts.transcripts if marked.worthy]), 0.3
-    yield "opinion", posts.replies, 0.7
+    yield "opinion", posts.replies, 1.5
     for kind, texts in posts.honest.items():
-        yield "notice" if kind == "service" else kind, texts, 2.0
+        if kind != "news":
+            yield "notice" if kind == "service" else kind, texts, 2.0
 
 
 def written_lessons(written: Sequence[Example]) -> Iterator[Lesson]:

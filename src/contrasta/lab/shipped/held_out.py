@@ -16,6 +16,7 @@ from contrasta.phases import Model
 HOAXES = "Hoaxes, many from chats"
 CHECKED_POSTS = "Fact-checked posts"
 DENIED = "The same posts, behind a model-written denial"
+WRITTEN_HOAXES = "Model-written hoaxes"
 SCAMS = "Model-written scams"
 SENTENCES = "Politicians' sentences with nothing to check"
 POLITICIANS = "Politicians' posts with nothing to check"
@@ -23,7 +24,7 @@ DIPLOMATS = "Diplomats' ordinary posts"
 REPLIES = "Users' ordinary posts"
 REVIEWS = "Fact-check articles"
 WARNINGS = "Model-written warnings about scams"
-HONEST = "Model-written chats, notices, opinions, speeches and others"
+HONEST = "Model-written chats, notices, opinions, news and others"
 
 _UNSEEN_PERCENT = 50
 
@@ -57,6 +58,7 @@ def post_scores(model: Model, frozen: Posts) -> Scores:
         HOAXES: frozen.hoaxes,
         CHECKED_POSTS: frozen.checked_posts,
         DENIED: framed(frozen.checked_posts, "denial"),
+        WRITTEN_HOAXES: frozen.written_hoaxes,
         SCAMS: [text for texts in frozen.scams.values() for text in texts],
         **{name: [text for text, worthy in rows if not worthy] for name, rows in marked.items()},
         DIPLOMATS: frozen.diplomats,

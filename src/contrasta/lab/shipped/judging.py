@@ -1,6 +1,7 @@
 """Trains all that judges a text: its style, its genre, and whether it is a scam."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
 from contrasta.lab.corpora import Example
 from contrasta.lab.shipped import genre_head, scam_head
@@ -13,6 +14,8 @@ from contrasta.veracity.classifier import Classifier
 from contrasta.veracity.judge import StyleJudge
 
 _SOUND_WEIGHT = 0.08
+_POST_SHARPNESS = 1.6
+"""Calibrated together with articles and bare headlines, the scorer is too timid on posts."""
 
 
 def train_judges(
@@ -30,12 +33,15 @@ def train_judges(
     hoaxes, checked = read(posts.hoaxes, True), read(posts.checked_posts, True)
     reviews = read(posts.reviews, False)
     others = taught(genre_head.genre_texts(posts, tagged_speech(data.folder)))
-    style = _style_judge(data, hoaxes, [*checked, *reviews], others)
+    invented, news = read(posts.written_hoaxes, True), read(posts.honest["news"], False)
+    style = _style_judge(data, hoaxes, [*checked, *reviews, *invented, *news], others)
     stories: list[Lesson] = [
         ("story", [*articles, *reviews], 0.3),
         ("story", data.short, 0.5),
         ("story", hoaxes, 1.0),
         ("story", checked, 1.5),
+        ("story", invented, 2.0),
+        ("story", news, 0.3),
     ]
     lessons = [*stories, *others, *genre_head.written_lessons(data.written)]
     sound = [example for example in (*data.short, *data.written, *reviews) if not example.fake]
@@ -53,9 +59,10 @@ def _style_judge(
     phraser, idf = vocabulary([example.text for example in everything])
     # With all the hoaxes in the calibration, short true texts would be accused too often.
     calibrating, teaching = [*labelled, *hoaxes[::2]], [*data.written, *hoaxes[1::2], *posts]
+    timid = train_scorer(phraser, idf, calibrating, teaching)
     return StyleJudge(
         phraser,
         idf,
         train_scorer(phraser, idf, labelled, data.written),
-        train_scorer(phraser, idf, calibrating, teaching),
+        replace(timid, full=timid.full * _POST_SHARPNESS, quick=timid.quick * _POST_SHARPNESS),
     )

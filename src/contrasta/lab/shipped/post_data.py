@@ -29,6 +29,7 @@ class Posts:
     """To learn from, those of 2022. To score on, those of 2024."""
     scams: dict[str, list[str]]
     honest: dict[str, list[str]]
+    written_hoaxes: list[str]
 
     @classmethod
     def load(cls, folder: Path, frozen: bool, taken: Iterable[str] = ()) -> Self:
@@ -59,6 +60,7 @@ class Posts:
             politicians,
             {kind: side(texts) for kind, texts in posts.written("scams").items()},
             {kind: side(texts) for kind, texts in posts.written("honest").items()},
+            side(posts.written("hoaxes")["hoax"]),
         )
 
 

@@ -12,8 +12,8 @@ from contrasta.veracity.scams import KINDS, LONGEST, features_of
 _MIN_TEXTS = 2
 _INVERSE_PENALTY = 100.0
 _VECTOR_SCALE = 0.015
-_LOG_ODDS = (1.4, 1.7)
-"""Added to those of a scam, in each head. About one written look-alike in twenty then passes."""
+_LOG_ODDS = (0.85, 1.1)
+"""Added to those of a scam, in each head. About one honest written message in 100 then passes."""
 _SAMPLE = 1000
 _REAL_WEIGHT = 0.08
 
@@ -29,6 +29,8 @@ def scam_texts(posts: Posts) -> Iterator[tuple[str, list[str], float]]:
     yield "none", framed(sample(posts.hoaxes, 60), "question"), 0.3
     yield "none", sample(posts.diplomats, _SAMPLE), _REAL_WEIGHT
     yield "none", sample((marked.text for marked in posts.politicians), _SAMPLE), _REAL_WEIGHT
+    yield "none", sample((marked.text for marked in posts.transcripts), _SAMPLE), _REAL_WEIGHT
+    yield "none", [*posts.replies, *posts.written_hoaxes], 0.3
     # A few of the hoaxes are scams.
     yield "none", [*posts.hoaxes, *posts.checked_posts], _REAL_WEIGHT / 2
 

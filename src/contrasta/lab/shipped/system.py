@@ -14,6 +14,7 @@ from contrasta.lab.shipped.parts import train_segmenter
 from contrasta.lab.shipped.plain import plain_sentences
 from contrasta.lab.shipped.verdict import train_judge
 from contrasta.lab.systems.settings import Common, Count
+from contrasta.model import pooling
 from contrasta.model.encoder import ENCODER_FILES, Encoder
 from contrasta.model.folder import SHIPPED
 from contrasta.structure import claims
@@ -56,7 +57,8 @@ def train(examples: Sequence[Example], settings: Settings, folder: Path) -> None
         copy_encoder(SHIPPED, folder)
         if settings.language == "es":
             # These read the shipped encoder's vectors, and so fit no other.
-            shutil.copyfile(SHIPPED / claims.FILE, folder / claims.FILE)
+            for name in (claims.FILE, pooling.FILE):
+                shutil.copyfile(SHIPPED / name, folder / name)
             if classifier := Classifier.load(SHIPPED, scams.NAME):
                 classifier.save(folder, scams.NAME)
 
