@@ -1,5 +1,6 @@
 """Cuts sentences into words and subword tokens. A run of text without spaces is cut only once."""
 
+import re
 from bisect import bisect_right
 from functools import lru_cache
 from pathlib import Path
@@ -10,6 +11,8 @@ from tokenizers import Tokenizer
 
 from contrasta.model.tagging import WORD, Ints
 
+_CHUNK = re.compile(" [^ ]*|[^ ]+")
+"""It keeps the space before it, which some tokenizers make a token of."""
 _CACHED_CHUNKS = 30_000
 _LONGEST_CACHED = 24
 
@@ -36,12 +39,12 @@ class Cutter:
     def __call__(self, sentence: str) -> Pieces:
         ids, at = [self._opening], 0
         rows: list[int] = []
-        for chunk in sentence.split(" "):
+        for chunk in _CHUNK.findall(sentence):
             tokens, words = (self._cached if len(chunk) <= _LONGEST_CACHED else self._cut)(chunk)
             for start, end, first in words:
                 rows += (at + start, at + end, len(ids) + first)
             ids += tokens
-            at += len(chunk) + 1
+            at += len(chunk)
         ids = ids[: self._room]
         table = np.array(rows, np.int64).reshape(-1, 3)
         firsts = np.minimum(table[:, 2], len(ids) - 1)
