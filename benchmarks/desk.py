@@ -22,13 +22,25 @@ from contrasta.evidence import Store
 from contrasta.veracity.scale import verdict_of
 
 WORDS = (Path(__file__).parents[1] / "examples/cronica.txt").read_text(encoding="utf-8").split()
+# Half of the items are alone, and the rest in narratives of every size. `benchmarks.narratives`
+# times the grouping itself.
+NARRATIVES = (
+    """INSERT INTO desk_members (item, wording, narrative, day, source)
+       SELECT item, -item, 1000000 + iif(item % 2, item, 2 * (100000 / (item / 2) + item % 14)),
+           date('2026-03-01', (item * item % 29) || ' days'), 'archivo.csv' FROM desk_ungrouped""",
+    """INSERT OR IGNORE INTO desk_narratives (id, unsettled, claim)
+       SELECT narrative, 0, title FROM desk_members JOIN desk_items ON id = item""",
+    "DELETE FROM desk_ungrouped",
+)
 QUEUE_VIEWS = {
     "first page": "/",
+    "narratives by urgency, unchecked": "/?sort=urgency&unchecked=true",
+    "the queue": "/queue",
     "first page, as JSON": "/api/items",
-    "a middle page": "/?page={middle}",
-    "likely fakes": "/?kind=likely_fake",
-    "search for the commonest word": "/?q=de",
-    "search for a rare word": "/?q=palabra9000",
+    "a middle page": "/queue?page={middle}",
+    "likely fakes": "/queue?kind=likely_fake",
+    "search for the commonest word": "/queue?q=de",
+    "search for a rare word": "/queue?q=palabra9000",
 }
 
 
@@ -103,6 +115,8 @@ def fill_queue(db: Path, count: int) -> None:
             text = f"{text} hoy" if number % 10 == 9 else fresh
             report = Report(Article(text), text, verdict=verdict_of(chance.random()))
             items.add(connection, report, "archivo.csv", revision)
+        for statement in NARRATIVES:
+            connection.execute(statement)
 
 
 def long_queue(client: httpx.Client, count: int) -> Figures:

@@ -38,10 +38,10 @@ def load(desk):
 
 @pytest.fixture
 def settle(desk):
-    """Do the matching that a server does in the background."""
+    """Do the matching and the grouping that a server does in the background."""
 
     def rematch_all():
-        while desk.rematch():
+        while desk.rematch() or desk.organiser.work():
             pass
 
     return rematch_all

@@ -9,6 +9,7 @@ import pytest
 from contrasta.desk import feeds, items, jobs, queue
 from contrasta.desk.accounts import Accounts
 from contrasta.desk.editing import Edit
+from contrasta.desk.narratives import members, overview
 from contrasta.document import Framing
 from contrasta.web.api.shapes import ItemJson
 
@@ -111,6 +112,16 @@ def test_the_copy_that_a_rating_dismissed_comes_back(desk, load, settle, judged)
     Edit(desk, 3, load(3).revision).withdraw()
     assert (load(4).status, load(5).status, load(5).report.matches) == ("open", "dismissed", ())
     assert judged == []
+
+
+def test_its_items_are_placed_in_narratives_and_keep_their_statuses(desk, load, settle):
+    with desk.database.reading() as db:
+        statuses = dict(map(tuple, db.execute("SELECT id, status FROM desk_items")))
+    settle()
+    assert {item: load(item).status for item in statuses} == statuses
+    with desk.database.reading() as db:
+        assert overview.digest(db, overview.Period(since="2000-01-01")).messages == len(statuses)
+        assert members.of_item(db, 3).id == members.of_item(db, 4).id != members.of_item(db, 1).id
 
 
 def test_reviewers_jobs_and_feeds_are_kept(desk):

@@ -44,6 +44,12 @@ def test_a_footer_does_not_join_claims():
     assert len(groups(f"{claim}\n\n{FOOTER}" for claim in (WATER, TOLL, SCHOOLS))) == 3
 
 
+def test_a_shared_name_does_not_join_two_claims():
+    texts = ["Netflix subirá sus tarifas en enero", "Netflix graba a sus clientes con la cámara"]
+    assert len(groups(texts)) == 2
+    assert len(groups([WATER, "El alcalde de Valdemora se ha comprado un chalet."])) == 2
+
+
 def test_opposite_claims_are_apart_and_a_denial_stays_with_its_claim():
     up, down = (f"El paro {verb} en Valdemora durante marzo." for verb in ("subió", "bajó"))
     texts = [up, f"Hola, {up}", f"{up} Pásalo.", f"Es falso que {up.lower()}"]
@@ -106,6 +112,7 @@ def test_the_order_of_the_messages_changes_nothing():
         ((0, 0, 2, 5), Trend.NEW),
         ((1, 1, 2, 5), Trend.RISING),
         ((9, 9, 2, 5), Trend.FALLING),
+        ((5, 0, 0, 0), Trend.FALLING),
         ((1, 0, 1, 1), Trend.STEADY),
         ((50, 50, 55, 55), Trend.STEADY),
     ],

@@ -10,11 +10,12 @@ from scipy.spatial.distance import squareform
 
 from contrasta.matching.network import DIMENSIONS
 from contrasta.matching.scorers import Linear
+from contrasta.narratives.affinity import Affinities
 from contrasta.narratives.grouping import Grouping
 from contrasta.narratives.linkage import clusters
 from contrasta.narratives.wording import TERM
 
-MODEL = Linear({"overlap": 14.0}, -8.5)
+MODEL = Affinities(Linear({"overlap": 14.0}, -8.5), Linear({"overlap": 14.0}, -12))
 
 
 def read(keys):
@@ -41,7 +42,11 @@ def standings(grouping):
     return {key: place.standing for key, place in grouping.places.items()}
 
 
-@settings(max_examples=10)
+def parts(grouping):
+    return {frozenset(part) for keys in grouping.groups().values() for part in grouping.parts(keys)}
+
+
+@settings(max_examples=20)
 @given(st.integers(0, 10**6))
 def test_any_order_of_arrivals_and_removals_gives_the_groups_of_one_pass(seed):
     rng = random.Random(seed)
@@ -52,7 +57,8 @@ def test_any_order_of_arrivals_and_removals_gives_the_groups_of_one_pass(seed):
         before = standings(grouping)
         changed = grouping.update(added, [key for key in removed if key not in added], read)
         after = standings(grouping)
-        assert after == standings(at_once({key: wordings[key] for key in after}))
+        whole = at_once({key: wordings[key] for key in after})
+        assert (after, parts(grouping)) == (standings(whole), parts(whole))
         assert changed == {key for key in after if after[key] != before.get(key)}
 
 

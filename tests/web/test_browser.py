@@ -155,7 +155,7 @@ def test_an_item_is_read_corrected_rated_exported_and_deleted(
     page.get_by_role("link", name="The model alone").click()
     expect(page.locator(".prose .span")).to_have_text(["pérdida de memoria", "Ana Ruiz"])
 
-    page.goto("/?status=reviewed")
+    page.goto("/queue?status=reviewed")
     page.get_by_text("Export", exact=True).click()
     assert ">pueblo</HOW>" in download(page, "FNDeepML")
     assert "Los análisis son normales." in download(page, "CSV")
@@ -279,7 +279,11 @@ def test_a_span_whose_question_was_edited_follows_its_match(visit, client, desk,
 
 
 def test_a_rating_says_how_many_copies_it_dismissed(visit, client, add):
-    for text in (CHAIN, f"{CHAIN} ya", CHAIN.replace("Torrelumbre", "Valdecierzo")):
+    for text in (
+        CHAIN,
+        f"{CHAIN} ya",
+        "Torrelumbre se queda mañana tres días sin luz por una avería",
+    ):
         add(text=text)
     page = visit(client, "/items/1")
     expect(page.get_by_label("Dismiss the copies that repeat this claim (open: 2)")).to_be_checked()
@@ -299,7 +303,7 @@ def test_links_are_asked_for_at_export(visit, client, add, edit):
     press(page, "Save")
     assert json.loads(download(page, "Download ClaimReview"))["author"]["name"] == "El Faro"
 
-    page.goto("/")
+    page.goto("/queue")
     page.get_by_text("Export", exact=True).click()
     page.get_by_role("link", name="ClaimReview").click()
     assert len(json.loads(download(page, "Download only those with a link"))) == 1
@@ -341,7 +345,15 @@ def test_on_a_phone_markup_stays_text_and_nothing_overflows(visit, client, desk,
     edit(item, "PUT", "/review", rating=markup[:80], note=markup)
     client.post("/api/uploads", files={"file": (markup, b"")})
     page = visit(client, viewport={"width": 360, "height": 720})
-    for path in ("/?status=all", "/sources", "/docs", "/claim-review", "/items/1"):
+    for path in (
+        "/",
+        "/narratives/1",
+        "/queue?status=all",
+        "/sources",
+        "/docs",
+        "/claim-review",
+        "/items/1",
+    ):
         page.goto(path)
         assert page.locator("img, a[href^=javascript]").count() == 0
         assert page.evaluate("document.documentElement.scrollWidth") == 360
@@ -366,7 +378,7 @@ def test_a_reviewer_picks_a_column_undoes_the_upload_and_corrects_a_picture(visi
     def drop(name, content):
         page.set_input_files("[type=file]", {"name": name, "mimeType": "", "buffer": content})
 
-    page = visit(client)
+    page = visit(client, "/queue")
     page.on("dialog", lambda dialog: dialog.accept())
     drop("avisos.csv", f"Canal;Qué dice\nradio;{CHAIN}\n".encode())
     expect(page.get_by_role("cell", name="radio")).to_be_visible()

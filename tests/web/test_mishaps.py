@@ -126,7 +126,7 @@ def test_drafts_outlast_a_reload_and_both_switches_but_not_their_saving(visit, c
     page.get_by_role("button", name="Check", exact=True).dblclick()
     page.wait_for_url("/items/1")
     page.go_back()
-    expect(page.locator(".queue li")).to_have_count(1)
+    expect(page.locator(".narrative")).to_have_count(1)
     expect(page.locator("#text")).to_have_value("")
     assert client.get("/api/items/2").status_code == 404
 
@@ -159,7 +159,7 @@ def test_a_correction_outlasts_a_conflict(visit, client, desk, hoax):
 def test_the_keyboard_works_through_a_search_and_back(visit, client, add):
     for text in ("Sube el pan del valle.", "Cierra el bar del valle.", "Nieva en el valle.", CHAIN):
         add(text=text)
-    page = visit(client, "/?size=1&q=valle")
+    page = visit(client, "/queue?size=1&q=valle")
     page.get_by_role("link", name="Nieva").click()
     page.wait_for_url("/items/3?size=1&q=valle")
     for key in ("r", "ArrowRight", "Tab", "Tab", *"rn", "Control+Enter"):
@@ -173,7 +173,7 @@ def test_the_keyboard_works_through_a_search_and_back(visit, client, add):
     page.keyboard.press("n")
     page.wait_for_url("/items/1?page=2&size=1&q=valle")
     press(page, "Dismiss")
-    page.wait_for_url("/?size=1&q=valle")
+    page.wait_for_url("/queue?size=1&q=valle")
     page.get_by_role("link", name="Rated (1)").click()
     expect(page.locator(".queue .badge")).to_have_text("Misleading")
 

@@ -48,7 +48,7 @@ def test_each_rated_copy_is_listed_under_its_own_rating(client, add, edit, liste
         (1, 1, "false"),
         (2, 1, "true"),
     ]
-    page = client.get("/?status=reviewed").text
+    page = client.get("/queue?status=reviewed").text
     assert '<span class="badge ruling-true">True</span>' in page
     assert "badge hoax" not in page
 
@@ -118,15 +118,15 @@ def test_next_goes_on_from_where_an_item_stood(five, client, edit):
     edit({"id": 2, "revision": 1}, "PUT", f"/matches/{match['key']}", decision="rejected")
     assert target(after_the_hoax) == "/items/4?size=2"
     assert target(link("/items/5?size=2")) == "/items/2?page=2&size=2"
-    assert target(link("/items/2?q=plaza")) == "/?q=plaza"
-    assert target("/?size=2&page=4") == "/?page=3&size=2"
+    assert target(link("/items/2?q=plaza")) == "/queue?q=plaza"
+    assert target("/queue?size=2&page=4") == "/queue?page=3&size=2"
 
 
 def test_near_copies_share_a_row_with_a_count(add, listed, ids):
     first = add(text=CHAIN)
     add(text=f"🚨 URGENTE {CHAIN.upper()} a todos https://x.example/abc")
     add(text=CHAIN.replace("días", "dias").replace("amigo", "primo"))
-    add(text="Mañana cortan la calle mayor de Torrelumbre durante las fiestas, dice el alcalde.")
+    add(text="La librería de la plaza cerrará en junio por la jubilación de su dueño.")
     assert [row["copies"] for row in listed()["items"]] == [1, 3]
     assert sorted(ids(group=first["group"])) == [1, 2, 3]
     assert ids(q="primo") == [3]

@@ -26,6 +26,7 @@ def working(desk: Desk) -> Iterator[None]:
         partial(feeds.visit_next, desk),
         partial(uploads.drop_unanswered, desk),
         desk.rematch,
+        desk.organiser.work,
         desk.database.finish_forgetting,
     )
     desk.stopping.clear()

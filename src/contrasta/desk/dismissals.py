@@ -1,7 +1,8 @@
-"""The near-copies that leave the queue with an item. Only those that assert its claim do."""
+"""An item's copies, which share its narrative, and those that leave the queue with it."""
 
 import tempfile
 from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -17,7 +18,7 @@ from contrasta.veracity.findings import keys_in
 
 @dataclass(frozen=True, slots=True)
 class Copies:
-    """An item's near-copies: `all`, those still `open`, and those `dismissed` with it."""
+    """An item's copies: `all`, those still `open`, and those `dismissed` with it."""
 
     all: int
     open: int
@@ -55,12 +56,7 @@ def dismiss_with_rating(desk: Desk, item: Item) -> None:
 def dismiss_alike(desk: Desk, item: Item) -> None:
     """Dismiss the open copies that have the item's very text, or repeat its main claim."""
     claim = reviews.main_claim(item.report)
-    # The matcher searches a store, and this claim must not join the desk's.
-    with tempfile.TemporaryDirectory(prefix="contrasta-") as folder:
-        store = Store(Path(folder, "claim.db"))
-        store.add([FactCheck(claim, "", veracity=Ruling.FALSE, framing=Framing.CLAIM)])
-        (stored,) = store
-        matcher = Matcher(store)
+    with matcher_of(claim) as matcher:
         for batch in _open_copies(desk, item):
             found = matcher([unmatched(copy.report) for copy in batch])
             with desk.database.writing() as db:
@@ -68,16 +64,25 @@ def dismiss_alike(desk: Desk, item: Item) -> None:
                     return
                 for copy, document in zip(batch, found, strict=True):
                     is_same = document.text == item.report.text
-                    if is_same or _asserts(document, stored.id, claim, item):
+                    if is_same or _asserts(document, None, claim, item):
                         _dismiss(db, copy, item)
+
+
+@contextmanager
+def matcher_of(claim: str) -> Iterator[Matcher]:
+    """The matcher searches a store, and this claim must not join the desk's."""
+    with tempfile.TemporaryDirectory(prefix="contrasta-") as folder:
+        store = Store(Path(folder, "claim.db"))
+        store.add([FactCheck(claim, "", veracity=Ruling.FALSE, framing=Framing.CLAIM)])
+        yield Matcher(store)
 
 
 def bring_back(db: Transaction, item: Item) -> None:
     """Reopen the copies that were dismissed with an item."""
     db.execute(
         """UPDATE desk_items SET (status, dismissed_with, revision, edited_by)
-           = ('open', NULL, revision + 1, ?) WHERE group_id = ? AND dismissed_with = ?""",
-        (item.edited_by, item.group, item.id),
+           = ('open', NULL, revision + 1, ?) WHERE dismissed_with = ?""",
+        (item.edited_by, item.id),
     )
 
 
@@ -114,13 +119,13 @@ def _stands(db: Transaction, item: Item) -> bool:
     return now.status is item.status
 
 
-def _asserts(copy: Document, fact_check: str, claim: str, item: Item) -> bool:
+def _asserts(copy: Document, fact_check: str | None, claim: str, item: Item) -> bool:
     """Nobody will read a dismissed copy, so it must also keep the item's words for the claim.
 
     One word can reverse a claim, and the matcher may miss that.
     """
     return keys_in(claim) & keys_in(item.report.text) <= keys_in(copy.text) and any(
-        match.relation is Relation.REPEATS and match.fact_check.id == fact_check
+        match.relation is Relation.REPEATS and fact_check in (None, match.fact_check.id)
         for match in copy.matches
     )
 

@@ -82,15 +82,17 @@ class Edit:
     ) -> None:
         """`review_revision` is the item's when the reviewer began to write."""
         with self._saving(review_revision) as (db, item):
-            claim = claim or reviews.main_claim(item.report)
-            id = reviews.id_of(db, item.id) or new_id()
-            rating = code_of(rating) or rating
-            review = Review(rating, claim, note, "", "", self.editor, date.today().isoformat(), id)
-            if item.review and item.review.rules_as(review):
-                review = replace(review, date=item.review.date)
-            _set_review(db, item, reviews.linked(db, review, url, publisher))
+            self._rate(
+                db, item, rating, claim or reviews.main_claim(item.report), note, url, publisher
+            )
         if with_copies:
             dismissals.dismiss_with_rating(self.desk, item)
+
+    def rate_in(self, db: Transaction, rating: str, claim: str, **rest: str) -> None:
+        """In the caller's transaction. `rest` are the note, the link and the publisher."""
+        item = self._load(db)
+        self._rate(db, item, rating, claim, **rest)
+        items.save(db, item)
 
     def link(self, url: str, publisher: str = "") -> None:
         """Say where the rating is published, and change no more of it."""
@@ -127,6 +129,23 @@ class Edit:
             dismissals.bring_back(db, item)
             items.delete(db, item)
         self.desk.database.forget()
+
+    def _rate(
+        self,
+        db: Transaction,
+        item: Item,
+        rating: str,
+        claim: str,
+        note: str = "",
+        url: str = "",
+        publisher: str = "",
+    ) -> None:
+        id = reviews.id_of(db, item.id) or new_id()
+        rating = code_of(rating) or rating
+        review = Review(rating, claim, note, "", "", self.editor, date.today().isoformat(), id)
+        if item.review and item.review.rules_as(review):
+            review = replace(review, date=item.review.date)
+        _set_review(db, item, reviews.linked(db, review, url, publisher))
 
     @contextmanager
     def _saving(self, review_revision: int | None = None) -> Iterator[tuple[Transaction, Item]]:

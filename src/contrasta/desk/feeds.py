@@ -8,7 +8,7 @@ from itertools import islice
 
 from pydantic import BaseModel, Field
 
-from contrasta.desk import copies, items
+from contrasta.desk import items
 from contrasta.desk.database import Transaction, now
 from contrasta.desk.faults import tell
 from contrasta.desk.refusal import Refusal
@@ -23,6 +23,7 @@ from contrasta.readers.fetch import Download, Validators
 from contrasta.readers.links import domain_of, is_url
 from contrasta.readers.pending import Pending, extract
 from contrasta.readers.polite import Interrupted
+from contrasta.text import search_words
 
 _OF_THE_SAME_STORY, _OF_THE_SUMMARY = 0.25, 0.7
 VISIT_MINUTES = 15
@@ -171,5 +172,5 @@ def _joined(entry: Article, page: Article) -> Article:
 
 
 def _share_told(summary: str, text: str) -> float:
-    wanted = {word for word in copies.words(summary) if len(word) > 4}
-    return len(wanted.intersection(copies.words(text))) / len(wanted) if wanted else 1
+    wanted = {word for word in search_words.words_in(summary) if len(word) > 4}
+    return len(wanted.intersection(search_words.words_in(text))) / len(wanted) if wanted else 1

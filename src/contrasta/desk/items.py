@@ -7,15 +7,16 @@ import json
 from collections.abc import Iterable, Mapping
 from dataclasses import asdict, dataclass, replace
 from enum import StrEnum
+from sqlite3 import Row
 
-from contrasta.desk import answers, copies, matches, pictures, reviews
+from contrasta.desk import answers, matches, pictures, reviews
 from contrasta.desk.corrections import Corrections
 from contrasta.desk.database import Transaction, now
 from contrasta.desk.matches import Decision
+from contrasta.desk.narratives import members
 from contrasta.desk.refusal import Refusal
 from contrasta.desk.reviews import Review
 from contrasta.document import (
-    PICTURE_HASH,
     Basis,
     Document,
     Match,
@@ -89,18 +90,20 @@ def add(
                kind, urgency, verdict, p_fake, basis, shown_as
            ) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id""",
         (
-            _join_group(db, report),
+            members.new_group(db),
             opening(report),
             source,
             now(),
             store_revision,
-            _notices(report),
+            notices_of(report),
             job,
             *_standing(report),
         ),
     ).fetchone()["id"]
     db.execute("INSERT INTO desk_reports (item, report) VALUES (?, ?)", (item, _json(report)))
     _index(db, item, report, source)
+    members.enlist(db, item)
+    _note_search(db, item, store_revision)
     if report.matches:
         matches.put(db, item, report.matches)
         refresh(db, [item])  # A fact-check may have changed during the check.
@@ -117,9 +120,10 @@ def load(db: Transaction, item: int) -> Item:
     ).fetchone()
     if row is None:
         raise Refusal("refused_not_found")
-    notices = tuple(Message(**notice) for notice in json.loads(row["notices"]))
+    notices = tuple(Message(**notice) for notice in json.loads(_searched(db, row)))
     report = replace(report_from_dict(json.loads(row["report"])), notices=notices)
     found, review = matches.of_item(db, item), reviews.of_item(db, item)
+    found = members.with_rating(db, item, len(report.text), found)
     corrections = Corrections.model_validate_json(row["corrections"])
     if review:
         found += _disputing(review, found, matches.decisions(db, item, found))
@@ -166,18 +170,17 @@ def refresh(db: Transaction, ids: Iterable[int]) -> None:
 
 
 def awaiting_matches(db: Transaction, limit: int) -> list[int]:
-    """Items that were matched before the fact-checks last changed: open ones, then the newest."""
-    rows = db.execute(
-        "SELECT id FROM desk_items WHERE store_revision != ? ORDER BY status != 'open', id DESC"
-        " LIMIT ?",
-        (store.revision(db), limit),
-    )
-    return [item for (item,) in rows]
+    """Items that a change to the fact-checks may affect: open ones, then the newest."""
+    query = """SELECT item FROM desk_rematches CROSS JOIN desk_items ON id = item
+               WHERE (status = 'open') = ? ORDER BY item DESC LIMIT ?"""
+    found = [item for (item,) in db.execute(query, (True, limit))]
+    return found + [item for (item,) in db.execute(query, (False, limit - len(found)))]
 
 
 def awaits_matches(db: Transaction, item: int) -> bool:
-    stale = "SELECT 1 FROM desk_items WHERE id = ? AND store_revision != ?"
-    return db.execute(stale, (item, store.revision(db))).fetchone() is not None
+    query = """SELECT 1 FROM desk_rematches WHERE item = ?
+               UNION ALL SELECT 1 FROM desk_fact_changes"""
+    return db.execute(query, (item,)).fetchone() is not None
 
 
 def put_matches(db: Transaction, item: int, found: Document, store_revision: int) -> None:
@@ -188,8 +191,9 @@ def put_matches(db: Transaction, item: int, found: Document, store_revision: int
     matches.put(db, item, evidence)
     db.execute(
         "UPDATE desk_items SET (store_revision, notices) = (?, ?) WHERE id = ?",
-        (store_revision, _notices(found), item),
+        (store_revision, notices_of(found), item),
     )
+    _note_search(db, item, store_revision)
     refresh(db, [item])
 
 
@@ -198,15 +202,10 @@ def put_report(db: Transaction, item: int, report: Report) -> None:
 
 
 def put_text(db: Transaction, item: Item, report: Report, store_revision: int) -> None:
-    """Give an item the report on another text. Copies dismissed together stay together."""
-    tied = "SELECT 1 FROM desk_items WHERE group_id = ? AND dismissed_with = ?"
-    is_tied = item.dismissed_with or db.execute(tied, (item.group, item.id)).fetchone()
-    group = item.group if is_tied else _join_group(db, report)
-    db.execute(
-        "UPDATE desk_items SET (group_id, title) = (?, ?) WHERE id = ?",
-        (group, opening(report), item.id),
-    )
-    copies.leave_group(db, item.group)
+    """Give an item the report on another text."""
+    members.leave(db, item.id)
+    members.enlist(db, item.id)
+    db.execute("UPDATE desk_items SET title = ? WHERE id = ?", (opening(report), item.id))
     _index(db, item.id, report, item.source, item.review)
     erase_words(db)
     put_report(db, item.id, report)
@@ -222,13 +221,14 @@ def erase(db: Transaction, item: Item) -> None:
     """Follow it with `erase_words`, once for any number of items."""
     rating = reviews.id_of(db, item.id)
     referring = matches.referring_to(db, rating)
+    members.erase(db, item.id)
     reviews.erase(db, item.id)
     matches.erase(db, item.id, rating)
     refresh(db, referring)
     db.execute("DELETE FROM desk_items WHERE id = ?", (item.id,))
     db.execute("DELETE FROM desk_reports WHERE item = ?", (item.id,))
     pictures.erase(db, item.id)
-    copies.leave_group(db, item.group)
+    db.execute("DELETE FROM desk_rematches WHERE item = ?", (item.id,))
     db.execute("DELETE FROM desk_words WHERE rowid = ?", (item.id,))
 
 
@@ -247,9 +247,18 @@ def _disputing(review: Review, found: list[Match], decided: Mapping[str, Decisio
     return []
 
 
-def _join_group(db: Transaction, report: Report) -> int:
-    """Pictures with no words are not copies of each other for that."""
-    return copies.join_group(db, report.text or report.article.extra.get(PICTURE_HASH, ""))
+def _note_search(db: Transaction, item: int, store_revision: int) -> None:
+    """If the fact-checks changed during its search, the item is to be matched again."""
+    db.execute("DELETE FROM desk_rematches WHERE item = ?", (item,))
+    if store_revision != store.revision(db):
+        db.execute("INSERT INTO desk_rematches VALUES (?)", (item,))
+
+
+def _searched(db: Transaction, row: Row) -> str:
+    """An item that later fact-checks could not affect stands as if matched with them."""
+    (latest,) = db.execute("SELECT notices FROM desk_archive").fetchone()
+    is_spared = latest and row["store_revision"] != store.revision(db)
+    return str(latest if is_spared and not awaits_matches(db, row["id"]) else row["notices"])
 
 
 def _index(
@@ -273,5 +282,5 @@ def _json(report: Report) -> str:
     return encode(to_dict(with_matches(replace(report, notices=()), ()))).decode()
 
 
-def _notices(document: Document) -> str:
+def notices_of(document: Document) -> str:
     return json.dumps([asdict(notice) for notice in document.notices])

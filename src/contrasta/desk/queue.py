@@ -1,4 +1,4 @@
-"""The queue: one row for each group of near-copies, most urgent first."""
+"""The queue: one row for each narrative, and one for its debunks, most urgent first."""
 
 import json
 from typing import Literal
@@ -24,6 +24,7 @@ class Search(Paging):
     status: Status | Literal["all"] = Status.OPEN
     kind: Kind | Literal["all"] = "all"
     group: int | None = Field(None, ge=1, lt=2**63, description="List this group's items singly.")
+    narrative: int | None = Field(None, ge=1, lt=2**63, description="Or this narrative's.")
 
 
 class Row(BaseModel):
@@ -117,13 +118,15 @@ def _listed(search: Search) -> str:
 
 def _row(search: Search) -> str:
     """What the items of a row share. One row for rated copies would hide all ratings but one."""
-    return "id" if search.group is not None or search.status is Status.REVIEWED else "group_id"
+    is_single = search.group or search.narrative or search.status is Status.REVIEWED
+    return "id" if is_single else "group_id"
 
 
 def _conditions(search: Search) -> str:
     conditions = {
         "status = :status": search.status != "all",
         "group_id = :group": search.group is not None,
+        "id IN (SELECT item FROM desk_members WHERE narrative = :narrative)": search.narrative,
         # The plus keeps SQLite on the index of groups, where it has nothing to sort.
         "+id IN (SELECT rowid FROM desk_words(:terms))": search_words.query(search.q),
     }

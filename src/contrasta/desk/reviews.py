@@ -9,6 +9,7 @@ from contrasta.desk.refusal import Refusal
 from contrasta.document import FactCheck, Framing, PartLabel, Passage, Report
 from contrasta.evidence import store
 from contrasta.evidence.ratings import ruling_of
+from contrasta.narratives.models import shipped
 from contrasta.readers.links import domain_of
 from contrasta.storage.fact_check_rows import DESK, digest_of, language_of
 from contrasta.text.rating_codes import label
@@ -90,6 +91,12 @@ def id_of(db: Transaction, item: int) -> str:
     return row["id"] if row else ""
 
 
+def note_of(db: Transaction, fact_check: str) -> str | None:
+    """None if that is not one of the desk's ratings."""
+    row = db.execute("SELECT note FROM desk_reviews WHERE id = ?", (fact_check,)).fetchone()
+    return row["note"] if row else None
+
+
 def last_publisher(db: Transaction) -> str:
     row = db.execute(
         "SELECT publisher FROM desk_reviews WHERE publisher != '' ORDER BY date DESC, item DESC"
@@ -99,12 +106,23 @@ def last_publisher(db: Transaction) -> str:
 
 
 def main_claim(report: Report) -> str:
-    """The words to rate, unless the reviewer picks others: those that a copy would repeat."""
+    """The words to rate, unless the reviewer picks others: never a greeting or a plea."""
+    if not report.article.headline:
+        stated = shipped().asides.removed_from(report.text)
+        if 0 < len(stated.text) <= _CLAIM_LENGTH:
+            return stated.text
+        if stated.sentences and not report.worth_checking:
+            return stated.sentences[0][:_CLAIM_LENGTH]
     if report.article.headline or len(report.text) <= _CLAIM_LENGTH:
         passage = Passage(0, len(report.article.headline or report.text))
     else:
         headlines = (part for part in report.parts if part.label is PartLabel.HEADLINE)
-        passage = next(chain(headlines, report.worth_checking), Passage(0, len(report.text)))
+        stating = (
+            found
+            for found in chain(headlines, report.worth_checking)
+            if shipped().asides.removed_from(found.of(report.text)).sentences
+        )
+        passage = next(stating, Passage(0, len(report.text)))
     return excerpt(passage, report.text, _CLAIM_LENGTH) or report.article.id
 
 

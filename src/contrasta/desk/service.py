@@ -8,9 +8,10 @@ from pathlib import Path
 import httpx
 
 from contrasta.checker import Checker
-from contrasta.desk import items, reviews
+from contrasta.desk import items, rematching, reviews
 from contrasta.desk.database import Database
 from contrasta.desk.fetching import public_client
+from contrasta.desk.narratives.organiser import Organiser
 from contrasta.desk.refusal import Refusal
 from contrasta.document import Article, Document, Failure, Report
 from contrasta.errors import InputError
@@ -42,6 +43,7 @@ class Desk:
         self._matcher = Matcher(self.store)
         self.checker = Checker(model, matcher=self._matcher)
         self.database = Database(self.store.path)
+        self.organiser = Organiser(self.database)
         self.new_client = new_client
         self.speech_model = speech_model
         self.stopping = threading.Event()
@@ -66,10 +68,19 @@ class Desk:
         revision = self.store.revision()
         report = self.checker.check(article)
         with self.database.writing() as db:
-            return items.add(db, report, source, revision)
+            item = items.add(db, report, source, revision)
+        self.organiser.place_now(item)
+        return item
 
     def rematch(self) -> bool:
         """Match some items against the fact-checks that changed after them. False if none wait."""
+        with self.database.reading() as db:
+            changes = rematching.changes(db)
+            affected = rematching.affected(db, list(changes.values())) if changes else ()
+        if changes:
+            (blank,) = self._matcher([Document(Article(""), "")])
+            with self.database.writing() as db:
+                rematching.schedule(db, affected, max(changes), items.notices_of(blank))
         with self.database.reading() as db:
             stale = [items.load(db, item) for item in items.awaiting_matches(db, BATCH)]
         if stale:

@@ -1,6 +1,7 @@
 """How likely two wordings are to be on one claim. It depends on those two and on no others."""
 
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 import numkong
 import numpy as np
@@ -10,7 +11,6 @@ from contrasta.matching.index import Array
 from contrasta.matching.keys import VECTOR_SCALE
 from contrasta.matching.scorers import Linear
 from contrasta.narratives.wording import SCALE, TERM
-from contrasta.text.terms import TERM_IDS
 
 CERTAIN = 1000
 """An affinity is a whole number up to this."""
@@ -23,14 +23,24 @@ _CELLS = 4_000_000
 """Pairs that are worked out at a time."""
 
 
+class Affinities(NamedTuple):
+    broad: Linear
+    """Fitted on messages, where one rare word in common mostly means one claim."""
+    strict: Linear
+    """Fitted on lists of distinct claims too, where it often means only one subject."""
+
+
 class Table:
     """Some wordings' terms, a row for each."""
 
     def __init__(self, terms: Sequence[bytes]) -> None:
         cells = np.frombuffer(b"".join(terms), TERM)
         starts = np.append(0, np.cumsum([len(row) // TERM.itemsize for row in terms]))
-        parts = (cells["strength"].astype(np.int32), cells["id"].copy(), starts.astype(np.int32))
-        self._matrix = sparse.csr_array(parts, (len(terms), TERM_IDS))
+        ids, columns = np.unique(cells["id"], return_inverse=True)
+        parts = (cells["strength"], columns, starts)
+        self._matrix = sparse.csr_array(
+            tuple(part.astype(np.int32) for part in parts), (len(terms), len(ids))
+        )
         self._postings = self._matrix.T.tocsr()
         self.weights: Array = self._matrix.power(2).sum(axis=1).astype(np.float32)
 
@@ -40,6 +50,13 @@ class Table:
         for start in range(0, len(rows), step):
             block = rows[start : start + step]
             yield block, self._matrix[block] @ self._postings
+
+    def terms_in_common(self, row: int, others: Array) -> Array:
+        own = self._matrix.indices[slice(*self._matrix.indptr[row : row + 2])]
+        theirs = self._matrix[others]
+        return np.asarray(
+            np.add.reduceat(np.isin(theirs.indices, own), theirs.indptr[:-1], dtype=int)
+        )
 
     def near_copies(self, rows: Array, is_bare: Array) -> Iterator[tuple[int, Array]]:
         """Each row with its near-copies, itself included. A bare link copies whatever holds it."""

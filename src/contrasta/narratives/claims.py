@@ -11,13 +11,17 @@ from contrasta.matching.headlines import interpret
 from contrasta.matching.likeness import differences
 from contrasta.matching.network import Act
 from contrasta.matching.passages import Terms, terms_of
-from contrasta.narratives.sides import is_negative
+from contrasta.narratives.sides import negations_in
 from contrasta.narratives.wording import Wording
 
 _LENGTH, _LONGEST = 200, 400
-_SAMPLE, _FINALISTS = 200, 12
-_DOUBTING, _LATER = 0.35, 0.9
-"""What is left of a passage's merit where it rebuts or asks, and for each sentence before it."""
+SAMPLE = 200
+"""The wordings, by key, that a claim is chosen from."""
+_FINALISTS = 12
+_OWN_WORD = 0.9
+"""A word that only one wording has says little of the rest."""
+_DOUBTING, _NEGATED, _LATER = 0.35, 0.9, 0.9
+"""What is left of a passage's merit where it doubts, and for each negation and earlier sentence."""
 _MOST_RIVALS, _MOST_SUSPECTS = 4, 12
 _ALIGNED = 0.5
 _MOST_LOST, _MOST_GAINED = 2, 3
@@ -28,9 +32,6 @@ _TURNED = math.log(0.2)
 def by_claim(group: Sequence[Wording], models: Models) -> Iterator[tuple[str, list[Wording]]]:
     """Each claim with its wordings. "Subió" and "bajó" are too alike to be parted any earlier."""
     rest = sorted(group, key=lambda wording: wording.key)
-    if not rest[0].sentences:  # A link that many people send is spreading, whatever it shows.
-        yield f"https://{rest[0].links[0]}", rest
-        return
     claim = claim_of(rest, models)
     for _ in range(_MOST_RIVALS):
         if len(rest) == 1 or not (rival := _rival(claim, rest, models)):
@@ -39,22 +40,28 @@ def by_claim(group: Sequence[Wording], models: Models) -> Iterator[tuple[str, li
         own = [wording for wording in rest if wording.key not in theirs]
         if not (theirs and own and own[0].sentences):
             break
-        yield rival, [wording for wording in rest if wording.key in theirs]
-        rest = own
+        parted = [wording for wording in rest if wording.key in theirs]
+        yield claim_of(parted, models), parted
+        rest, claim = own, claim_of(own, models)
     yield claim, rest
 
 
 def claim_of(wordings: Sequence[Wording], models: Models) -> str:
     """The passage that is most typical of them. Among debunks alone, the hoax that they deny."""
-    sample = [wording for wording in wordings[:_SAMPLE] if wording.sentences]
+    sample = [wording for wording in wordings[:SAMPLE] if wording.sentences]
+    if not sample:  # A link that many people send is spreading, whatever it shows.
+        return f"https://{wordings[0].links[0]}"
     every = [terms_of(wording.text) for wording in sample]
     counts = Counter(key for terms in every for key in terms.weights)
 
+    own = _OWN_WORD * (len(sample) > 1)
+
     def merit(terms: Terms) -> float:
-        held = math.fsum(weight * counts[key] for key, weight in terms.weights.items())
+        held = math.fsum(weight * (counts[key] - own) for key, weight in terms.weights.items())
         doubts = _doubts(terms.text, models)
         shouting = sum(map(str.isupper, terms.text)) / len(terms.text)
-        return held / math.sqrt(terms.weight + 1) * _DOUBTING**doubts * (1 - shouting / 3)
+        style = _DOUBTING**doubts * _NEGATED ** negations_in(terms) * (1 - shouting / 3)
+        return held / math.sqrt(terms.weight + 1) * style
 
     ranked = sorted(zip(every, sample, strict=True), key=lambda pair: -merit(pair[0]))
     passages = [found for _, wording in ranked[:_FINALISTS] for found in _passages(wording)]
@@ -63,6 +70,16 @@ def claim_of(wordings: Sequence[Wording], models: Models) -> str:
         best = next(interpret([FactCheck(best, "")], headlines=False)).under_review
     best = best if len(best) <= _LONGEST else best[:_LONGEST].rsplit(" ", 1)[0] + "…"
     return best[0].upper() + best[1:]
+
+
+def is_about(claim: str, detected: str, models: Models) -> bool:
+    """Whether a person's wording of a claim bears on the one that was detected."""
+    if claim == detected or not terms_of(detected).weight:
+        return True
+    return (
+        bool(terms_of(claim).weight)
+        and models.network.compare(claim, detected).argmax() != Act.UNRELATED
+    )
 
 
 def _doubts(words: str, models: Models) -> bool:
@@ -112,7 +129,7 @@ def _closest(claim: Terms, wording: Wording) -> Terms:
 def _states(wording: Wording, claim: str, models: Models) -> bool:
     """Whether it has nothing of a debunk or a question, which stay with their hoax."""
     rebuts = any(_doubts(sentence, models) for sentence in wording.sentences)
-    return not rebuts and is_negative(_closest(terms_of(claim), wording)) == is_negative(
+    return not rebuts and negations_in(_closest(terms_of(claim), wording)) == negations_in(
         terms_of(claim)
     )
 

@@ -65,12 +65,13 @@ def group(messages: Sequence[Article], models: Models, threads: int | None = Non
         if wording.terms:
             wordings[wording.key] = wording
             texts[wording.key].append(text)
-    grouping = Grouping(models.affinity)
+    grouping = Grouping(models.affinities)
     terms = {key: wording.terms for key, wording in wordings.items()}
     grouping.update(terms, (), lambda keys: models.vectors([wordings[k] for k in keys], threads))
 
     def claims_in(keys: list[int]) -> list[tuple[str, list[Wording]]]:
-        return list(by_claim([wordings[key] for key in keys], models.matcher))
+        parts = ([wordings[key] for key in part] for part in grouping.parts(keys))
+        return [found for part in parts for found in by_claim(part, models.matcher)]
 
     def sides_in(claim: str, key: int) -> list[tuple[str, Side]]:
         copied = wordings[grouping.leader_of(key)].text

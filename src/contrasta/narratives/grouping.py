@@ -13,15 +13,17 @@ import numpy as np
 
 from contrasta.matching.index import Array
 from contrasta.matching.network import DIMENSIONS
-from contrasta.matching.scorers import Linear
-from contrasta.narratives.affinity import CERTAIN, Table
+from contrasta.narratives.affinity import CERTAIN, Affinities, Table
 from contrasta.narratives.linkage import clusters
 from contrasta.narratives.wording import is_bare
 
 JOINS = 0.3
 """The mean affinity from which two groups are one."""
+_CORE = 0.2
+"""The mean strict affinity from which two wordings need no others to vouch for them."""
 _LEANS, _LARGE = 0.5, 3
 """The affinity that a lone wording needs to one member of a group, and that group's least size."""
+_NO_LINKS: tuple[Array, Array] = (np.zeros(0, np.int32), np.zeros(0, np.int16))
 
 Reader = Callable[[Sequence[int]], Sequence[bytes]]
 """From the keys of some wordings to their eight-bit vectors."""
@@ -45,8 +47,8 @@ class Place:
 
 
 class Grouping:
-    def __init__(self, model: Linear, places: dict[int, Place] | None = None) -> None:
-        self._model = model
+    def __init__(self, models: Affinities, places: dict[int, Place] | None = None) -> None:
+        self._models = models
         self.places = places or {}
 
     def groups(self) -> dict[int, list[int]]:
@@ -54,6 +56,48 @@ class Grouping:
         for key, place in self.places.items():
             groups[key if place.group is None else place.group].append(key)
         return dict(groups)
+
+    def parts(self, group: Sequence[int]) -> list[list[int]]:
+        """A group, parted where it hangs on a subject alone, such as one name.
+
+        Cores form under the strict affinity, and never on one word. Each then joins a larger one,
+        of two leaders at least, if the broad affinity allows: a loose retelling needs a claim that
+        is known to go round.
+        """
+        places = self.places
+        leaders = sorted(
+            k for k in group if places[k].follows is None and places[k].leans_on is None
+        )
+        if len(leaders) < 2:
+            return [list(group)]
+        rows, table = np.arange(len(leaders)), Table([places[key].terms for key in leaders])
+        vectors = _vectors([places[key] for key in leaders])
+        strict = dict.fromkeys(rows.tolist(), _NO_LINKS)
+        for row, others, scores in table.links(rows, vectors, self._models.strict):
+            is_enough = table.terms_in_common(row, others) > 1
+            strict[row] = others[is_enough], scores[is_enough]
+        cores = clusters(strict, len(leaders), round(_CORE * CERTAIN))
+        if len(cores) == 1:
+            return [list(group)]
+        cores.sort(key=lambda core: (-len(core), min(core)))
+        sizes, owner = np.array(list(map(len, cores))), np.zeros(len(leaders), int)
+        for number, core in enumerate(cores):
+            owner[core] = number
+        is_host, homes = np.zeros(len(cores), bool), dict[int, int]()
+        for number, core in enumerate(cores):
+            sums = np.zeros(len(cores))
+            if is_host.any():
+                for _, others, scores in table.links(np.array(core), vectors, self._models.broad):
+                    sums += np.bincount(owner[others], scores, len(cores))
+            means = is_host * sums / (sizes * len(core))
+            home = int(means.argmax()) if means.max() >= JOINS * CERTAIN else number
+            is_host[number] = home == number and len(core) > 1
+            homes |= {leaders[row]: home for row in core}
+        parts = defaultdict(list)
+        for key in group:
+            leant = places[leader := self.leader_of(key)].leans_on
+            parts[homes[leader if leant is None else leant]].append(key)
+        return list(parts.values())
 
     def leader_of(self, key: int) -> int:
         while (follows := self.places[key].follows) is not None:
@@ -127,13 +171,12 @@ class Grouping:
         if not changed:
             return
         table = Table([place.terms for place in places])
-        vectors = np.frombuffer(b"".join(place.vector or b"" for place in places), np.int8)
-        least, nothing = round(JOINS * CERTAIN), np.zeros(0, np.int32)
+        vectors, least = _vectors(places), round(JOINS * CERTAIN)
         links: dict[int, tuple[Array, Array]] = {}
 
         def link(rows: list[int]) -> None:
-            links.update(dict.fromkeys(rows, (nothing, nothing)))
-            found = table.links(np.array(rows), vectors.reshape(-1, DIMENSIONS), self._model)
+            links.update(dict.fromkeys(rows, _NO_LINKS))
+            found = table.links(np.array(rows), vectors, self._models.broad)
             links.update((row, (others, scores)) for row, others, scores in found)
 
         def left_out(rows: list[int]) -> list[int]:
@@ -163,3 +206,8 @@ class Grouping:
             others, scores = links[row]
             if (best := (scores := scores * is_large[others]).max(initial=0)) >= _LEANS * CERTAIN:
                 places[row].leans_on = leaders[others[scores == best].min()]
+
+
+def _vectors(places: Sequence[Place]) -> Array:
+    joined = b"".join(place.vector or b"" for place in places)
+    return np.frombuffer(joined, np.int8).reshape(-1, DIMENSIONS)

@@ -13,6 +13,7 @@ from contrasta.matching.keys import quantised
 from contrasta.matching.scorers import Linear
 from contrasta.model.folder import MANIFEST, MATCHER, NARRATIVES, read_manifest
 from contrasta.model.head import Head
+from contrasta.narratives.affinity import Affinities
 from contrasta.narratives.asides import Asides
 from contrasta.narratives.wording import Wording
 
@@ -22,8 +23,8 @@ _BATCH = 2000
 
 
 class Models:
-    def __init__(self, asides: Asides, affinity: Linear, matcher: comparison.Models) -> None:
-        self.asides, self.affinity, self.matcher = asides, affinity, matcher
+    def __init__(self, asides: Asides, affinities: Affinities, matcher: comparison.Models) -> None:
+        self.asides, self.affinities, self.matcher = asides, affinities, matcher
 
     def vectors(self, wordings: Sequence[Wording], threads: int | None = 1) -> list[bytes]:
         openings = [wording.opening for wording in wordings]
@@ -38,7 +39,9 @@ def load(folder: Path) -> Models:
     asides = Asides(
         Head.load(folder / ASIDES), np.array(saved["asides"], np.float32), matcher.network
     )
-    return Models(asides, Linear(**saved["affinity"]), matcher)
+    return Models(
+        asides, Affinities(*(Linear(**saved[name]) for name in Affinities._fields)), matcher
+    )
 
 
 @cache

@@ -107,6 +107,8 @@ def trend_of(by_day: Mapping[str, int], days: Sequence[str]) -> Trend:
     window = min(WINDOW, len(days) // 2)
     recent = sum(by_day.get(day, 0) for day in days[-window:])
     earlier = sum(by_day.get(day, 0) for day in days[-2 * window : -window])
+    if not recent and sum(by_day.values()) >= _FEWEST:
+        return Trend.FALLING
     if recent >= max(earlier * _CHANGE, earlier + _FEWEST):
         return Trend.NEW if min(by_day) >= days[-window] else Trend.RISING
     return Trend.FALLING if earlier >= max(recent * _CHANGE, recent + _FEWEST) else Trend.STEADY

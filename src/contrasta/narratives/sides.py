@@ -23,8 +23,8 @@ _NEGATIONS = frozenset({"no", "ni", "nunca", "jamas", "tampoco", "nadie", "ningu
 _SIDES = {Act.ASSERTS: Side.ASSERTS, Act.QUESTIONS: Side.ASKS, Act.DENIES: Side.REBUTS}
 
 
-def is_negative(terms: Terms) -> bool:
-    return not _NEGATIONS.isdisjoint(terms.tokens)
+def negations_in(terms: Terms) -> int:
+    return sum(token in _NEGATIONS for token in terms.tokens)
 
 
 class _View(NamedTuple):
@@ -46,7 +46,7 @@ def side_of(text: str, claim: str, models: Models, copied: str = "") -> Side:
     held = own.weight_of(own.weights.keys() & view.on_claim.weights.keys())
     is_claim = held >= _HELD * max(min(own.weight, view.on_claim.weight), own.weight * _HELD)
     passage = view.passage
-    if is_claim and is_negative(view.on_claim) == is_negative(own):
+    if is_claim and negations_in(view.on_claim) == negations_in(own):
         if not view.doubts:
             return Side.ASSERTS
         if all(line in claim for line in view.doubts):
@@ -55,7 +55,7 @@ def side_of(text: str, claim: str, models: Models, copied: str = "") -> Side:
             claim, passage = _ANY_CLAIM, " ".join([_ANY_CLAIM, *view.doubts])
     elif not view.doubts:
         theirs = _view(copied, claim, models)
-        if not theirs.doubts and is_negative(theirs.on_claim) == is_negative(view.on_claim):
+        if not theirs.doubts and negations_in(theirs.on_claim) == negations_in(view.on_claim):
             passage = theirs.passage or passage
     acts = models.matcher.network.compare(claim, passage)
     return _SIDES[max(_SIDES, key=lambda act: acts[act])]

@@ -3,6 +3,7 @@
 import hashlib
 import math
 import re
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -54,3 +55,14 @@ class Wording:
 def is_bare(key: int) -> bool:
     """Whether it is the key of a wording with no sentence."""
     return key >= 1 << _KEY_BITS
+
+
+def nearest(wording: Wording, others: Sequence[Wording]) -> Wording:
+    """The one that has the largest share of its terms in common with it."""
+    own = set(np.frombuffer(wording.terms, TERM)["id"].tolist())
+
+    def share(other: Wording) -> float:
+        theirs = np.frombuffer(other.terms, TERM)["id"].tolist()
+        return len(own.intersection(theirs)) / len(own.union(theirs))
+
+    return max(others, key=share)

@@ -14,6 +14,7 @@ from contrasta.storage import (
     archive_tables,
     desk_archive,
     desk_matches,
+    desk_narratives,
     desk_queue,
     desk_reviews,
     desk_tables,
@@ -37,6 +38,8 @@ STEPS: tuple[tuple[int, Callable[[sqlite3.Connection], None]], ...] = (
     (2, desk_queue.code_ratings),
     (2, desk_queue.index_ratings_and_figures),
     (2, desk_queue.remember_uploads),
+    (2, desk_narratives.group_by_claim),
+    (2, desk_narratives.log_changes_to_fact_checks),
 )
 FORMAT_VERSION = STEPS[-1][0]
 """Kept in `PRAGMA user_version`. It covers no derived table, which can be built again."""

@@ -14,15 +14,15 @@ _NUMBER_ENDINGS = (("s", ""), ("es", ""), ("ces", "z"), ("z", "ces"))
 def indexed(*texts: str, rating: str = "") -> str:
     """Each word once. A figure such as 5.000 is also there as 5000."""
     text = " | ".join([*texts, *(label(rating, language) for language in LANGUAGES)])
-    return " ".join(dict.fromkeys([*_words(text), *_words(_ungrouped(text))]))
+    return " ".join(dict.fromkeys([*words_in(text), *words_in(_ungrouped(text))]))
 
 
 def query(typed: str) -> str:
     """Every word must occur: as the beginning of one, or in its singular or plural."""
-    return " AND ".join(f"({' OR '.join(_forms(word))})" for word in _words(_ungrouped(typed)))
+    return " AND ".join(f"({' OR '.join(_forms(word))})" for word in words_in(_ungrouped(typed)))
 
 
-def _words(text: str) -> list[str]:
+def words_in(text: str) -> list[str]:
     return _WORD.findall(fold(text).lower())
 
 

@@ -16,7 +16,7 @@ from contrasta.desk import background
 from contrasta.desk.accounts import Accounts
 from contrasta.desk.service import Desk
 from contrasta.errors import ContrastaError
-from contrasta.web import api, archive_pages, openapi, pages
+from contrasta.web import api, archive_pages, narrative_pages, openapi, pages
 from contrasta.web.context import Server
 from contrasta.web.guard import Access, Guard
 from contrasta.web.problems import refuse
@@ -48,6 +48,7 @@ def create_app(desk: Desk, access: Access | None = None) -> FastAPI:
     server = app.state.server = Server(desk, access or Access(), Accounts(desk.database))
     app.include_router(api.router)
     app.include_router(pages.router)
+    app.include_router(narrative_pages.router)
     app.include_router(archive_pages.router)
     for extension, media_type in _MEDIA_TYPES.items():
         mimetypes.add_type(media_type, extension)

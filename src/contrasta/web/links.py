@@ -1,14 +1,21 @@
-"""The addresses of the queue and its items. They carry the search, to go back to it."""
+"""The addresses of narratives, the queue and items. They carry the search, to go back to it."""
 
 from urllib.parse import urlencode
 
+from contrasta.desk.narratives.overview import Browsing
 from contrasta.desk.queue import Search
 
 _DEFAULT = Search.model_validate({})
 
 
 def queue(search: Search = _DEFAULT, **changes: object) -> str:
-    return _address("/", search, changes)
+    return _address("/queue", search, changes)
+
+
+def narratives(browsing: Browsing, path: str = "/", **changes: object) -> str:
+    fields = browsing.model_dump(mode="json", exclude_defaults=True) | changes
+    query = urlencode({name: value for name, value in fields.items() if value})
+    return f"{path}?{query}" if query else path
 
 
 def item(item_id: int, search: Search = _DEFAULT, **changes: object) -> str:

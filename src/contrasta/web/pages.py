@@ -18,9 +18,11 @@ from contrasta.desk import (
     pictures,
     publishers,
     queue,
+    replies,
     reviews,
 )
 from contrasta.desk.corrections import Corrections
+from contrasta.desk.narratives import members
 from contrasta.web import links
 from contrasta.web.context import Id, Spoken, TheDesk, TheServer
 from contrasta.web.templating import item_context, page
@@ -46,7 +48,7 @@ class Place(queue.Search):
     urgency: float
 
 
-@router.get("/")
+@router.get("/queue")
 def queue_page(
     request: Request, search: Annotated[queue.Search, Query()], desk: TheDesk, language: Spoken
 ) -> Response:
@@ -79,7 +81,11 @@ def next_item(item_id: Id, place: Annotated[Place, Query()], desk: TheDesk) -> R
 
 @router.get("/items/{item_id}")
 def item_page(
-    request: Request, item_id: Id, search: Annotated[ItemView, Query()], desk: TheDesk
+    request: Request,
+    item_id: Id,
+    search: Annotated[ItemView, Query()],
+    desk: TheDesk,
+    language: Spoken,
 ) -> Response:
     with desk.database.reading() as db:
         item = items.load(db, item_id)
@@ -89,6 +95,8 @@ def item_page(
         has_picture = pictures.exists(db, item_id)
         publisher = reviews.last_publisher(db)
         copy_review = reviews.of_item(db, copies.rated)
+        member = members.of_item(db, item_id)
+        reply = replies.to_item(db, item, language)
         busy = jobs.running(db, "sync") or items.awaits_matches(db, item_id)
     has_corrections = item.corrections != Corrections()
     if search.view == "model":
@@ -101,6 +109,8 @@ def item_page(
         report=item.corrected,
         has_corrections=has_corrections,
         copies=copies,
+        member=member,
+        reply=reply,
         history=history,
         has_picture=has_picture,
         copy_review=copy_review,

@@ -16,7 +16,7 @@ from contrasta.matching import comparison
 from contrasta.matching.network import DIMENSIONS
 from contrasta.matching.scorers import Linear
 from contrasta.model.folder import Manifest, new_model
-from contrasta.narratives.affinity import Table
+from contrasta.narratives.affinity import Affinities, Table
 from contrasta.narratives.asides import Asides
 from contrasta.narratives.models import ASIDES, WEIGHTS, Models
 
@@ -29,19 +29,25 @@ def build(data: Path, folder: Path) -> None:
     material, matcher = Material(data), comparison.shipped()
     with new_model(folder, Manifest("narratives", "es", _LEARNED_FROM), ["scikit-learn"]) as draft:
         head, by_meaning = aside_head.fit(material, aside_head.written_asides(), matcher.network)
-        models = Models(Asides(head, by_meaning, matcher.network), Linear({}, 0), matcher)
-        saved = {"asides": by_meaning.tolist(), "affinity": asdict(_affinity(material, models))}
+        unfitted = Affinities(Linear({}, 0), Linear({}, 0))
+        models = Models(Asides(head, by_meaning, matcher.network), unfitted, matcher)
+        saved = {"asides": by_meaning.tolist(), **_affinities(material, models)}
         head.save(draft / ASIDES)
         (draft / WEIGHTS).write_text(json.dumps(saved) + "\n", encoding="utf-8")
 
 
-def _affinity(material: Material, models: Models) -> Linear:
-    lessons = [
+def _affinities(material: Material, models: Models) -> dict[str, dict[str, Any]]:
+    messages = [
         _pairs(sets.real(material, frozen=False), 2, models),
         _pairs(sets.retold(material), 1, models),
         _pairs(sets.mined(material), 1, models),
-        _pairs([(pair.text, pair.claim) for pair in sets.written()], 0.3, models),
+        _pairs([(pair.text, pair.claim) for pair in sets.written()], 0.5, models),
     ]
+    distinct = _pairs([(claim, claim) for claim in sets.distinct(material)], 4, models)
+    return {"broad": asdict(_fitted(messages)), "strict": asdict(_fitted([*messages, distinct]))}
+
+
+def _fitted(lessons: Sequence[tuple[dict[str, Array], Array, Array]]) -> Linear:
     features, labels, weights = zip(*lessons, strict=True)
     columns = _joined(features)
     model = LogisticRegression(C=10, max_iter=500)

@@ -1,5 +1,6 @@
 """Messages with the claim that each is on, to fit and to measure grouping."""
 
+import random
 from collections import defaultdict
 
 from contrasta.lab.matcher import labelled
@@ -8,6 +9,7 @@ from contrasta.matching.network import Act
 
 Labelled = list[tuple[str, str]]
 
+_INVENTED, _DISTINCT, _SHORT = 150, 700, 130
 _POSTS = ("hoaxes", "social", "short", "newtral", "telegram")
 
 
@@ -37,11 +39,16 @@ def mined(material: Material) -> Labelled:
 
 def written() -> list[labelled.Pair]:
     """Messages on the invented claims that the matcher's network did not learn from."""
-    pairs = (pair for case in labelled.written_cases() for pair in case)
-    return [
-        pair
-        for pair in pairs
-        if pair.act < Act.SAME_TOPIC
-        and labelled.is_for_calibration(pair.claim)
-        and not is_frozen(pair.claim)
+    cases = [
+        case
+        for case in labelled.written_cases()
+        if labelled.is_for_calibration(case[0].claim) and not is_frozen(case[0].claim)
     ]
+    return [pair for case in cases[:_INVENTED] for pair in case if pair.act < Act.SAME_TOPIC]
+
+
+def distinct(material: Material) -> list[str]:
+    """Short claims that were each fact-checked apart. Many share a name or a subject."""
+    claims = [c for c in material.claims["newtral"] + material.claims["claims"] if len(c) < _SHORT]
+    random.Random(0).shuffle(claims)
+    return claims[:_DISTINCT]

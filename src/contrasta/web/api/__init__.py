@@ -2,9 +2,19 @@
 
 from fastapi import APIRouter
 
-from contrasta.web.api import bulk, checks, editing, fact_checks, listing, session, uploads
+from contrasta.web.api import (
+    bulk,
+    checks,
+    editing,
+    fact_checks,
+    listing,
+    narratives,
+    replies,
+    session,
+    uploads,
+)
 from contrasta.web.api.shapes import Problem
 
 router = APIRouter(prefix="/api", responses={"4XX": {"model": Problem}, "5XX": {"model": Problem}})
-for module in (checks, listing, editing, fact_checks, uploads, bulk, session):
+for module in (checks, narratives, replies, listing, editing, fact_checks, uploads, bulk, session):
     router.include_router(module.router)

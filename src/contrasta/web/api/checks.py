@@ -54,7 +54,7 @@ class Health(BaseModel):
 @router.post("/check")
 async def check_an_article(body: Submission, server: TheServer, language: Spoken) -> ReportJson:
     """The report on a text, or on the page at a URL. Nothing is stored."""
-    article = await _article(body, server)
+    article = await article_of(body, server)
     return await server.checks.run(lambda: to_dict(server.desk.checker.check(article), language))
 
 
@@ -64,7 +64,7 @@ async def add_an_item(body: Submission, server: TheServer, language: Spoken) -> 
     words = (body.text or "").split(maxsplit=1)
     if len(words) == 1 and is_url(words[0]) and not body.headline:
         body = body.model_copy(update={"text": None, "url": words[0]})
-    article = await _article(body, server)
+    article = await article_of(body, server)
     desk = server.desk
     return await server.checks.run(
         lambda: ItemJson.read(desk, desk.add(article, article.domain), language)
@@ -86,7 +86,7 @@ def get_health(desk: TheDesk) -> Health:
     return Health()
 
 
-async def _article(body: Submission, server: Server) -> Article:
+async def article_of(body: Submission, server: Server) -> Article:
     article = Article(body.text or "", **body.model_dump(exclude={"text"}, exclude_none=True))
     if article.content:
         return article

@@ -58,11 +58,14 @@ class Link(BaseModel):
     publisher: str = Field("", max_length=200, description="By default, the last one given.")
 
 
-class Rating(Link):
+class Ruled(Link):
     url: str = Field("", max_length=2000, description="Where it is published, if it is.")
     rating: str = Field(min_length=1, max_length=100, description=_RATINGS)
     claim: str = Field("", max_length=2000, description="By default, the headline or main claim.")
     note: str = Field("", max_length=20_000)
+
+
+class Rating(Ruled):
     with_copies: StrictBool = Field(
         False, description="Also dismiss the copies that repeat the claim."
     )

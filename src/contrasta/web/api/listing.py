@@ -11,7 +11,7 @@ from fastapi.responses import StreamingResponse
 
 from contrasta.desk import exports, items, queue
 from contrasta.desk.refusal import Refusal
-from contrasta.web.api.shapes import ItemJson, download
+from contrasta.web.api.shapes import ItemJson, download, saved_as
 from contrasta.web.context import Id, Spoken, TheDesk
 from contrasta.web.templating import item_context, templates
 from contrasta.writers.html import write_page
@@ -19,10 +19,11 @@ from contrasta.writers.json import encode
 
 router = APIRouter(tags=["Queue and exports"])
 
+XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 _FILES: dict[exports.Format, tuple[str, str]] = {
     "fndeepml": ("xml", "application/xml"),
     "csv": ("csv", "text/csv"),
-    "xlsx": ("xlsx", "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"),
+    "xlsx": ("xlsx", XLSX),
     "claimreview": ("jsonld", "application/ld+json"),
 }
 """Each format's extension and media type."""
@@ -32,7 +33,7 @@ _FILES: dict[exports.Format, tuple[str, str]] = {
 def list_the_queue(
     search: Annotated[queue.Search, Query()], desk: TheDesk, language: Spoken
 ) -> queue.Page:
-    """Repeats of known hoaxes, then likely fakes, then the rest. Near-copies share a row."""
+    """Repeats of known hoaxes, then likely fakes, then the rest. A narrative has one row."""
     with desk.database.reading() as db:
         return queue.find(db, search, language)
 
@@ -51,7 +52,7 @@ def download_the_html_report(item_id: Id, desk: TheDesk, language: Spoken) -> Re
     page = io.BytesIO()
     context = item_context(item, editable=False)
     write_page(templates(language), [item.corrected], page, "reviewed.html", **context)
-    return Response(page.getvalue(), media_type="text/html", headers=_saved_as(f"{item_id}.html"))
+    return Response(page.getvalue(), media_type="text/html", headers=saved_as(f"{item_id}.html"))
 
 
 @router.get("/items/{item_id}/claim-review", **download("application/ld+json"))
@@ -63,7 +64,7 @@ def download_the_claim_review(item_id: Id, desk: TheDesk) -> Response:
         raise Refusal("refused_not_reviewed")
     content = encode(exports.claim_review(item, item.review), indent=2).replace(b"<", rb"\u003c")
     extension, media_type = _FILES["claimreview"]
-    return Response(content, media_type=media_type, headers=_saved_as(f"{item_id}.{extension}"))
+    return Response(content, media_type=media_type, headers=saved_as(f"{item_id}.{extension}"))
 
 
 @router.get("/export", **download(*(media_type for _, media_type in _FILES.values())))
@@ -79,12 +80,8 @@ def export_reviewed_items(
         exports.write(db, format, cast(BinaryIO, file), language, linked_only)
         on_failure.pop_all()
     extension, media_type = _FILES[format]
-    headers = _saved_as(f"reviews.{extension}")
+    headers = saved_as(f"reviews.{extension}")
     return StreamingResponse(_chunks(file), media_type=media_type, headers=headers)
-
-
-def _saved_as(name: str) -> dict[str, str]:
-    return {"Content-Disposition": f'attachment; filename="contrasta-{name}"'}
 
 
 def _chunks(file: IO[bytes]) -> Iterator[bytes]:

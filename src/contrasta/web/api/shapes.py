@@ -6,9 +6,10 @@ from typing import Annotated, Any
 from fastapi import Response
 from pydantic import BaseModel, Field, WithJsonSchema
 
-from contrasta.desk import dismissals, items, reviews
+from contrasta.desk import dismissals, items, replies, reviews
 from contrasta.desk.corrections import Corrections
 from contrasta.desk.items import Kind, Status, kind_of
+from contrasta.desk.narratives import members
 from contrasta.desk.reviews import PastReview, Review
 from contrasta.desk.service import Desk
 from contrasta.messages import Language
@@ -23,6 +24,10 @@ def download(*media_types: str) -> dict[str, Any]:
     """The options of a route that answers with a file."""
     content: dict[str, Any] = {media_type: {"schema": {}} for media_type in media_types}
     return {"response_class": Response, "responses": {200: {"content": content}}}
+
+
+def saved_as(name: str) -> dict[str, str]:
+    return {"Content-Disposition": f'attachment; filename="contrasta-{name}"'}
 
 
 class Problem(BaseModel):
@@ -65,12 +70,17 @@ class ItemJson(BaseModel):
     history: list[PastReviewJson] = Field(description="Its earlier ratings, the newest first.")
     copies: dismissals.Copies
     dismissed_with: int | None = Field(description="The item that took this one out of the queue.")
+    narrative: members.Membership | None = Field(
+        description="Null until placed, or for small talk."
+    )
+    reply: replies.Reply | None = Field(description="What to answer, if evidence gives an answer.")
 
     @classmethod
     def read(cls, desk: Desk, item_id: int, language: Language) -> "ItemJson":
         with desk.database.reading() as db:
             item = items.load(db, item_id)
             history, copies = reviews.history(db, item_id), dismissals.copies_of(db, item)
+            member, reply = members.of_item(db, item_id), replies.to_item(db, item, language)
         report, corrected = to_dict(item.report, language), item.corrected
         for match in report["matches"]:
             match["key"] = match["fact_check"]["id"]
@@ -93,5 +103,7 @@ class ItemJson(BaseModel):
                 for p in history
             ],
             copies=copies,
+            narrative=member,
+            reply=reply,
             dismissed_with=item.dismissed_with,
         )

@@ -62,7 +62,8 @@ export function fieldsOf(form) {
   const fields = JSON.parse(form.dataset.fields ?? "{}");
   for (const [name, value] of new FormData(form)) {
     const control = form.elements[name];
-    if (control.type === "checkbox") fields[name] = true;
+    if ("list" in (control[0] ?? control).dataset) (fields[name] ??= []).push(Number(value));
+    else if (control.type === "checkbox") fields[name] = true;
     else if (value !== "") fields[name] = control.dataset?.number === "" ? Number(value) : value;
   }
   return fields;
@@ -156,7 +157,7 @@ async function submit(form, api) {
 }
 
 function isInUse(region) {
-  const changed = (input) => input.value !== input.defaultValue || input.matches(":focus");
+  const changed = (input) => input.value !== input.defaultValue || input.checked !== input.defaultChecked || input.matches(":focus");
   return (
     region.closest("dialog[open]") ||
     region.querySelector("select:focus, textarea:focus, [aria-busy]") ||
@@ -199,6 +200,14 @@ function keepWatch() {
   timer = setTimeout(() => redraw({ inBackground: true }), busy ? BUSY_INTERVAL : WATCH_INTERVAL);
 }
 
+// The clipboard's own interface is not there on a desk that is reached over plain HTTP.
+function copy(element, done) {
+  getSelection().selectAllChildren(element);
+  if (!document.execCommand("copy")) return;
+  getSelection().removeAllRanges();
+  say(done);
+}
+
 function localiseTimes(page) {
   const style = { day: "numeric", month: "short", hour: "2-digit", minute: "2-digit" };
   for (const time of page.querySelectorAll("time")) {
@@ -235,6 +244,8 @@ document.addEventListener("keydown", (event) => {
 document.addEventListener("click", (event) => {
   const menu = document.querySelector(".menu[open]");
   if (menu && !menu.contains(event.target)) menu.open = false;
+  const { copies, done } = event.target.dataset;
+  if (copies) copy(document.getElementById(copies), done);
   if (event.target.matches("#toast span")) toast.replaceChildren();
   // By the second click of two, another row's button may lie under the pointer.
   if (event.detail > 1 && event.target.closest("form[data-api] button")) event.preventDefault();

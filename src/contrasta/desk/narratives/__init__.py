@@ -1,0 +1,1 @@
+"""The desk's narratives: kept up to date in the background, listed, put right and rated."""

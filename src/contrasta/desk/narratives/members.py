@@ -1,0 +1,176 @@
+"""An item's place in a narrative, and the narrative's rating as evidence about the item."""
+
+import json
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from contrasta.desk import reviews
+from contrasta.desk.database import Transaction
+from contrasta.desk.reviews import Review
+from contrasta.document import Match, Relation
+from contrasta.evidence import store
+from contrasta.narratives.narrative import Side
+from contrasta.narratives.wording import Wording
+from contrasta.storage.fact_check_rows import digest_of
+
+_SCORE = 0.9
+
+
+@dataclass(frozen=True, slots=True)
+class Membership:
+    id: int
+    """The narrative's."""
+    claim: str
+    side: Side
+
+
+def of_item(db: Transaction, item: int) -> Membership | None:
+    """None for small talk, and until the item has been placed."""
+    row = db.execute(
+        """SELECT id, claim, side, sided_for
+           FROM desk_members JOIN desk_narratives ON id = narrative WHERE item = ?""",
+        (item,),
+    ).fetchone()
+    is_settled = row and row["sided_for"] == digest_of(row["claim"])
+    return Membership(row["id"], row["claim"], Side(row["side"])) if is_settled else None
+
+
+def rating_of(db: Transaction, narrative: int) -> tuple[int, Review] | None:
+    """The rating that was given to a narrative as a whole, and the item that holds it."""
+    row = db.execute(
+        """SELECT item FROM desk_covering JOIN desk_reviews USING (item) WHERE narrative = ?
+           ORDER BY date DESC, item DESC""",
+        (narrative,),
+    ).fetchone()
+    review = reviews.of_item(db, row["item"]) if row else None
+    return (row["item"], review) if review else None
+
+
+def with_rating(db: Transaction, item: int, length: int, found: list[Match]) -> list[Match]:
+    """An item's matches, with its narrative's rating. Only one that asserts it is a repeat."""
+    member = of_item(db, item)
+    rated = rating_of(db, member.id) if member else None
+    if not (member and rated) or rated[0] == item or rated[1].claim != member.claim:
+        return found
+    id = reviews.id_in_store(db, rated[1])
+    check = store.by_ids(db, [id]).get(id)
+    # Where the matcher has read the text against this very claim, its answer stands.
+    if not check or any(
+        m.fact_check.id == id and m.relation is not Relation.RELATED for m in found
+    ):
+        return found
+    relation = Relation.REPEATS if member.side is Side.ASSERTS else Relation.ABOUT
+    return [Match(0, length, relation, _SCORE, check), *(m for m in found if m.fact_check.id != id)]
+
+
+def new_group(db: Transaction) -> int:
+    """Groups of the queue and narratives take their ids from one sequence, and none is reused."""
+    group: int = db.execute("INSERT INTO desk_groups DEFAULT VALUES RETURNING id").fetchone()[0]
+    db.execute("DELETE FROM desk_groups")
+    return group
+
+
+def own_group(db: Transaction, item: int) -> int:
+    """The item's group if nothing else uses it, so that its id lasts, or else a new one."""
+    row = db.execute(
+        """SELECT group_id FROM desk_items AS own WHERE id = ?
+           AND NOT EXISTS (SELECT 1 FROM desk_items WHERE group_id = own.group_id AND id != own.id)
+           AND NOT EXISTS (SELECT 1 FROM desk_narratives
+                           WHERE id = own.group_id OR rebuttals = own.group_id)""",
+        (item,),
+    ).fetchone()
+    return int(row[0]) if row else new_group(db)
+
+
+def enlist(db: Transaction, item: int) -> None:
+    """Have a new item placed, or one with a new text."""
+    db.execute("REPLACE INTO desk_ungrouped (item) VALUES (?)", (item,))
+
+
+def unsettle(db: Transaction, item: int) -> None:
+    db.execute(
+        """UPDATE desk_narratives SET unsettled = unsettled + 1
+           WHERE id = (SELECT narrative FROM desk_members WHERE item = ?)""",
+        (item,),
+    )
+
+
+def leave(db: Transaction, item: int) -> None:
+    """Take an item out, and erase the words that only it had."""
+    db.execute("DELETE FROM desk_ungrouped WHERE item = ?", (item,))
+    unsettle(db, item)
+    query = "DELETE FROM desk_members WHERE item = ? RETURNING wording, narrative"
+    for wording, narrative in db.execute(query, (item,)).fetchall():
+        blank_if_unused(db, [wording])
+        drop_if_empty(db, [narrative])
+
+
+def erase(db: Transaction, item: int) -> None:
+    """The claim of a narrative may be that of the item's rating."""
+    db.execute(
+        """UPDATE desk_narratives SET claim = detected
+           WHERE id = (SELECT narrative FROM desk_covering WHERE item = ?)""",
+        (item,),
+    )
+    db.execute("DELETE FROM desk_covering WHERE item = ?", (item,))
+    leave(db, item)
+
+
+def blank_if_unused(db: Transaction, keys: Iterable[int]) -> None:
+    for key in keys:
+        if not db.execute("SELECT 1 FROM desk_members WHERE wording = ?", (key,)).fetchone():
+            db.execute(
+                """UPDATE desk_narratives SET (claim, detected, unsettled)
+                       = (iif(claim = detected, '', claim), '', unsettled + 1)
+                   WHERE id = (SELECT narrative FROM desk_wordings WHERE key = ?)""",
+                (key,),
+            )
+            db.execute(
+                "UPDATE desk_wordings SET words = NULL, terms = NULL, vector = NULL WHERE key = ?",
+                (key,),
+            )
+
+
+def drop_if_empty(db: Transaction, narratives: Iterable[int | None]) -> None:
+    db.executemany(
+        """DELETE FROM desk_narratives
+           WHERE id = ?1 AND NOT EXISTS (SELECT 1 FROM desk_members WHERE narrative = ?1)""",
+        ((narrative,) for narrative in narratives),
+    )
+
+
+def move(db: Transaction, keys: Iterable[int], narrative: int, *, pin: bool = False) -> None:
+    """Put wordings and their items in a narrative. A pinned one stays where a person put it."""
+    values = (narrative, json.dumps(list(keys)), pin)
+    listed = "IN (SELECT value FROM json_each(?2))"
+    db.execute(
+        f"""UPDATE desk_narratives SET (detected, unsettled) = ('', unsettled + 1)
+            WHERE id = ?1 OR id IN (SELECT narrative FROM desk_wordings WHERE key {listed})""",
+        values[:2],
+    )
+    db.execute(
+        f"""UPDATE desk_wordings SET (narrative, is_pinned) = (?1, is_pinned OR ?3)
+            WHERE key {listed}""",
+        values,
+    )
+    db.execute(f"UPDATE desk_members SET narrative = ?1 WHERE wording {listed}", values[:2])
+
+
+def keys_of(db: Transaction, narrative: int) -> list[int]:
+    rows = db.execute("SELECT key FROM desk_wordings WHERE narrative = ?", (narrative,))
+    return [key for (key,) in rows]
+
+
+def wordings(db: Transaction, keys: Iterable[int]) -> dict[int, Wording]:
+    """Those that have not been blanked."""
+    rows = db.execute(
+        """SELECT key, words FROM desk_wordings
+           WHERE key IN (SELECT value FROM json_each(?)) AND words IS NOT NULL""",
+        (json.dumps(list(keys)),),
+    )
+    return {key: Wording(*map(tuple, json.loads(words))) for key, words in rows}
+
+
+def text_of(db: Transaction, item: int) -> str:
+    query = "SELECT json_extract(report, '$.text') FROM desk_reports WHERE item = ?"
+    return str(db.execute(query, (item,)).fetchone()[0])

@@ -1,0 +1,262 @@
+"""The desk's narratives: how they are kept, put right and rated, and the replies that follow."""
+
+import random
+
+import pytest
+
+from contrasta import find_narratives
+from contrasta.desk import items, rematching, replies
+from contrasta.desk.editing import Edit
+from contrasta.desk.narratives import covering, curating, members, overview
+from contrasta.desk.narratives.organiser import Organiser
+from contrasta.desk.narratives.overview import Browsing, Period
+from contrasta.desk.refusal import Refusal
+from contrasta.document import Article, FactCheck, Framing, Ruling
+
+TOLL = "El Ayuntamiento cobrará un peaje de 5 euros por cruzar el puente de Torrealba."
+RETOLD = "Van a cobrar 5 euros de peaje por cruzar el puente de Torrealba, qué vergüenza"
+ASKED = "¿Es verdad que cobrarán un peaje de 5 euros en el puente de Torrealba?"
+DENIED = "No, el Ayuntamiento no cobrará un peaje por cruzar el puente de Torrealba"
+WATER = "El agua del grifo de Valdemora está contaminada con plomo."
+SCHOOLS = "Los colegios de Villasoto cerrarán todo el mes de mayo por una plaga."
+GREETING = "Buenos días a todos, espero que estéis bien."
+LINK = "https://faro.example/peaje"
+
+
+@pytest.fixture
+def add(desk):
+    return lambda text, day="", source="": desk.add(Article(text, date=day), source)
+
+
+@pytest.fixture
+def listed(desk, settle):
+    def find(**browsing):
+        settle()
+        with desk.database.reading() as db:
+            return overview.find(db, Browsing(**browsing)).narratives
+
+    return find
+
+
+@pytest.fixture
+def home(desk, settle):
+    def narrative_of(item):
+        settle()
+        with desk.database.reading() as db:
+            return members.of_item(db, item).id
+
+    return narrative_of
+
+
+@pytest.fixture
+def change(desk):
+    def run(action, *arguments, **options):
+        with desk.database.writing() as db:
+            return action(db, *arguments, **options)
+
+    return run
+
+
+@pytest.fixture
+def rate(desk):
+    return lambda narrative, rating="false", claim="", version=None, **rest: covering.rate(
+        desk, narrative, "Ana", version, rating, claim, **rest
+    )
+
+
+@pytest.fixture
+def kinds(desk, settle):
+    def read(*ids):
+        settle()
+        with desk.database.reading() as db:
+            stored = dict(map(tuple, db.execute("SELECT id, kind FROM desk_items")))
+            assert all(stored[id] == items.kind_of(items.load(db, id).corrected) for id in ids)
+        return [stored[id] for id in ids]
+
+    return read
+
+
+@pytest.mark.parametrize("seed", range(2))
+def test_the_desk_ends_with_the_narratives_of_one_pass(desk, add, load, listed, seed):
+    rng = random.Random(seed)
+    up, down = (f"El paro {verb} en Valdemora durante marzo." for verb in ("subió", "bajó"))
+    texts = [TOLL, RETOLD, ASKED, DENIED, WATER, f"Hola. {WATER}", SCHOOLS, up, down, GREETING]
+    kept = {}
+    for step, text in enumerate(rng.sample(texts * 2, 14)):
+        kept[add(text)] = text
+        if step % 4 == 3:
+            del kept[gone := rng.choice(sorted(kept))]
+            Edit(desk, gone, load(gone).revision).delete()
+            desk.organiser = Organiser(desk.database)  # As after a restart.
+    expected = find_narratives(kept.values()).narratives
+    assert {row.claim: row.sides for row in listed()} == {n.claim: n.sides for n in expected}
+
+
+def test_sorts_and_filters(desk, add, listed):
+    for text, days in ((TOLL, (1, 1, 1, 2, 2)), (WATER, (4, 4, 4)), (SCHOOLS, (1, 2, 2, 3))):
+        for day in days:
+            add(text, f"0{day}/03/2026", f"día-{day}.csv")
+    add(GREETING, "2026-03-02")
+    desk.store.add([FactCheck(WATER, LINK, rating="Falso", veracity=Ruling.FALSE)])
+
+    def claims(**browsing):
+        return [row.claim for row in listed(**browsing)]
+
+    assert [(row.size, row.trend) for row in listed()] == [
+        (5, "falling"),
+        (4, "steady"),
+        (3, "new"),
+    ]
+    assert claims(sort="growth") == [WATER, SCHOOLS, TOLL]
+    assert claims(sort="urgency") == [SCHOOLS, TOLL, WATER]
+    assert claims(unchecked=True) == [TOLL, SCHOOLS]
+    assert claims(source="día-3.csv") == claims(q="colegio") == [SCHOOLS]
+    assert [row.by_day for row in listed(since="2026-03-02", until="2026-03-03")] == [
+        {"2026-03-02": 2, "2026-03-03": 1},
+        {"2026-03-02": 2},
+    ]
+    with desk.database.reading() as db:
+        digest = overview.digest(db, Period())
+    assert [len(found.fact_checks) for found in digest.narratives] == [0, 0, 1]
+    assert digest.messages == 13
+
+
+def test_one_rating_covers_those_that_assert_it_past_and_future(desk, add, home, rate, kinds, load):
+    ids = [add(f"{GREETING} {text}") for text in (TOLL, TOLL, RETOLD, ASKED, DENIED, WATER)]
+    narrative = home(ids[0])
+    catch = covering.preview(desk, narrative)
+    assert catch.claim == TOLL
+    assert [(v.item, v.count) for v in catch.caught] == [(ids[0], 2), (ids[2], 1)]
+    assert ([v.item for v in catch.spared], catch.elsewhere) == (ids[3:5], [])
+    rate(narrative)
+    later = [add(f"Hola. {RETOLD}"), add(GREETING)]
+    assert kinds(*ids[1:3], later[0]) == ["hoax"] * 3
+    assert "hoax" not in kinds(*ids[3:], later[1])
+    assert load(ids[0]).review.claim == TOLL
+    rate(narrative, "true")
+    assert "hoax" not in kinds(*ids, *later)
+    assert [match.fact_check.veracity for match in load(later[0]).report.matches] == ["true"]
+    covering.withdraw(desk, narrative, "Ana")
+    assert (kinds(ids[1]), load(later[0]).report.matches) == (["uncertain"], ())
+
+
+def test_a_rating_reaches_what_only_the_narrative_ties_to_it(
+    desk, add, home, change, rate, kinds, load
+):
+    first, merged = add(TOLL), add(WATER)
+    rate(change(curating.merge, [home(first), home(merged)]), claim=TOLL)
+    kinds()
+    with desk.database.writing() as db:
+        db.execute("UPDATE desk_members SET side = 'asserts'")
+        items.refresh(db, [merged])
+    assert kinds(merged) == ["hoax"]
+    Edit(desk, merged, load(merged).revision).decide(load(first).review.id, "rejected")
+    assert kinds(merged) == ["uncertain"]
+
+
+def test_the_claim_offered_for_an_item_is_not_its_greeting(desk, add, load):
+    Edit(desk, item := add(f"{GREETING}\n{TOLL} Pásalo."), 1).rate("false")
+    assert load(item).review.claim == TOLL
+
+
+def test_a_rating_that_cannot_be_right_is_refused(desk, add, home, rate):
+    narrative, debunks = home(add(TOLL)), home(add("No, el faro de Lumbria no se ha hundido"))
+    with pytest.raises(Refusal, match="not the claim"):
+        rate(narrative, claim=WATER)
+    with pytest.raises(Refusal, match="rebut it"):
+        rate(debunks)
+    rate(narrative, version="unrated")
+    with pytest.raises(Refusal, match="changed the rating"):
+        rate(narrative, "true", version="unrated")
+
+
+def test_what_people_decide_outlasts_new_messages_and_new_models(desk, add, home, change, listed):
+    toll, retold, water = add(TOLL), add(RETOLD), add(WATER)
+    change(curating.split, home(toll), [retold])
+    merged = change(curating.merge, [home(toll), home(water)])
+    change(curating.rename, merged, "Lo del pueblo")
+    change(curating.take, merged, "Ana")
+    with pytest.raises(Refusal, match="Ana has already"):
+        change(curating.take, merged, "Luis")
+    later = [add(text.replace(".", " desde mañana.")) for text in (TOLL, WATER)]
+    for _ in range(2):
+        assert {home(item) for item in (toll, water, *later)} == {merged} != {home(retold)}
+        assert [(r.size, r.name, r.taken_by) for r in listed()] == [
+            (4, "Lo del pueblo", "Ana"),
+            (1, "", ""),
+        ]
+        change(lambda db: db.execute("UPDATE desk_grouping SET edition = 'older'"))
+        change(lambda db: db.execute("UPDATE desk_wordings SET vector = zeroblob(192)"))
+    listed()
+    assert not change(
+        lambda db: db.execute("SELECT 1 FROM desk_wordings WHERE vector = zeroblob(192)").fetchone()
+    )
+
+
+def test_merges_and_splits_that_would_misplace_a_rating_are_refused(add, home, change, rate):
+    toll, retold, water = add(TOLL), add(RETOLD), add(WATER)
+    rate(home(toll))
+    rate(home(water), "true")
+    with pytest.raises(Refusal, match="different ratings"):
+        change(curating.merge, [home(toll), home(water)])
+    with pytest.raises(Refusal, match="holds the rating"):
+        change(curating.split, home(toll), [toll])
+    with pytest.raises(Refusal, match="leave at least one"):
+        change(curating.split, home(toll), [toll, retold])
+    assert home(toll) == home(retold)
+
+
+def test_a_deleted_message_leaves_no_words_in_its_narrative(desk, add, load, listed):
+    secret = add(TOLL.replace("Ayuntamiento", "Ayuntamiento de Zarzaparrilla"))
+    add(ASKED)
+    assert "Zarzaparrilla" in listed()[0].claim
+    Edit(desk, secret, load(secret).revision).delete()
+    assert b"aparrilla" not in desk.store.path.read_bytes()
+    assert [(row.claim, row.size) for row in listed()] == [(ASKED, 1)]
+
+
+def test_only_evidence_makes_a_reply(desk, add, home, rate, change, load):
+    def reply(text):
+        with desk.database.reading() as db:
+            found = replies.to_report(db, desk.checker.check(text), "es")
+        return found and found.text
+
+    narrative = home(add(TOLL))
+    assert reply(TOLL) is None
+    rate(narrative, note="No hay {link} peaje.", url=LINK)
+    change(replies.put_template, "es", "{rating}: {claim}\n{note}\nLee {link}")
+    assert reply(TOLL) == reply(ASKED) == f"Falso: {TOLL}\nNo hay {{link}} peaje.\nLee {LINK}"
+    assert (reply(DENIED), reply(WATER)) == (None, None)
+    rate(narrative, "misleading")
+    assert reply(f"Hola. {TOLL}") == f"Engañoso: {TOLL}"
+    desk.store.add([FactCheck(TOLL, LINK, "Otro", "Verdadero", Ruling.TRUE)])
+    assert reply(TOLL) is None
+    for template in ("{rating} {__class__}", "Sin resultado"):
+        with pytest.raises(Refusal):
+            change(replies.put_template, "es", template)
+
+
+def test_a_change_to_the_fact_checks_reaches_only_the_items_it_can_affect(desk, add, settle, load):
+    post = "https://x.com/ana/status/123456"
+    texts = (
+        TOLL,
+        f"{SCHOOLS} {WATER * 30} {RETOLD}",
+        f"Mira {post.replace('x.com', 'twitter.com')}",
+    )
+    near, far = [add(text) for text in texts], [add(SCHOOLS), add(GREETING)]
+    settle()
+    desk.store.add([FactCheck(TOLL, LINK, appearances=(post,), framing=Framing.CLAIM)])
+    with desk.database.reading() as db:
+        assert rematching.affected(db, list(rematching.changes(db).values())) == set(near)
+    settle()
+    assert all(load(item).report.matches for item in near)
+    assert {load(item).report.notices[0].code for item in near + far} == {"notice_store_searched"}
+
+
+def test_an_item_that_was_checked_during_a_change_is_matched_again(desk, settle, load, change):
+    revision, report = desk.store.revision(), desk.checker.check(TOLL)
+    desk.store.add([FactCheck(TOLL, LINK)])
+    settle()
+    item = change(items.add, report, "", revision)
+    settle()
+    assert load(item).report.matches
