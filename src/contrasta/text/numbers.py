@@ -19,7 +19,9 @@ _VALUES = {
 _SCALES = {"mil": 10**3, "millon": 10**6, "millones": 10**6}
 NUMBER_WORDS = frozenset(_VALUES.keys() | _SCALES.keys())
 
-FIGURE = r"\d{1,3}(?:[.,\xa0\u202f ]\d{3}){1,5}(?!\d)(?:[.,]\d{1,2})?|\d{1,18}(?:[.,']\d{1,9})?"
+FIGURE = (
+    r"(?!0\D)\d{1,3}(?:[.,\xa0\u202f ]\d{3}){1,5}(?!\d)(?:[.,]\d{1,2})?|\d{1,18}(?:[.,']\d{1,9})?"
+)
 _GROUP_MARK = re.compile(r"(?<!^0)[.,\s](?=\d{3}(?!\d))")
 
 
