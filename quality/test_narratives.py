@@ -12,7 +12,7 @@ def test_real_messages_are_grouped_by_claim(data):
     print(figures)
     for found in figures.values():
         assert found["precision"] >= 0.93
-        assert found["recall"] >= 0.83
+        assert found["recall"] >= 0.85
 
 
 def test_the_five_narratives_of_a_week_lead_the_list(data, tmp_path):
