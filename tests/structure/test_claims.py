@@ -5,9 +5,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from contrasta import Article, Checker
-from contrasta.document import Question, Span
+from contrasta.document import Document, Question, Span
 from contrasta.structure.edges import tidied
-from contrasta.structure.turns import labels_in
+from contrasta.structure.turns import is_debate, labels_in
 
 JOBS = "El paro bajó un 12 % en Valdemora el año pasado."
 DEBT = "Ustedes han duplicado la deuda, que ya supera los 40 millones de euros."
@@ -65,6 +65,20 @@ def test_a_pasted_debate_is_its_claims_with_speaker_and_time(checker, line, sepa
     assert report.verdict.reasons[0].message.code == "genre_speech"
 
 
+@pytest.mark.parametrize(
+    ("labels", "expected"),
+    [
+        (("URGENTE", "ATENCIÓN", "IMPORTANTE"), False),
+        (("ÚLTIMA HORA", "MUY GRAVE", "Fuente"), False),
+        (("ANA RUIZ", "LUIS VEGA", "ANA RUIZ"), True),
+    ],
+)
+def test_headings_make_no_debate(labels, expected):
+    lines = (f"{a}: {b}" for a, b in zip(labels, (JOBS, DEBT, JOBS), strict=True))
+    text = "\n".join(lines)
+    assert is_debate(Document(Article(text), text)) == expected
+
+
 def test_a_time_stamp_alone_keeps_the_speaker(checker):
     report = checker.check(f"[0:05] Ana Ruiz: {GREETING}\n[0:12] {JOBS}")
     assert said(report) == [(JOBS, "Ana Ruiz", "0:12")]
@@ -93,6 +107,11 @@ def test_headings_are_no_speakers(text):
         ("[Dijo que lo] sabía", ["Dijo"]),
         ("[Desde] entonces llueve", []),
         ("Toma [vitamina A] y [EL AGUA DE] aquí", ["vitamina A", "EL AGUA"]),
+        (
+            "Entra [en https]://a.example/b, y [en aviso].example.",
+            ["en https://a.example/b", "en aviso.example"],
+        ),
+        ("[Vino ayer].Luego [se fue]", ["Vino ayer", "se fue"]),
         ("Llegó[, con prisa,] ayer", ["con prisa"]),
     ],
 )

@@ -7,6 +7,9 @@ from dataclasses import replace
 from contrasta.document import Span
 
 _FIGURE = re.compile(r"\d+(?:[.,:'’/]\d+)+(?: ?%)?|\d+ ?%")
+_ADDRESS = re.compile(
+    r"(?<![\w.-])(?:\w+://\S*[\w/]|[\w-]+(?:\.[a-z\d-]+)*\.[a-z]{2,}\b(?:/\S*[\w/])?)"
+)
 _LAST_WORD = re.compile(r"\w+$")
 _LOOSE = " \t\n,;:"
 _UNFINISHED = frozenset(
@@ -18,7 +21,17 @@ _UNFINISHED = frozenset(
 
 
 def tidied(sentence: str, spans: Iterable[Span]) -> Iterator[Span]:
-    """Spans with their figures whole and no word left dangling. One of such words alone goes."""
+    """Spans with their figures and web addresses whole, and no word left dangling."""
+    kept = list(_trimmed(sentence, spans))
+    addresses = [match.span() for match in _ADDRESS.finditer(sentence)] if kept else []
+    limits = [*(span.start for span in kept[1:]), len(sentence)]
+    for span, limit in zip(kept, limits, strict=False):
+        ends = (last for first, last in addresses if first < span.end < last <= limit)
+        yield replace(span, end=end) if (end := next(ends, None)) else span
+
+
+def _trimmed(sentence: str, spans: Iterable[Span]) -> Iterator[Span]:
+    """A span of dangling words alone goes."""
     figures = [match.span() for match in _FIGURE.finditer(sentence)]
     taken = 0
     for span in spans:

@@ -5,6 +5,7 @@ from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from itertools import groupby
 from statistics import median
 
 from contrasta.document import Claim, Document, Turn
@@ -57,9 +58,14 @@ def turns_of(document: Document) -> Sequence[Turn]:
 
 
 def is_debate(document: Document) -> bool:
-    """Whether the floor changes hands, and more than once."""
-    speakers = [turn.speaker for turn in turns_of(document) if turn.speaker]
-    return sum(a != b for a, b in zip(speakers, ["", *speakers], strict=False)) >= _DEBATE_TURNS
+    """Whether the floor changes hands, and more than once, among people and not headings."""
+    turns = [turn for turn in turns_of(document) if turn.speaker]
+    speakers = [speaker for speaker, _ in groupby(turn.speaker for turn in turns)]
+    if len(speakers) < _DEBATE_TURNS:
+        return False
+    is_recorded = bool(document.article.turns) or any(turn.time for turn in turns)
+    full_names = sum(" " in speaker and not speaker.isupper() for speaker in speakers)
+    return is_recorded or len(set(speakers)) < len(speakers) or full_names >= 2
 
 
 def attributed(claims: Iterable[Claim], turns: Sequence[Turn]) -> tuple[Claim, ...]:
