@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import overload
 
 from contrasta.document import (
+    Advice,
     Article,
     Document,
     Failure,
@@ -26,6 +27,7 @@ from contrasta.readers.pending import extract
 from contrasta.text.language import obstacle
 from contrasta.text.sentences import split_sentences
 from contrasta.veracity.advice import claims_in, unanswered
+from contrasta.veracity.scams import imitations_in
 from contrasta.veracity.sourcing import advice_for
 from contrasta.veracity.weighing import rule_on_spans, with_matches
 
@@ -132,5 +134,8 @@ class Checker:
 
 def _not_assessed(document: Document, why: Message) -> Report:
     verdict = Verdict(VerdictLabel.NOT_ASSESSED, None, (Reason(why),))
-    report = Report(document.article, document.text, notices=document.notices, verdict=verdict)
+    advice = tuple(Advice(message, (link,)) for message, link in imitations_in(document.text))
+    report = Report(
+        document.article, document.text, notices=document.notices, verdict=verdict, advice=advice
+    )
     return with_matches(report, document.matches)

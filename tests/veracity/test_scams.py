@@ -2,6 +2,7 @@ import pytest
 
 from contrasta import Checker, render
 from contrasta.veracity.lookalikes import imitated, links_in
+from contrasta.veracity.scams import is_scam
 
 PHISHING = (
     "Caja Encinar: su cuenta ha sido bloqueada. Verifique sus datos hoy en "
@@ -49,6 +50,39 @@ def test_a_scam_is_likely_fake_and_says_why(quick, kind, text):
 )
 def test_a_warning_or_an_honest_message_is_no_scam(checker, text):
     assert checker.check(text).verdict.label != "likely_fake"
+
+
+@pytest.mark.parametrize(
+    ("address", "expected"),
+    [
+        ("https://sede.valdemora.gob.es/acceso", False),
+        ("https://sede.gob.es.example.top/acceso", True),
+        ("https://sede.valdemora.gob.es/ir?a=https%3A%2F%2Fexample.top", True),
+        ("https://sede.valdemora.gob.es o en https://example.top", True),
+    ],
+)
+def test_a_link_to_a_public_body_is_no_bait(checker, address, expected):
+    report = checker.check(f"Su cuenta ha sido bloqueada. Verifique sus datos en {address}")
+    assert is_scam(report.verdict) == expected
+
+
+def test_a_scam_laid_out_like_a_debate_is_shown_as_a_scam(checker):
+    text = (
+        "Aviso: su cuenta ha sido BLOQUEADA y nos lo ocultan, es URGENTE!!!\n"
+        "Motivo: hemos detectado un acceso no autorizado a su cuenta\n"
+        "Aviso: verifique sus datos en https://bbva-acceso.example.top/login"
+    )
+    shown = render(checker.check(text), "text", "en")
+    assert "POSSIBLE SCAM" in shown
+    assert "The opening does not answer" not in shown
+
+
+@pytest.mark.parametrize("form", ["text", "html", "json"])
+@pytest.mark.parametrize("words", ["", "Your account is locked, and you have to verify it at "])
+def test_an_imitated_address_is_pointed_out_where_style_is_not_assessed(checker, words, form):
+    report = checker.check(f"{words}https://bbva-acceso.example.top/login")
+    assert report.verdict.label == "not_assessed"
+    assert "leads to example.top" in render(report, form, "en")
 
 
 def test_an_imitated_address_is_named(checker):

@@ -46,7 +46,7 @@ def imitated(host: str, domain: str) -> str:
     """The name that an address borrows without belonging to its owner, or "" if there is none."""
     label, _, suffix = domain.partition(".")
     known = _known()
-    if domain in known["own"] or _STATE.intersection(suffix.split(".")):
+    if domain in known["own"] or is_of_a_state(domain):
         return ""
     if label in known["names"] and suffix in known["suffixes"]:
         return ""
@@ -55,6 +55,11 @@ def imitated(host: str, domain: str) -> str:
         if _borrows(words, name.translate(_FOR_LETTERS)):
             return str(owner)
     return next((f".{word}" for word in words if word in _STATE), "")
+
+
+def is_of_a_state(domain: str) -> bool:
+    """Whether it lies under a suffix such as `gob.es`, where only public bodies can register."""
+    return not _STATE.isdisjoint(domain.split(".")[1:])
 
 
 def _as_seen(host: str) -> str:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from urllib.parse import unquote
 
 import numpy as np
 
@@ -13,7 +14,7 @@ from contrasta.model.odds import probability
 from contrasta.phases import Judge
 from contrasta.text.sentences import sentences_of
 from contrasta.veracity.classifier import Classifier
-from contrasta.veracity.lookalikes import Link, imitated, links_in
+from contrasta.veracity.lookalikes import Link, imitated, is_of_a_state, links_in
 from contrasta.veracity.scale import HIGH, MAX_LOG_ODDS, abstaining, log_odds, shift, verdict_of
 from contrasta.veracity.tone import tone_vectors
 
@@ -32,6 +33,11 @@ def features_of(texts: Sequence[str]) -> Bags:
 
 def is_scam(verdict: Verdict) -> bool:
     return any(reason.message.code.startswith("scam_") for reason in verdict.reasons)
+
+
+def imitations_in(text: str) -> list[tuple[Message, Passage]]:
+    """The first link that borrows a known name, if there is one."""
+    return [_imitation(link) for link in links_in(text) if imitated(link.host, link.domain)][:1]
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,16 +63,18 @@ class ScamJudge:
         """An address alone is not enough: a town's newspaper can share its name with a bank."""
         scam, warning, *kinds = logits
         may_tip = warning < 0 and scam + _IMITATION_LOG_ODDS >= _SUSPECT
-        links = links_in(document.text) if may_tip else ()
-        seen = [_imitation(link) for link in links if imitated(link.host, link.domain)][:1]
+        seen = imitations_in(document.text) if may_tip else []
         total = scam + _IMITATION_LOG_ODDS * len(seen)
         if total < _SUSPECT:
             if warning > 0 and style.label is VerdictLabel.LIKELY_FAKE:
                 why = Reason(Message("genre_warning"), shift(style.p_fake or 0.0, 0.5))
                 return abstaining(0.5, why, style.reasons)
             return style
+        kind = kinds.index(max(kinds))
+        if KINDS[kind] == "link" and _leads_to_a_state(document.text):
+            return style
         if scam >= _SUSPECT:
-            seen.append(self._request(document, kinds.index(max(kinds))))
+            seen.append(self._request(document, kind))
         # What made style lenient, such as a sober tone, is how a scam works.
         before = max(log_odds(style.p_fake or 0.5), 0)
         kept = [reason for reason in style.reasons if before and reason.weight]
@@ -85,6 +93,13 @@ class ScamJudge:
 def _imitation(link: Link) -> tuple[Message, Passage]:
     values = {"name": imitated(link.host, link.domain), "domain": link.domain}
     return Message("scam_imitation", values), link.passage
+
+
+def _leads_to_a_state(text: str) -> bool:
+    """Whether every address in it is a public body's, even one that is tucked into another."""
+    tucked = re.sub(r"[/=?#]", " ", unquote(text).replace("[.]", "."))
+    links = [*links_in(text), *links_in(tucked.lower())]
+    return bool(links) and all(is_of_a_state(link.domain) for link in links)
 
 
 def _with_plain_links(text: str) -> str:

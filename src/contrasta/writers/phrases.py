@@ -64,7 +64,15 @@ def outcome(label: VerdictLabel, basis: Basis) -> str:
 
 def is_speech(report: Report) -> bool:
     """A speech or a debate is shown as its claims, since no one verdict fits them all."""
-    return any(reason.message == SPEECH for reason in report.verdict.reasons)
+    verdict = report.verdict
+    return any(reason.message == SPEECH for reason in verdict.reasons) and not is_scam(verdict)
+
+
+def left_open(report: Report) -> tuple[Question, ...]:
+    """The unanswered questions, where there is a story to ask them of."""
+    is_story = bool(report.claims or report.article.headline)
+    is_other = is_speech(report) or is_scam(report.verdict)
+    return report.unanswered if is_story and not is_other else ()
 
 
 def shown_as(report: Report) -> str:

@@ -164,9 +164,9 @@ class _Page:
             self.heading(self.t("advice"))
         for advice in report.advice:
             self.remark(advice, "•", report.text)
-        if report.unanswered and not phrases.is_speech(report):
+        if unanswered := phrases.left_open(report):
             self.heading(self.t("unanswered"))
-            self.add(phrases.questions(report.unanswered, self.language))
+            self.add(phrases.questions(unanswered, self.language))
 
     def article(self, report: Report) -> None:
         for part, paragraphs in groupby(layout.paragraphs(report), attrgetter("part")):
