@@ -109,6 +109,12 @@ def test_style_accuses_only_what_is_surely_a_story(story, label):
         ("Según la experta Ana Ruiz, el agua de Valdemora es potable.", {}),
         ("Un estudio demuestra que el café cura, y mucho.", {"study": "Un estudio demuestra"}),
         ("Un estudio de la Universidad de Valdemora analiza el café.", {}),
+        ("Un estudio publicado en Salud Andina analiza el café.", {}),
+        ("Un estudio revela que en Valdemora el agua enferma.", {"study": "Un estudio"}),
+        ("Expertos advierten de que Valdemora se hunde.", {"source": "Expertos"}),
+        ("Ana Ruiz, médica del pueblo, dijo que el agua es potable.", {}),
+        ("Una nueva ley prohíbe tener gallinas en Valdemora.", {"rule": "Una nueva ley"}),
+        ("Me encantó la película «El verano de los cerezos rojos».", {}),
         ("Han aprobado un decreto que prohíbe los huertos.", {"rule": "un decreto que"}),
         ("«Los pobres deberían comer menos», dijo Ana Ruiz.", {"quote": "«Los pobres"}),
         ("«El puente aguantará cien años», dijo Ana Ruiz el lunes en el pleno.", {}),
@@ -131,6 +137,12 @@ def test_reasons_point_at_passages_that_drive_the_score(checker):
         # Only terms too small to mention are missing from the sum.
         total = sum(reason.weight for reason in verdict.reasons)
         assert total == pytest.approx(log_odds(verdict.p_fake), abs=0.4)
+
+
+def test_the_wording_that_a_reason_cites_has_no_stray_marks(checker):
+    report = checker.check('Le llegó un mensaje de "hola, soy yo" pidiendo dinero. Nos engañan.')
+    (words,) = (w for r in report.verdict.reasons if (w := r.message.values.get("words")))
+    assert (words[0] + words[-1]).isalpha()
 
 
 def test_undoing_what_a_reason_points_at_moves_the_score(checker):

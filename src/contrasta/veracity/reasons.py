@@ -1,5 +1,6 @@
 """The terms of a verdict's sum as reasons, each with the passages behind it."""
 
+import re
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
@@ -11,6 +12,7 @@ from contrasta.veracity.phrasing import Tokens
 from contrasta.veracity.signals import SIGNALS, Sighting
 from contrasta.veracity.tokens import TOKEN
 
+_WORDS = re.compile(r"[#@]?\w(?:.*\w)?", re.DOTALL)
 _MAX_REASONS = 5
 _MIN_WEIGHT = 0.1
 _MIN_CUE_WEIGHT = 0.03
@@ -84,11 +86,17 @@ def seen_in(document: Document, sightings: Mapping[str, Sighting], tokens: Token
     return Seen(document.text, passages, dict(zip(CUES, by_cue, strict=False)), (low, high))
 
 
+def _citable(run: Passage, text: str) -> Passage:
+    """The run from its first word to its last, without the stray marks around them."""
+    words = _WORDS.search(text, run.start, run.end)
+    return Passage(*words.span()) if words else run
+
+
 def _of_phrasing(share: float, seen: Seen | None) -> Reason:
     """What the cues leave of the phrasing, with the tone."""
     side = "high" if share > 0 else "low"
     if seen is None:
         return Reason(Message(f"style_phrasing_{side}"), round(share, 3))
-    passage = seen.extremes[share > 0]
+    passage = _citable(seen.extremes[share > 0], seen.text)
     words = " ".join(passage.of(seen.text).split())[:120]
     return Reason(Message(f"style_words_{side}", {"words": words}), round(share, 3), (passage,))

@@ -29,7 +29,13 @@ _TELLING = re.compile(
     rf"{ATTRIBUTION.pattern}|\b(?:dicen|advierten|alertan?|revel\w+|recomiendan?|descubr\w+|demuestran?)\b"
     r"|\b(?:me|nos) (?:l[oa] )?(?:\w+ (?:de )?)?(?:pas|cont|cuent|mand|envi|avis|coment)\w+"
 )
-_NAME = re.compile(r"(?<=[\w,] )[«\"“(]?[A-ZÁÉÍÓÚÑ]\w")
+_NAME = r"[«\"“(]?[A-ZÁÉÍÓÚÑ]\w"
+_NAMED_NEXT = re.compile(
+    rf"(?: \w{{3,}}){{0,2}},? {_NAME}|.*\b(?:del?|por|como|\w+ad[oa]s? en)(?: \w+)*,? {_NAME}"
+)
+_NAMED_BEFORE = re.compile(rf"\w {_NAME}+, (?:\w+ )?$")
+_CLAIM_STARTS = re.compile(rf"{_TELLING.pattern}|\bque\b|:")
+_RUNS_ON = re.compile(r"\w $")
 _NUMBER_OF_RULE = re.compile(r"\d+/\d+|\b(?:ley|decreto|resolucion) \d")
 _NAMING_REACH = 80
 
@@ -52,7 +58,7 @@ def _gaps(document: Document) -> Iterator[tuple[str, Passage]]:
         for kind, pattern in () if has_link else _DOCUMENTS.items():
             match = pattern.search(folded, start, end)
             if match and not (
-                _names(text, match.start(), end) or _NUMBER_OF_RULE.search(folded, start, end)
+                _is_named(text, folded, match, end) or _NUMBER_OF_RULE.search(folded, start, end)
             ):
                 yield kind, _onwards(text, match.start(), end)
         source = _SOURCES.search(folded, start, end)
@@ -60,7 +66,7 @@ def _gaps(document: Document) -> Iterator[tuple[str, Passage]]:
             spans = _spans_in(document, sentence)
             who = next((s for s in spans if s.start <= source.start() < s.end), None)
             is_vague = who is None or who.wording is not Wording.RELIABLE
-            if is_vague and not _names(text, source.start(), end):
+            if is_vague and not _is_named(text, folded, source, end):
                 yield "source", _onwards(text, who.start if who else source.start(), end)
 
 
@@ -70,13 +76,24 @@ def _stray_quotes(document: Document) -> Iterator[tuple[str, Passage]]:
         return
     placing = (s for s in document.spans if s.label in (Question.WHEN, Question.WHERE))
     if all(any(map(span.overlaps, document.quotes)) for span in placing):
-        yield from (("quote", Passage(quote.start, quote.end)) for quote in document.quotes)
+        said = (quote for quote in document.quotes if not _is_mentioned(document.text, quote))
+        yield from (("quote", Passage(quote.start, quote.end)) for quote in said)
 
 
-def _names(text: str, start: int, end: int) -> bool:
-    """Whether a proper name follows closely. In capitals, none can be told."""
-    after = text[start : min(end, start + _NAMING_REACH)].partition(":")[0]
-    return not after.isupper() and bool(_NAME.search(after))
+def _is_named(text: str, folded: str, mention: re.Match[str], end: int) -> bool:
+    """Whether a proper name goes with it, and not with what it says. Capitals hide any name."""
+    start, end = mention.end(), min(end, mention.end() + _NAMING_REACH)
+    claim = _CLAIM_STARTS.search(folded, start, end)
+    after = text[start : claim.start() if claim else end]
+    before = text[max(0, mention.start() - _NAMING_REACH) : mention.start()]
+    return not after.isupper() and bool(_NAMED_NEXT.match(after) or _NAMED_BEFORE.search(before))
+
+
+def _is_mentioned(text: str, quote: Passage) -> bool:
+    """Whether it is a title or a phrase inside the author's own sentence, which nobody says."""
+    before = text[max(0, quote.start - _NAMING_REACH) : quote.start]
+    around = fold(f"{before} {text[quote.end : quote.end + _NAMING_REACH]}")
+    return bool(_RUNS_ON.search(before)) and not _TELLING.search(around)
 
 
 def _onwards(text: str, start: int, end: int) -> Passage:
