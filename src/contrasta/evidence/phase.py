@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import lru_cache, partial
+from functools import partial
 from typing import TYPE_CHECKING
 
 from contrasta.document import Document, FactCheck, Message
 from contrasta.evidence.sources import freshness
-from contrasta.evidence.store import Store
+from contrasta.evidence.store import Store, revision
 from contrasta.model.runtime import mapper
 from contrasta.storage.file import connect
 
@@ -24,21 +24,23 @@ class Matcher:
         self._store = store
         self._google = google
         self._threads = threads
-        self._size_at = lru_cache(1)(lambda revision: len(store))
+        self._size: tuple[int | None, int] = (None, 0)
         store.revision()  # A file that cannot be used is refused before any work is done.
 
     def __call__(self, documents: Sequence[Document]) -> list[Document]:
         if not documents:
             return []
-        size = self._size_at(self._store.revision())
+        with connect(self._store.path) as connection:
+            if (now := revision(connection)) != self._size[0]:
+                self._size = now, len(self._store)
+            size, dates = self._size[1], freshness(connection)
         if not (size or self._google):
             notice = Message("notice_store_empty")
             return [replace(document, matches=(), notices=(notice,)) for document in documents]
         from contrasta.evidence.retrieval import retriever_of
 
         retriever = retriever_of(self._store)
-        with connect(self._store.path) as connection:
-            searched = (Message("notice_store_searched", {"count": size}), *freshness(connection))
+        searched = (Message("notice_store_searched", {"count": size}), *dates)
 
         def search(document: Document, threads: int | None) -> Document:
             notices = searched if size else ()

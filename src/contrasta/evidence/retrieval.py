@@ -4,6 +4,7 @@ import sqlite3
 import threading
 from collections.abc import Iterable
 from dataclasses import replace
+from operator import call
 from pathlib import Path
 from weakref import WeakKeyDictionary
 
@@ -18,9 +19,10 @@ from contrasta.matching.index import Array, Index, nearest
 from contrasta.matching.keys import Keys, vectors_of, wording_of
 from contrasta.matching.passages import Subject
 from contrasta.matching.relations import Reviewed, matches
+from contrasta.model.runtime import mapper
 from contrasta.storage.file import connect, is_writable
 
-_FOR_A_MESSAGE, _FOR_A_STRETCH = 14, 6
+_FOR_A_MESSAGE, _FOR_A_STRETCH = 10, 4
 _MOST_INDEXES = 6
 _MOST_UNSTORED = 50
 """Fact-checks whose keys are worked out in each process, before it is worth storing them."""
@@ -38,11 +40,17 @@ class Retriever:
         self._stored: list[Index] = []
         self._unstored: dict[FactCheck, Keys] = {}
         self._indexes: list[Index] = []
+        list(mapper(None)(call, (shipped, self._open)))  # Neither needs Python for long.
+
+    def _open(self) -> None:
+        path = self._path
         with connect(path) as connection:
             is_behind = len(search_keys.lacking(connection, _MOST_UNSTORED + 1)) > _MOST_UNSTORED
         if is_behind and is_writable(path):
             with tqdm(desc="Indexing", unit=" fact-checks", disable=None, leave=False) as bar:
                 search_keys.fill(path, bar.update)
+        with connect(path) as connection:
+            self._current(connection)
 
     def matched(
         self, document: Document, others: Iterable[FactCheck], threads: int | None
@@ -50,27 +58,24 @@ class Retriever:
         """`others` are fact-checks from elsewhere, which are judged as the stored ones are."""
         subject = Subject(document.text, document.sentences)
         found: tuple[Match, ...] = ()
-        if subject.lines:
-            comparison = Comparison(subject, shipped(), threads)
-            top = _FOR_A_MESSAGE if subject.is_message else _FOR_A_STRETCH
-            found = matches(comparison, _joined(self.nearest(comparison, top), others))
         with connect(self._path) as connection:
-            return with_pictures(
-                connection, with_links(connection, replace(document, matches=found))
-            )
+            if subject.lines:
+                comparison = Comparison(subject, shipped(), threads)
+                top = _FOR_A_MESSAGE if subject.is_message else _FOR_A_STRETCH
+                near = self.nearest(connection, comparison, top)
+                found = matches(comparison, _joined(near, others))
+            document = with_links(connection, replace(document, matches=found))
+            return with_pictures(connection, document)
 
     def nearest(
-        self, comparison: Comparison, top: int, among: Array | None = None
+        self, connection: sqlite3.Connection, comparison: Comparison, top: int, among: Array | None = None
     ) -> list[Reviewed]:
         """The `top` by words for each stretch of the text, and as many by meaning.
 
         `among` holds the numbers of the only rows to consider.
         """
-        with connect(self._path) as connection:
-            hits = nearest(
-                self._current(connection), comparison.subject, comparison.vectors, top, among
-            )
-            rows = store.by_numbers(connection, (n for hit in hits for n in hit.numbers))
+        hits = nearest(self._current(connection), comparison.subject, comparison.vectors, top, among)
+        rows = store.by_numbers(connection, (n for hit in hits for n in hit.numbers))
         found = []
         for hit in hits:
             # An index may still list a row that has gone, or has other words by now.

@@ -8,6 +8,7 @@ from contrasta.evidence.store import EVERYTHING, Filter, Store
 from contrasta.matching.comparison import Comparison, shipped
 from contrasta.matching.passages import Subject
 from contrasta.matching.relations import ranked
+from contrasta.storage.file import connect
 
 Results = list[tuple[FactCheck, float]]
 
@@ -29,5 +30,6 @@ def search(
             yield []
             continue
         comparison = Comparison(subject, shipped(), None)
-        found = retriever.nearest(comparison, max(top, _FEWEST_CANDIDATES), among)
+        with connect(store.path) as connection:
+            found = retriever.nearest(connection, comparison, max(top, _FEWEST_CANDIDATES), among)
         yield ranked(comparison, found)[:top]

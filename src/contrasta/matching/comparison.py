@@ -4,7 +4,7 @@ import heapq
 import json
 import math
 import threading
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
 from pathlib import Path
@@ -18,16 +18,14 @@ from contrasta.matching.network import Act, Network
 from contrasta.matching.passages import Subject, terms_of
 from contrasta.matching.scorers import Features, Layered, Linear
 from contrasta.model.folder import MATCHER, read_manifest
-from contrasta.model.odds import probability
-from contrasta.model.rebuttal import Rebuttal
-from contrasta.model.runtime import mapper
+from contrasta.model.rebuttal import rebuttal_in
 from contrasta.model.tagging import Floats
 
 WEIGHTS = "weights.json"
 
 _LOCATED_BY_WORDS = 0.3
-_CLOSE, _HOPE = 0.65, 0.012
-"""A cosine that few passages reach, and what a claim must get with it."""
+_OPENING_LENGTH = 200
+"""Characters of a long text that are searched by meaning, unless its first line is longer."""
 _CONTEXT_LENGTH = 520
 _REBUTS = 0.7
 _LONG = 10
@@ -42,7 +40,7 @@ class Models:
     def __init__(self, folder: Path) -> None:
         self._folder = folder
         self.network = Network(folder)
-        self.rebuttal = Rebuttal.load(folder)
+        self.rebuttal = rebuttal_in(folder)
 
     @cached_property
     def likely(self) -> Linear:
@@ -89,57 +87,46 @@ class Comparison:
     def __init__(self, subject: Subject, models: Models, threads: int | None = 1) -> None:
         self.subject = subject
         self.models = models
-        self._map = mapper(threads)
+        self._threads = threads
         # A message is searched by meaning all through, and a longer text in its opening.
-        self._opening = subject.chunks[: None if subject.is_message else 1]
-        self.vectors = np.array(list(self._map(self._vector, self._opening)))
+        self._read = subject.chunks if subject.is_message else [subject.run_from(0, _OPENING_LENGTH)]
+        gists = models.network.read_all(list(map(subject.words, self._read)), threads)
+        self.vectors = np.array([gist.vector for gist in gists])
 
-    def is_hopeless(self, claim: str) -> bool:
-        """Whether its words lie past the opening, and are too few to be worth reading on for."""
-        terms = terms_of(claim)
-        run, share = self.subject.closest(terms)
-        if share < _LOCATED_BY_WORDS or run.stop <= self._opening[-1].stop:
-            return False
-        return probability(self.models.likely(likeness(terms, self.subject, run, _CLOSE))) < _HOPE
+    def is_within(self, cosine: float, claim: str, vector: Floats) -> bool:
+        """Whether the text has enough of a claim's words, or its meaning is that near."""
+        is_near = (self.vectors @ vector).max() >= cosine
+        return is_near or self.subject.closest(terms_of(claim))[1] >= _LOCATED_BY_WORDS
 
     def candidate(self, claim: str, vector: Floats) -> Candidate:
         """Words find the passage where they can, and meaning where they cannot."""
-        terms, subject = terms_of(claim), self.subject
-        run, share = subject.closest(terms)
-        if share >= _LOCATED_BY_WORDS:
-            cosine = max(self._vector(chunk) @ vector for chunk in subject.chunks_in(run))
-        else:
-            cosines = self.vectors @ vector
-            run, cosine = self._opening[int(cosines.argmax())], cosines.max()
-        return Candidate(terms.text, run, likeness(terms, subject, run, float(cosine)))
+        terms, cosines = terms_of(claim), (self.vectors @ vector).tolist()
+        run, share = self.subject.closest(terms)
+        if share < _LOCATED_BY_WORDS:
+            run = self._read[cosines.index(max(cosines))]
+        own = (
+            cosine
+            for chunk, cosine in zip(self._read, cosines, strict=True)
+            if chunk.start < run.stop and run.start < chunk.stop
+        )
+        return Candidate(terms.text, run, likeness(terms, self.subject, run, max(own, default=None)))
 
     def judged(self, candidates: Sequence[Candidate]) -> list[Features]:
-        """Each one's features, with what the network makes of its passage, bare and in context."""
-        views = [(self._view(c, c.run), self._view(c, self._context(c.run))) for c in candidates]
-        asked = list(dict.fromkeys(view for pair in views for view in pair))
-        acts = dict(
-            zip(
-                asked,
-                self._map(lambda view: self.models.network.compare(*view), asked),
-                strict=True,
-            )
-        )
+        """Each one's features, with what the network makes of its passage in context."""
+        pairs = [
+            (c.claim, terms_of(c.claim).respelt(self.subject.words(self._context(c.run))))
+            for c in candidates
+        ]
+        acts = self.models.network.compare_all(pairs, self._threads)
         return [
             {
                 **found.features,
                 **differences(terms_of(found.claim), self.subject.terms(found.run)),
-                **_act_features("bare", acts[bare]),
-                **_act_features("whole", acts[whole]),
+                **_act_features(own),
                 **self._rebuttal_features(found),
             }
-            for found, (bare, whole) in zip(candidates, views, strict=True)
+            for found, own in zip(candidates, acts, strict=True)
         ]
-
-    def _view(self, found: Candidate, lines: Iterable[int]) -> tuple[str, str]:
-        return found.claim, terms_of(found.claim).respelt(self.subject.words(lines))
-
-    def _vector(self, chunk: range) -> Floats:
-        return self.models.network.read(self.subject.words(chunk)).vector
 
     @cached_property
     def _rebuttals(self) -> list[float]:
@@ -174,11 +161,11 @@ class Comparison:
         }
 
 
-def _act_features(view: str, acts: Floats) -> Features:
+def _act_features(acts: Floats) -> Features:
     same = np.logaddexp.reduce(acts[: Act.SAME_TOPIC]) - np.logaddexp.reduce(acts[Act.SAME_TOPIC :])
     return {
-        f"{view}_same": float(same),
-        f"{view}_unrelated": math.exp(acts[Act.UNRELATED]),
-        f"{view}_denies": float(acts[Act.DENIES] - acts[Act.ASSERTS]),
-        f"{view}_questions": float(acts[Act.QUESTIONS] - acts[Act.ASSERTS]),
+        "same": float(same),
+        "unrelated": math.exp(acts[Act.UNRELATED]),
+        "denies": float(acts[Act.DENIES] - acts[Act.ASSERTS]),
+        "questions": float(acts[Act.QUESTIONS] - acts[Act.ASSERTS]),
     }

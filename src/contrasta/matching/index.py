@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from contrasta.matching.keys import Keys, quantised
+from contrasta.matching.keys import VECTOR_SCALE, Keys, quantised
 from contrasta.matching.network import DIMENSIONS
 from contrasta.matching.passages import Subject
 from contrasta.model.tagging import Floats
@@ -24,6 +24,8 @@ _PASSAGE = 12
 """Content words in a short passage: about one sentence."""
 _SHORTLIST = 150
 """Entries ranked for a query. Many may be one claim, as several publishers word it alike."""
+_LEAST_COSINE, _SHARE_OF_THE_BEST = 0.35, 0.15
+"""Below these, an entry is not worth ranking by meaning, or by words."""
 _LENGTH_PENALTY = 0.6
 """At 1 a claim scores by the share of it that the query holds; at 0.5 the score is a cosine."""
 
@@ -45,6 +47,7 @@ class Index:
     ) -> None:
         """`sizes` are the bytes of each one's claim and title, in turn, within `terms`."""
         self.numbers, self._wordings = numbers, wordings
+        self._by_wording = wordings.argsort(kind="stable")
         self._vectors = np.frombuffer(vectors, np.int8).reshape(-1, DIMENSIONS)
         ids, filled = np.frombuffer(terms, "<i4"), np.flatnonzero(sizes)
         starts = np.append(0, (sizes[filled] // ids.itemsize).cumsum()).astype(np.int32)
@@ -66,21 +69,23 @@ class Index:
         )
 
     def rankings(
-        self, subject: Subject, vectors: Floats, count: int, allowed: Array
+        self, subject: Subject, vectors: Floats, count: int, allowed: Array | None
     ) -> Iterator[list[tuple[float, int]]]:
         """For each stretch of the text and then each vector, scores and wordings, best first."""
         words = (word for line in subject.lines for word in line.terms.words)
         ids = np.array([term_id(word.key) for word in words], np.int32)
-        scales = self._scales if allowed.all() else self._scales * allowed[self._rows]
+        scales = self._scales if allowed is None else self._scales * allowed[self._rows]
         for start in range(0, max(1, len(ids) - _OVERLAP), _REGION - _OVERLAP):
             yield self._ranked(*self._by_words(ids[start : start + _REGION], scales, count))
+        least = _LEAST_COSINE * VECTOR_SCALE**2
         for scores in np.asarray(numkong.cdist(quantised(vectors), self._vectors, "dot")):
-            rows = _highest(scores * allowed, count)
+            rows = _highest(scores if allowed is None else scores * allowed, count, least)
             yield self._ranked(rows, scores[rows])
 
-    def hit(self, wording: int, allowed: Array) -> Hit | None:
-        rows = np.flatnonzero(self._wordings == wording)
-        if not len(rows := rows[allowed[rows]]):
+    def hit(self, wording: int, allowed: Array | None) -> Hit | None:
+        start, stop = self._wordings.searchsorted([wording, wording + 1], sorter=self._by_wording)
+        rows = self._by_wording[start:stop]
+        if not len(rows := rows if allowed is None else rows[allowed[rows]]):
             return None
         vector = self._vectors[rows[0]].astype(np.float32)
         return Hit(wording, self.numbers[rows].tolist(), vector / np.linalg.norm(vector))
@@ -95,7 +100,8 @@ class Index:
         terms, places = np.unique(ids, return_inverse=True)
         postings = self._postings[terms]
         overall = postings.sum(axis=0)
-        entries = _highest(overall * scales, count)
+        scores = overall * scales
+        entries = _highest(scores, count, scores.max(initial=0) * _SHARE_OF_THE_BEST)
         if not len(entries):
             return entries, overall[entries]
         in_passage = (_passages(places) @ postings[:, entries].toarray()).max(axis=0)
@@ -106,10 +112,7 @@ def nearest(
     indexes: Sequence[Index], subject: Subject, vectors: Floats, top: int, among: Array | None
 ) -> list[Hit]:
     """The `top` wordings of each ranking, over all the indexes, or `among` some numbers."""
-    allowed = {
-        index: np.full(len(index.numbers), True) if among is None else np.isin(index.numbers, among)
-        for index in indexes
-    }
+    allowed = {index: None if among is None else np.isin(index.numbers, among) for index in indexes}
     each = (index.rankings(subject, vectors, _SHORTLIST + top, allowed[index]) for index in indexes)
     wordings: dict[int, None] = {}
     for rankings in zip(*each, strict=True):
@@ -131,9 +134,9 @@ def _weights() -> Floats:
     return weights
 
 
-def _highest(scores: Array, count: int) -> Array:
-    """The places of the highest scores above zero, in order of place."""
-    places = np.flatnonzero(scores > 0)
+def _highest(scores: Array, count: int, least: float) -> Array:
+    """The places of the highest scores above `least`, in order of place."""
+    places = np.flatnonzero(scores > least)
     if len(places) > count:
         places = np.sort(places[np.argpartition(-scores[places], count)[:count]])
     return places

@@ -8,12 +8,16 @@ from contrasta.matching.passages import Subject, Terms
 from contrasta.text.terms import Word
 
 _MOST_ALIGNED = 80
+_USUAL_COSINE = 0.5
 _SLOT = 2
 _SAME_SPELLING = 0.85
 
 
-def likeness(claim: Terms, subject: Subject, run: range, cosine: float) -> dict[str, float]:
-    """None of them depends on the store, so a score means the same in a store of any size."""
+def likeness(claim: Terms, subject: Subject, run: range, cosine: float | None) -> dict[str, float]:
+    """None of them depends on the store, so a score means the same in a store of any size.
+
+    A passage deep in a long text has no `cosine`, which would cost as much as judging it.
+    """
     passage = subject.terms(run)
     shared = claim.weights.keys() & passage.weights.keys()
     absent = claim.weights.keys() - subject.lines_with.keys()
@@ -27,9 +31,10 @@ def likeness(claim: Terms, subject: Subject, run: range, cosine: float) -> dict[
     )
     lost_numbers = claim.numbers & absent
     return {
-        "cosine": cosine,
+        "unread": cosine is None,
+        "cosine": 0.0 if cosine is None else cosine - _USUAL_COSINE,
         # Another language, or other words altogether, leave only the meaning to go by.
-        "cosine_alone": max(0.0, cosine - 0.5) * (1 - coverage) * 4,
+        "cosine_alone": max(0.0, (cosine or 0.0) - _USUAL_COSINE) * (1 - coverage) * 4,
         "coverage": coverage,
         "absent": _share(claim.weight_of(absent), claim.weight),
         "rarest_absent": max((claim.weights[key] for key in absent), default=0.0),

@@ -1,7 +1,6 @@
 """A text made ready for matching, and the passage of it that comes closest to a claim."""
 
 import re
-from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -128,12 +127,6 @@ class Subject:
         while (start := chunks[-1].stop if chunks else 0) < len(self.lines):
             chunks.append(self.run_from(start, CHUNK_LENGTH))
         return chunks
-
-    def chunks_in(self, run: range) -> list[range]:
-        first, last = (
-            bisect_right(self.chunks, n, key=lambda c: c.start) for n in (run[0], run[-1])
-        )
-        return self.chunks[first - 1 : last]
 
     def length_of(self, numbers: Iterable[int]) -> int:
         return sum(len(self.lines[number].terms.text) + 1 for number in numbers)

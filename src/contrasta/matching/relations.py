@@ -24,8 +24,9 @@ _HEADLINE_LOG_ODDS = -0.8
 """On a near tie, a claim in its own words comes before a headline about it."""
 _SIDED = (Framing.CLAIM, Framing.CORRECTION)
 _SHARE_OF_A_TITLE = 0.4
-_AKIN = 0.35
-"""The cosine that a search asks of a claim that has none of its words."""
+_NEAR = 0.5
+"""The cosine that a check asks of a claim that has few of its words."""
+_TITLES_TRIED = 4
 _MUCH_SURER = 0.15
 _EASE_FOR_A_MESSAGE = 6
 _CHUNKS_FOR_ONE_MORE = 4
@@ -54,7 +55,8 @@ class _Estimate:
 
 def matches(comparison: Comparison, found: Sequence[Reviewed]) -> tuple[Match, ...]:
     """Those on the same claim, and after them the nearest of the rest."""
-    estimates = _estimates(comparison, [r for r in found if not comparison.is_hopeless(r.claim)])
+    near = [r for r in found if comparison.is_within(_NEAR, r.claim, r.vector)]
+    estimates = _estimates(comparison, near)
     more = len(comparison.subject.chunks) // _CHUNKS_FOR_ONE_MORE
     ease = _EASE_FOR_A_MESSAGE if comparison.subject.is_message else 1
     bars = zip(estimates, (*WORTH_JUDGING, *WORTH_JUDGING[-1:] * more), strict=False)
@@ -87,7 +89,6 @@ def ranked(comparison: Comparison, found: Sequence[Reviewed]) -> list[tuple[Fact
     scored = [
         (check, estimate.likely + _HEADLINE_LOG_ODDS * (check.framing is not Framing.CLAIM))
         for estimate in _estimates(comparison, found)
-        if (like := estimate.candidate.features)["absent"] < 1 or like["cosine"] >= _AKIN
         for check in estimate.fact_checks
     ]
     return [
@@ -135,17 +136,18 @@ def _about_titles(
     taken = {match.fact_check for own in shown for match in own}
     titled = [
         (comparison.subject.closest(terms_of(check.title))[1], check, reviewed.vector)
-        for reviewed in found
+        for reviewed in found[:_TITLES_TRIED]
         if (check := reviewed.fact_checks[0]).title and check not in taken
     ]
     for share, check, vector in heapq.nlargest(1, titled, lambda entry: entry[0]):
-        if share >= _SHARE_OF_A_TITLE:
-            candidate = comparison.candidate(check.title, vector)
-            if (
-                same := probability(comparison.models.same(comparison.judged([candidate])[0]))
-            ) >= REPEATS:
-                passage = comparison.subject.passage(candidate.run)
-                yield [Match(passage.start, passage.end, Relation.ABOUT, round(same, 3), check)]
+        if share < _SHARE_OF_A_TITLE:
+            return
+        candidate, models = comparison.candidate(check.title, vector), comparison.models
+        if probability(models.likely(candidate.features)) < WORTH_JUDGING[2]:
+            return
+        if (same := probability(models.same(comparison.judged([candidate])[0]))) >= REPEATS:
+            passage = comparison.subject.passage(candidate.run)
+            yield [Match(passage.start, passage.end, Relation.ABOUT, round(same, 3), check)]
 
 
 def _yielding(own: list[Match], every: Sequence[list[Match]]) -> list[Match]:
@@ -169,7 +171,7 @@ def _shares_only_a_name(like: Features) -> bool:
 
 def _may_be_turned(like: Features) -> bool:
     """One word in another's place is a synonym or an opposite, so the network must be sure."""
-    return bool(like["swapped_word"]) and like["in_order"] >= 0.7 and like["bare_denies"] > -3
+    return bool(like["swapped_word"]) and like["in_order"] >= 0.7 and like["denies"] > -3
 
 
 def _relation(same: float, stance: float | None, framing: Framing | None) -> tuple[Relation, float]:

@@ -7,7 +7,6 @@ from dataclasses import dataclass
 from functools import cache
 from itertools import pairwise
 from pathlib import Path
-from typing import Self
 
 from contrasta.model.folder import MATCHER
 from contrasta.text.folding import fold
@@ -29,10 +28,6 @@ class Rebuttal:
     weights: dict[str, float]
     bias: float
 
-    @classmethod
-    def load(cls, folder: Path) -> Self:
-        return cls(**json.loads((folder / FILE).read_bytes()))
-
     def log_odds(self, sentence: str) -> float:
         features = features_of(sentence)
         total = math.fsum([self.weights.get(feature, 0.0) for feature in features])
@@ -41,9 +36,9 @@ class Rebuttal:
 
 def rebuts(sentence: str) -> bool:
     """By the shipped model. It needs no network, and takes some microseconds a word."""
-    return _shipped().log_odds(sentence) > 0
+    return rebuttal_in(MATCHER).log_odds(sentence) > 0
 
 
 @cache
-def _shipped() -> Rebuttal:
-    return Rebuttal.load(MATCHER)
+def rebuttal_in(folder: Path) -> Rebuttal:
+    return Rebuttal(**json.loads((folder / FILE).read_bytes()))

@@ -3,7 +3,7 @@
 import json
 import random
 from collections.abc import Iterator, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from statistics import fmean
 
@@ -31,20 +31,13 @@ _PUBLIC_ACTS = {
     "same_topic": Act.SAME_TOPIC,
     "unrelated": Act.UNRELATED,
 }
-_STANCE_ALONE = (
-    "bare_denies",
-    "bare_questions",
-    "rebuttal",
-    "rebuttal_throughout",
-    "rebuttal_nearby",
-)
+_STANCE_ALONE = ("rebuttal", "rebuttal_throughout", "rebuttal_nearby")
 _STANCE = (
     *_STANCE_ALONE,
-    "bare_same",
-    "whole_same",
+    "same",
+    "denies",
+    "questions",
     "swapped_word",
-    "whole_denies",
-    "whole_questions",
     "text_length",
     "in_order",
     "verbatim",
@@ -60,7 +53,7 @@ _WEIGHTS = {
     "pairs": 1.5,
 }
 _HIDDEN, _SEEDS, _PENALTY = 8, 3, 10.0
-_BURIED, _STRANGERS = 80, 700
+_BURIED, _FAKES, _STRANGERS = 400, 80, 700
 
 
 @dataclass(frozen=True, slots=True)
@@ -91,18 +84,15 @@ def calibration_pairs(material: Material) -> Iterator[Pair]:
         if one.claim != other.claim:
             yield Pair(one.claim, other.text, Act.UNRELATED, "strangers", one.words)
     yield from Lessons(material, for_calibration=True).copies(rng)
-    for pair in rng.sample([p for p in written if p.act is Act.ASSERTS], _BURIED):
-        article = rng.choice(material.texts["articles"])
-        cut = article.find(". ", len(article) // 3) + 1
-        text = f"{article[:cut]}\n{pair.text}\n{article[cut:]}"
-        yield Pair(pair.claim, text, pair.act, "buried", pair.words)
+    for pair in rng.sample(written, _BURIED):
+        yield replace(pair, text=material.buried(pair.text, rng), corpus="buried")
     for row in material.by_claim("pairs", frozen=False):
         yield Pair(row["claim"], row["text"], _PUBLIC_ACTS[row["relation"]], "pairs", row["claim"])
     for row in material.by_claim("reviews", frozen=False):
         if not is_learnable_review(row["claim"]):
             yield Pair(row["claim"], row["text"], Act.DENIES, "whole reviews", row["claim"])
     headed = [a for a in material.articles if a.document.article.headline and not is_frozen(a.text)]
-    for example in rng.sample([a for a in headed if a.fake], _BURIED):
+    for example in rng.sample([a for a in headed if a.fake], _FAKES):
         title = example.document.article.headline
         yield Pair(title, example.text, Act.ASSERTS, "whole fakes", title)
     for headline in labelled.real_headlines(material):

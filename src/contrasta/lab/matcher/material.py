@@ -3,6 +3,7 @@
 import csv
 import hashlib
 import json
+import random
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
@@ -82,6 +83,12 @@ class Material:
             "diplomats": self.column("posts/train_t1_es.json", "text"),
             "telegram": self.column("posts/dataset_es_test.json", "text"),
         }
+
+    def buried(self, text: str, rng: random.Random) -> str:
+        """An article with a text for one of its paragraphs."""
+        article = rng.choice(self.texts["articles"])
+        cut = article.find(". ", len(article) // 3) + 1
+        return f"{article[:cut]}\n{text}\n{article[cut:]}"
 
 
 def _distinct(texts: Iterable[str]) -> list[str]:

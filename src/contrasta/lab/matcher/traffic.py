@@ -15,7 +15,7 @@ from contrasta.matching.passages import Subject
 from contrasta.model.runtime import mapper
 from contrasta.text.disguises import unmask
 
-_INNOCENT_POSTS = 150
+_INNOCENT_POSTS, _BURIED = 150, 150
 _FOR_A_HOAX, _FOR_THE_REST = 30, 8
 
 
@@ -48,7 +48,7 @@ def queries(material: Material, models: Models) -> list[Query]:
 
     def query(corpus: str, text: str, own: str) -> Query:
         comparison, proposals = Comparison(Subject(text), models), []
-        top = _FOR_A_HOAX if own else _FOR_THE_REST
+        top = _FOR_A_HOAX if own and comparison.subject.is_message else _FOR_THE_REST
         for hit in nearest([index], comparison.subject, comparison.vectors, top, None):
             check = checks[hit.numbers[0]]
             candidate = comparison.candidate(check.under_review, hit.vector)
@@ -62,12 +62,14 @@ def queries(material: Material, models: Models) -> list[Query]:
 def _texts(material: Material) -> Iterator[tuple[str, str, str]]:
     for row in material.by_claim("posts", frozen=False):
         yield "posts", row["text"], row["claim"]
-    for pair in labelled.held_out_retellings(material):
-        if pair.act is not Act.SAME_TOPIC:
-            yield "retold", pair.text, pair.words
+    rng = random.Random(0)
+    retold = [p for p in labelled.held_out_retellings(material) if p.act is not Act.SAME_TOPIC]
+    yield from (("retold", pair.text, pair.words) for pair in retold)
+    for pair in rng.sample(retold, _BURIED):
+        yield "buried", material.buried(pair.text, rng), pair.words
     for article in material.articles:
         if not (article.fake or is_frozen(article.text)):
             yield "true articles", article.text, ""
     for name in ("politicians", "diplomats"):
-        for text in random.Random(0).sample(material.texts[name], _INNOCENT_POSTS):
+        for text in rng.sample(material.texts[name], _INNOCENT_POSTS):
             yield "innocent posts", text, ""
