@@ -30,6 +30,8 @@ def register(commands: Any) -> None:
         parser.add_argument(
             f"--{reused}-from", type=Path, metavar="DIR", help=f"reuse this model's {reused}"
         )
+    rarity = add("build-rarity", _build_rarity, "count how rare each word is, for the matcher")
+    rarity.add_argument("-o", "--output", type=Path, required=True, metavar="FILE")
     add("measure-matcher", _measure_matcher, "measure the shipped matcher on its frozen sets")
     narratives = add("build-narratives", _build_narratives, "fit the models that group messages")
     narratives.add_argument("-o", "--output", type=Path, required=True, metavar="DIR")
@@ -49,6 +51,13 @@ def _build_matcher(options: argparse.Namespace) -> None:
 
     work = options.work or options.data / "checkpoints"
     build(options.data, options.output, work, options.network_from)
+
+
+def _build_rarity(options: argparse.Namespace) -> None:
+    from contrasta.lab.matcher.lexical import write_rarity
+    from contrasta.lab.matcher.material import Material
+
+    write_rarity(Material(options.data), options.output)
 
 
 def _measure_matcher(options: argparse.Namespace) -> None:

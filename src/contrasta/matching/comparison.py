@@ -27,7 +27,8 @@ _LOCATED_BY_WORDS = 0.3
 _OPENING_LENGTH = 200
 """Characters of a long text that are searched by meaning, unless its first line is longer."""
 _CONTEXT_LENGTH = 520
-_REBUTS = 0.7
+_FAINT, _REBUTS = -1.5, 0.7
+"""The log-odds of a rebuttal below which all lines are alike, and above which one is read."""
 _LONG = 10
 """Lines in a text that is an article."""
 
@@ -154,10 +155,10 @@ class Comparison:
         odds = [odds - own * (n in found.run) for n, odds in enumerate(self._rebuttals)]
         return {
             "alone": len(found.run) == len(odds),
-            "rebuttal": max(odds),
+            "rebuttal": max(_FAINT, *odds),
             # How much a long text sounds, all through, like a fact-check.
             "rebuttal_throughout": (fmean(odds) + 3) * min(len(odds) - 1, _LONG) / _LONG,
-            "rebuttal_nearby": max(odds[max(0, found.run.start - 1) : found.run.stop + 1]),
+            "rebuttal_nearby": max(_FAINT, *odds[max(0, found.run.start - 1) : found.run.stop + 1]),
         }
 
 

@@ -18,7 +18,7 @@ from contrasta.text import numbers
 from contrasta.text.folding import LINK, fold
 
 RARITY_FILE = Path(__file__).with_name("rarity.json")
-"""Inverse sentence frequency of common keys, written by `contrasta build-matcher`."""
+"""Inverse sentence frequency of common keys, written by `contrasta build-rarity`."""
 RAREST = 9.5
 _NUMBER_RARITY = 6.5
 TERM_IDS = 1 << 20

@@ -88,7 +88,7 @@ class Lessons:
         written = [pair for case in self.cases for pair in case]
         real = [p for p in self.real if p.act is not Act.UNRELATED or rng.random() < 0.4]
         foreign = [p for name in _FOREIGN if "fra" not in name for p in self.foreign[name]]
-        plain = [*rng.sample(written, len(written) * 4 // 5), *real, *rng.sample(foreign, 800)]
+        plain = [*rng.sample(written, len(written) // 3), *real, *rng.sample(foreign, 800)]
         short = [p for p in plain if p.act in _ANSWERABLE and len(p.text) < _POST_LENGTH]
         stated = [
             Pair(c, c, Act.ASSERTS) for c in (*self.claims, *(h.hoax for h in self.corrections))

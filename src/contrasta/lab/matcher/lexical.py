@@ -15,7 +15,7 @@ from contrasta.lab.matcher.lessons import Lessons, is_learnable_review, plain_se
 from contrasta.lab.matcher.material import Material
 from contrasta.matching.network import Act, Form
 from contrasta.model import rebuttal
-from contrasta.text.terms import RAREST, RARITY_FILE, words_of
+from contrasta.text.terms import RAREST, words_of
 
 _FEWEST_SENTENCES = 3
 _SAMPLE = 2500
@@ -33,7 +33,8 @@ def known_texts(material: Material, lessons: Lessons) -> list[str]:
     return [text for texts in corpora for text in rng.sample(texts, min(len(texts), 3 * _SAMPLE))]
 
 
-def write_rarity(texts: list[str], file: Path = RARITY_FILE) -> None:
+def write_rarity(material: Material, file: Path) -> None:
+    texts = known_texts(material, Lessons(material))
     counts = Counter(
         key for text in texts for key in {w.key for w in words_of(text) if not w.is_number}
     )
