@@ -68,13 +68,19 @@ class Retriever:
             return with_pictures(connection, document)
 
     def nearest(
-        self, connection: sqlite3.Connection, comparison: Comparison, top: int, among: Array | None = None
+        self,
+        connection: sqlite3.Connection,
+        comparison: Comparison,
+        top: int,
+        among: Array | None = None,
     ) -> list[Reviewed]:
         """The `top` by words for each stretch of the text, and as many by meaning.
 
         `among` holds the numbers of the only rows to consider.
         """
-        hits = nearest(self._current(connection), comparison.subject, comparison.vectors, top, among)
+        hits = nearest(
+            self._current(connection), comparison.subject, comparison.vectors, top, among
+        )
         rows = store.by_numbers(connection, (n for hit in hits for n in hit.numbers))
         found = []
         for hit in hits:

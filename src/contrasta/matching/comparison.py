@@ -26,7 +26,7 @@ WEIGHTS = "weights.json"
 _LOCATED_BY_WORDS = 0.3
 _OPENING_LENGTH = 200
 """Characters of a long text that are searched by meaning, unless its first line is longer."""
-_CONTEXT_LENGTH = 520
+_CLAIM_LENGTH, _CONTEXT_LENGTH = 260, 520
 _FAINT, _REBUTS = -1.5, 0.7
 """The log-odds of a rebuttal below which all lines are alike, and above which one is read."""
 _LONG = 10
@@ -90,7 +90,9 @@ class Comparison:
         self.models = models
         self._threads = threads
         # A message is searched by meaning all through, and a longer text in its opening.
-        self._read = subject.chunks if subject.is_message else [subject.run_from(0, _OPENING_LENGTH)]
+        self._read = (
+            subject.chunks if subject.is_message else [subject.run_from(0, _OPENING_LENGTH)]
+        )
         gists = models.network.read_all(list(map(subject.words, self._read)), threads)
         self.vectors = np.array([gist.vector for gist in gists])
 
@@ -110,15 +112,13 @@ class Comparison:
             for chunk, cosine in zip(self._read, cosines, strict=True)
             if chunk.start < run.stop and run.start < chunk.stop
         )
-        return Candidate(terms.text, run, likeness(terms, self.subject, run, max(own, default=None)))
+        return Candidate(
+            terms.text, run, likeness(terms, self.subject, run, max(own, default=None))
+        )
 
     def judged(self, candidates: Sequence[Candidate]) -> list[Features]:
         """Each one's features, with what the network makes of its passage in context."""
-        pairs = [
-            (c.claim, terms_of(c.claim).respelt(self.subject.words(self._context(c.run))))
-            for c in candidates
-        ]
-        acts = self.models.network.compare_all(pairs, self._threads)
+        acts = self.models.network.compare_all(list(map(self._view, candidates)), self._threads)
         return [
             {
                 **found.features,
@@ -128,6 +128,13 @@ class Comparison:
             }
             for found, own in zip(candidates, acts, strict=True)
         ]
+
+    def _view(self, found: Candidate) -> tuple[str, str]:
+        """Of a claim that is a whole chain message, the network reads the nearest part."""
+        claim, passage = found.claim, self.subject.words(self._context(found.run))
+        if len(claim) > _CLAIM_LENGTH:
+            claim = Subject(claim).excerpt(terms_of(passage), _CLAIM_LENGTH)
+        return claim, terms_of(found.claim).respelt(passage)
 
     @cached_property
     def _rebuttals(self) -> list[float]:

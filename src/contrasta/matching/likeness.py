@@ -7,8 +7,10 @@ from difflib import SequenceMatcher
 from contrasta.matching.passages import Subject, Terms
 from contrasta.text.terms import Word
 
+USUAL_COSINE = 0.5
+"""The feature is the cosine less this, which also stands for one that is not known."""
+
 _MOST_ALIGNED = 80
-_USUAL_COSINE = 0.5
 _SLOT = 2
 _SAME_SPELLING = 0.85
 
@@ -32,9 +34,9 @@ def likeness(claim: Terms, subject: Subject, run: range, cosine: float | None) -
     lost_numbers = claim.numbers & absent
     return {
         "unread": cosine is None,
-        "cosine": 0.0 if cosine is None else cosine - _USUAL_COSINE,
+        "cosine": 0.0 if cosine is None else cosine - USUAL_COSINE,
         # Another language, or other words altogether, leave only the meaning to go by.
-        "cosine_alone": max(0.0, (cosine or 0.0) - _USUAL_COSINE) * (1 - coverage) * 4,
+        "cosine_alone": max(0.0, (cosine or 0.0) - USUAL_COSINE) * (1 - coverage) * 4,
         "coverage": coverage,
         "absent": _share(claim.weight_of(absent), claim.weight),
         "rarest_absent": max((claim.weights[key] for key in absent), default=0.0),

@@ -152,6 +152,15 @@ class Subject:
             stop += 1
         return range(start, stop)
 
+    def excerpt(self, other: Terms, length: int) -> str:
+        """The lines that fit in a length and share most with some other words."""
+
+        def shared(run: range) -> float:
+            return other.weight_of(self.terms(run).weights.keys() & other.weights.keys())
+
+        runs = (self.run_from(start, length) for start in range(len(self.lines)))
+        return self.words(max(runs, key=shared, default=()))
+
     def closest(self, claim: Terms) -> tuple[range, float]:
         """The few lines that hold most of a claim's weight, and the share of it that they hold."""
         if claim not in self._closest:

@@ -2,11 +2,12 @@
 
 import heapq
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import zip_longest
 
 from contrasta.document import FactCheck, Framing, Match, Relation
 from contrasta.matching.comparison import Candidate, Comparison, shipped
+from contrasta.matching.likeness import USUAL_COSINE
 from contrasta.matching.passages import Subject, terms_of
 from contrasta.matching.scorers import Features
 from contrasta.model.odds import probability
@@ -16,19 +17,20 @@ SAME = 0.5
 """The probability from which a passage is taken to be on a claim, or to assert it."""
 REPEATS = 0.7
 """The probability from which it is said to do both. A wrong repeat costs more than a missed one."""
-WORTH_JUDGING = (0.003, 0.015, 0.1, *[0.4] * 5)
+WORTH_JUDGING = (0.001, 0.008, 0.05, *[0.2] * 5)
 """The least probability, by likeness alone, for the network to judge the first, second… claim."""
+_WORTH_JUDGING_IF_LONG = (0.03, 0.2, *[0.4] * 6)
+"""A long text has some words of many claims, and seldom repeats one."""
 
 _PLAUSIBLE_BY_LIKENESS, _PLAUSIBLE_WHEN_JUDGED = 0.02, 0.15
 _HEADLINE_LOG_ODDS = -0.8
 """On a near tie, a claim in its own words comes before a headline about it."""
 _SIDED = (Framing.CLAIM, Framing.CORRECTION)
-_SHARE_OF_A_TITLE = 0.4
+_SHARE_OF_A_TITLE, _LIKELY_TITLE = 0.4, 0.1
 _NEAR = 0.5
 """The cosine that a check asks of a claim that has few of its words."""
+_ALIKE = 0.75
 _TITLES_TRIED = 4
-_MUCH_SURER = 0.15
-_EASE_FOR_A_MESSAGE = 6
 _CHUNKS_FOR_ONE_MORE = 4
 _MOST_RELATED, _MOST_SHOWN = 4, 5
 
@@ -58,11 +60,9 @@ def matches(comparison: Comparison, found: Sequence[Reviewed]) -> tuple[Match, .
     near = [r for r in found if comparison.is_within(_NEAR, r.claim, r.vector)]
     estimates = _estimates(comparison, near)
     more = len(comparison.subject.chunks) // _CHUNKS_FOR_ONE_MORE
-    ease = _EASE_FOR_A_MESSAGE if comparison.subject.is_message else 1
-    bars = zip(estimates, (*WORTH_JUDGING, *WORTH_JUDGING[-1:] * more), strict=False)
-    judged = comparison.judged(
-        [e.candidate for e, least in bars if probability(e.likely) >= least / ease]
-    )
+    worth = WORTH_JUDGING if comparison.subject.is_message else _WORTH_JUDGING_IF_LONG
+    bars = zip(estimates, (*worth, *worth[-1:] * more), strict=False)
+    judged = comparison.judged([e.candidate for e, least in bars if probability(e.likely) >= least])
     shown: list[list[Match]] = []
     related: list[list[Match]] = []
     for estimate, features in zip_longest(estimates, judged):
@@ -74,7 +74,6 @@ def matches(comparison: Comparison, found: Sequence[Reviewed]) -> tuple[Match, .
             or probability(estimate.likely) >= _PLAUSIBLE_BY_LIKENESS
         ):
             related.append(own)
-    shown = [_yielding(own, shown) for own in shown]
     shown += _about_titles(comparison, found, shown)
     taken = {match.fact_check for own in shown for match in own}
     related = [own for own in related if own[0].fact_check not in taken]
@@ -122,8 +121,6 @@ def _matches(
     stance = (
         probability(models.asserts(judged)) if judged and not _shares_only_a_name(judged) else None
     )
-    if stance and judged and _may_be_turned(judged):
-        stance = min(stance, SAME)
     for fact_check in estimate.fact_checks:
         relation, score = _relation(same, stance, fact_check.framing)
         yield Match(passage.start, passage.end, relation, round(score, 3), fact_check)
@@ -143,35 +140,17 @@ def _about_titles(
         if share < _SHARE_OF_A_TITLE:
             return
         candidate, models = comparison.candidate(check.title, vector), comparison.models
-        if probability(models.likely(candidate.features)) < WORTH_JUDGING[2]:
+        if probability(models.likely(candidate.features)) < _LIKELY_TITLE:
             return
         if (same := probability(models.same(comparison.judged([candidate])[0]))) >= REPEATS:
             passage = comparison.subject.passage(candidate.run)
             yield [Match(passage.start, passage.end, Relation.ABOUT, round(same, 3), check)]
 
 
-def _yielding(own: list[Match], every: Sequence[list[Match]]) -> list[Match]:
-    """A doubtful repeat gives way where the passage is surely only about a fact-checked claim."""
-    surer = (
-        other
-        for other, *_ in every
-        if other.relation is Relation.ABOUT
-        and other.fact_check.framing in _SIDED
-        and other.overlaps(own[0])
-        and other.score >= own[0].score + _MUCH_SURER
-    )
-    return [replace(match, relation=Relation.ABOUT) for match in own] if any(surer) else own
-
-
 def _shares_only_a_name(like: Features) -> bool:
     """A long name is many pieces to the network, which can take them for the whole claim."""
-    is_far = like["coverage"] < 0.3 and like["cosine"] < 0.75
+    is_far = like["coverage"] < 0.3 and like["cosine"] < _ALIKE - USUAL_COSINE
     return is_far and bool(like["shared_names"]) and not like["pairs"]
-
-
-def _may_be_turned(like: Features) -> bool:
-    """One word in another's place is a synonym or an opposite, so the network must be sure."""
-    return bool(like["swapped_word"]) and like["in_order"] >= 0.7 and like["denies"] > -3
 
 
 def _relation(same: float, stance: float | None, framing: Framing | None) -> tuple[Relation, float]:

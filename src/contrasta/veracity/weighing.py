@@ -39,7 +39,7 @@ _IF_RIGHT = {
     "unrated": (0.5, 1.0),
     "true_in_part": (0.0, 1.0),
 }
-_WHOLE_TEXT = 0.8
+_WHOLE_TEXT = 0.9
 _MOST_CITED = 3
 _STATEMENTS = (Question.WHAT, Question.WHY, Question.HOW)
 """The spans that can be true or false. A name, a place or a date is neither."""
