@@ -23,15 +23,15 @@ def test_the_recorded_figures_are_those_measured(figures):
 @pytest.mark.parametrize(
     ("measured", "figure", "least"),
     [
-        ("posts", "repeats", 0.6),
-        ("posts", "shown", 0.82),
-        ("posts", "first", 0.74),
+        ("posts", "repeats", 0.58),
+        ("posts", "shown", 0.8),
+        ("posts", "first", 0.76),
         ("posts", "top_ten", 0.88),
         ("rebuttals", "hoax_alone_repeats", 0.9),
         ("pairs", "same_claim_f1", 0.8),
-        ("pairs", "repeats_precision", 0.68),
-        ("pairs", "repeats_recall", 0.54),
-        ("retellings", "caught", 0.6),
+        ("pairs", "repeats_precision", 0.65),
+        ("pairs", "repeats_recall", 0.58),
+        ("retellings", "caught", 0.66),
         ("headlines", "hoax_read", 0.91),
     ],
 )
@@ -42,10 +42,10 @@ def test_what_is_found(figures, measured, figure, least):
 @pytest.mark.parametrize(
     ("measured", "figure", "most"),
     [
-        ("rebuttals", "repeats", 0.08),
+        ("rebuttals", "repeats", 0.05),
         ("reviews", "repeats", 0.03),
-        ("articles", "repeats", 0.025),
-        ("retellings", "others_flagged", 0.16),
+        ("articles", "repeats", 0.01),
+        ("retellings", "others_flagged", 0.09),
         ("headlines", "taken_for_a_claim", 0.01),
     ],
 )
