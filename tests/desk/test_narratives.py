@@ -1,6 +1,7 @@
 """The desk's narratives: how they are kept, put right and rated, and the replies that follow."""
 
 import random
+from dataclasses import replace
 
 import pytest
 
@@ -11,7 +12,8 @@ from contrasta.desk.narratives import covering, curating, members, overview
 from contrasta.desk.narratives.organiser import Organiser
 from contrasta.desk.narratives.overview import Browsing, Period
 from contrasta.desk.refusal import Refusal
-from contrasta.document import Article, FactCheck, Framing, Ruling
+from contrasta.document import Article, FactCheck, Framing, Relation, Ruling
+from contrasta.narratives.narrative import Side
 
 TOLL = "El Ayuntamiento cobrará un peaje de 5 euros por cruzar el puente de Torrealba."
 RETOLD = "Van a cobrar 5 euros de peaje por cruzar el puente de Torrealba, qué vergüenza"
@@ -145,13 +147,77 @@ def test_a_rating_reaches_what_only_the_narrative_ties_to_it(
 ):
     first, merged = add(TOLL), add(WATER)
     rate(change(curating.merge, [home(first), home(merged)]), claim=TOLL)
-    kinds()
-    with desk.database.writing() as db:
-        db.execute("UPDATE desk_members SET side = 'asserts'")
-        items.refresh(db, [merged])
+    change(curating.choose_side, home(merged), [merged], Side.ASSERTS)
     assert kinds(merged) == ["hoax"]
     Edit(desk, merged, load(merged).revision).decide(load(first).review.id, "rejected")
     assert kinds(merged) == ["uncertain"]
+
+
+@pytest.mark.parametrize(
+    ("text", "side", "is_flagged", "is_answered"),
+    [
+        (DENIED, "asserts", True, True),
+        (RETOLD, "asks", False, True),
+        (RETOLD, "rebuts", False, False),
+    ],
+)
+def test_a_corrected_side_decides_the_flag_and_the_reply_of_copies_too(
+    desk, add, home, change, rate, kinds, load, text, side, is_flagged, is_answered
+):
+    _, _, wrong = add(TOLL), add(ASKED), add(text)
+    change(curating.choose_side, home(wrong), [wrong], Side(side))
+    claim = TOLL.replace("5 euros", "cinco euros")
+    caught = covering.preview(desk, home(wrong), claim).caught
+    assert (wrong in [variant.item for variant in caught]) == is_flagged
+    rate(home(wrong), claim=claim)
+    later = add(f"{GREETING} {text}")
+    assert [kind == "hoax" for kind in kinds(wrong, later)] == [is_flagged] * 2
+    assert change(members.of_item, later).side == side
+    assert bool(change(replies.to_item, load(later), "es")) == is_answered
+    assert bool(change(replies.to_report, desk.checker.check(text), "es")) == is_answered
+
+
+def test_a_corrected_side_ends_with_its_claim(add, home, change, rate, kinds):
+    toll, retold, denied = add(TOLL), add(RETOLD), add(DENIED)
+    change(curating.choose_side, home(toll), [retold, denied], Side.ASKS)
+    change(curating.split, home(toll), [retold])
+    kinds()
+    assert [change(members.of_item, item).side for item in (retold, denied)] == ["asserts", "asks"]
+    rate(home(toll), "true", claim=TOLL.replace("cobrará", "no cobrará"))
+    kinds()
+    assert not change(members.of_item, denied).is_chosen
+
+
+def test_the_message_that_holds_a_rating_cannot_be_called_a_debunk(add, home, change, rate):
+    rate(narrative := home(toll := add(TOLL)))
+    with pytest.raises(Refusal, match="holds the rating"):
+        change(curating.choose_side, narrative, [toll], Side.REBUTS)
+    with pytest.raises(Refusal, match="Choose some"):
+        change(curating.choose_side, narrative, [add(WATER)], Side.ASKS)
+    assert change(members.of_item, toll).side == "asserts"
+
+
+@pytest.mark.parametrize(("length", "relation"), [(80, "repeats"), (8000, "about")])
+def test_what_the_preview_catches_is_flagged_if_it_was_read_whole(
+    add, home, change, rate, kinds, load, length, relation
+):
+    toll, retold = add(TOLL), add(RETOLD)
+    rate(home(toll))
+    kinds()
+    doubted = replace(load(retold).report.matches[0], relation=Relation.ABOUT)
+    assert [m.relation for m in change(members.with_rating, retold, length, [doubted])] == [
+        relation
+    ]
+
+
+def test_a_rated_narrative_answers_its_wordings_however_they_are_punctuated(
+    desk, add, home, change, rate
+):
+    toll, water = add(TOLL), add(WATER)
+    narrative = change(curating.merge, [home(toll), home(water)])
+    change(curating.choose_side, home(water), [water], Side.ASSERTS)
+    rate(narrative, claim=TOLL)
+    assert change(replies.to_report, desk.checker.check(WATER.rstrip(".")), "es")
 
 
 def test_the_claim_offered_for_an_item_is_not_its_greeting(desk, add, load):

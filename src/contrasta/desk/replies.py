@@ -1,7 +1,7 @@
 """What to answer a reader, from the newsroom's template. Only evidence makes a reply."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 from pydantic import BaseModel, Field
 
@@ -48,7 +48,9 @@ def put_template(db: Transaction, language: Language, text: str) -> None:
 def to_item(db: Transaction, item: items.Item, language: Language) -> Reply | None:
     if item.review:
         return citing(db, [item.review.fact_check], language)
-    return citing(db, _answering(item.corrected), language)
+    member = members.of_item(db, item.id)
+    known = {member.claim: member.side} if member else {}
+    return citing(db, _answering(item.corrected, known), language)
 
 
 def to_narrative(
@@ -63,12 +65,22 @@ def to_narrative(
 
 def to_report(db: Transaction, report: Report, language: Language) -> Reply | None:
     """For a text that is not stored. A rated narrative answers for the wordings that it has."""
-    checks, shipped = _answering(report), models.shipped()
-    key = shipped.asides.removed_from(report.text).key
-    for (narrative,) in db.execute("SELECT narrative FROM desk_wordings WHERE key = ?", (key,)):
-        _, review = members.rating_of(db, narrative) or (None, None)
-        if review and side_of(report.text, review.claim, shipped) is not Side.REBUTS:
-            checks.insert(0, review.fact_check)
+    checks, shipped = _answering(report, {}), models.shipped()
+    own = shipped.asides.removed_from(report.text)
+    # By its terms, since a copy is seldom punctuated or capitalised alike.
+    twin = db.execute(
+        """SELECT key, narrative FROM desk_covering CROSS JOIN desk_wordings USING (narrative)
+           WHERE terms = ? ORDER BY key != ?""",
+        (own.terms, own.key),
+    ).fetchone()
+    if twin and (rated := members.rating_of(db, twin["narrative"])):
+        check = rated[1].fact_check
+        read_as = side_of(report.text, rated[1].claim, shipped)
+        chosen = members.chosen_side(db, twin["key"], read_as)
+        if chosen is Side.REBUTS:
+            checks = [other for other in checks if other.id != check.id]
+        elif chosen or read_as is not Side.REBUTS:
+            checks.insert(0, check)
     return citing(db, checks, language)
 
 
@@ -94,8 +106,12 @@ def citing(db: Transaction, checks: Iterable[FactCheck], language: Language) -> 
     return Reply(text=re.sub(r"\n{3,}", "\n\n", "\n".join(lines)).strip(), fact_check=check)
 
 
-def _answering(report: Report) -> list[FactCheck]:
+def _answering(report: Report, known: Mapping[str, Side]) -> list[FactCheck]:
     """Those whose claim it repeats or asks about. Whoever rebuts a hoax needs no correcting."""
+
+    def side_on(claim: str) -> Side:
+        return known.get(claim) or side_of(report.text, claim, models.shipped())
+
     return [
         match.fact_check
         for match in report.matches
@@ -103,6 +119,6 @@ def _answering(report: Report) -> list[FactCheck]:
         or (
             match.relation is Relation.ABOUT
             and match.fact_check.framing in _SIDED
-            and side_of(report.text, match.fact_check.under_review, models.shipped()) is Side.ASKS
+            and side_on(match.fact_check.under_review) is Side.ASKS
         )
     ]

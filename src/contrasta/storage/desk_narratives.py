@@ -92,6 +92,11 @@ _REMATCHES = (
         for event, row in (("insert", "new"), ("update", "new"), ("delete", "old"))
     ),
 )
+_CHOSEN_SIDES = (
+    "ALTER TABLE desk_members ADD read_as TEXT NOT NULL DEFAULT 'asserts'",
+    "ALTER TABLE desk_members ADD chosen TEXT",
+    "CREATE INDEX desk_members_chosen ON desk_members (wording, read_as) WHERE chosen IS NOT NULL",
+)
 
 
 def group_by_claim(connection: sqlite3.Connection) -> None:
@@ -103,4 +108,10 @@ def group_by_claim(connection: sqlite3.Connection) -> None:
 def log_changes_to_fact_checks(connection: sqlite3.Connection) -> None:
     """Triggers keep the log, whoever writes."""
     for statement in _REMATCHES:
+        connection.execute(statement)
+
+
+def keep_chosen_sides(connection: sqlite3.Connection) -> None:
+    """A member's `side` is the one that a reviewer has `chosen`, or else what it was `read_as`."""
+    for statement in _CHOSEN_SIDES:
         connection.execute(statement)

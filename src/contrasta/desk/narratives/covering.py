@@ -51,8 +51,10 @@ def preview(desk: Desk, narrative: int, claim: str = "") -> Catch:
             items.load(db, item) for item, _ in zip(outside, range(_MOST_ELSEWHERE), strict=False)
         ]
     if claim != row.claim:
+        is_turned = side_of(claim, row.claim, models.shipped()) is Side.REBUTS
         for variant in found:
-            variant.side = side_of(variant.text, claim, models.shipped())
+            if is_turned or not variant.is_chosen:
+                variant.side = side_of(variant.text, claim, models.shipped())
     with dismissals.matcher_of(claim) as matcher:
         matched = matcher([unmatched(other.report) for other in others])
     return Catch(

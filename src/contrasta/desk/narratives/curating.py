@@ -7,6 +7,7 @@ from sqlite3 import Row
 from contrasta.desk.database import Transaction, now
 from contrasta.desk.narratives import members
 from contrasta.desk.refusal import Refusal
+from contrasta.narratives.narrative import Side
 
 
 def load(db: Transaction, narrative: int) -> Row:
@@ -58,6 +59,25 @@ def merge(db: Transaction, narratives: Sequence[int]) -> int:
     )
     members.drop_if_empty(db, narratives)
     return kept
+
+
+def choose_side(db: Transaction, narrative: int, items: Sequence[int], side: Side) -> None:
+    """For these items, and all that have the wording and the side of one, now or later."""
+    load(db, narrative)
+    changed = db.execute(
+        """UPDATE desk_members SET (side, chosen, weighed_under) = (?3, ?3, '')
+           WHERE narrative = ?1 AND (wording, side) IN (
+               SELECT wording, side FROM desk_members
+               WHERE item IN (SELECT value FROM json_each(?2))
+           ) RETURNING item""",
+        (narrative, json.dumps(items), side),
+    ).fetchall()
+    if not changed:
+        raise Refusal("refused_side")
+    rated = members.rating_of(db, narrative)
+    if rated and side is Side.REBUTS and any(item == rated[0] for (item,) in changed):
+        raise Refusal("refused_side_rated")
+    members.move(db, members.keys_of(db, narrative), narrative, pin=True)
 
 
 def split(db: Transaction, narrative: int, items: Sequence[int]) -> int:

@@ -9,6 +9,7 @@ from contrasta.desk.database import Transaction
 from contrasta.desk.reviews import Review
 from contrasta.document import Match, Relation
 from contrasta.evidence import store
+from contrasta.narratives.asides import READ_LENGTH
 from contrasta.narratives.narrative import Side
 from contrasta.narratives.wording import Wording
 from contrasta.storage.fact_check_rows import digest_of
@@ -22,17 +23,28 @@ class Membership:
     """The narrative's."""
     claim: str
     side: Side
+    is_chosen: bool
+    """Whether a reviewer set the side."""
 
 
 def of_item(db: Transaction, item: int) -> Membership | None:
     """None for small talk, and until the item has been placed."""
     row = db.execute(
-        """SELECT id, claim, side, sided_for
+        """SELECT id, claim, side, sided_for, chosen
            FROM desk_members JOIN desk_narratives ON id = narrative WHERE item = ?""",
         (item,),
     ).fetchone()
-    is_settled = row and row["sided_for"] == digest_of(row["claim"])
-    return Membership(row["id"], row["claim"], Side(row["side"])) if is_settled else None
+    if not row or row["sided_for"] != digest_of(row["claim"]):
+        return None
+    return Membership(row["id"], row["claim"], Side(row["side"]), bool(row["chosen"]))
+
+
+def chosen_side(db: Transaction, wording: int, read_as: Side) -> Side | None:
+    """What a reviewer made of messages that have this wording, and that were read this way."""
+    query = """SELECT chosen FROM desk_members
+               WHERE wording = ? AND read_as = ? AND chosen IS NOT NULL"""
+    row = db.execute(query, (wording, read_as)).fetchone()
+    return Side(row[0]) if row else None
 
 
 def rating_of(db: Transaction, narrative: int) -> tuple[int, Review] | None:
@@ -54,12 +66,13 @@ def with_rating(db: Transaction, item: int, length: int, found: list[Match]) -> 
         return found
     id = reviews.id_in_store(db, rated[1])
     check = store.by_ids(db, [id]).get(id)
-    # Where the matcher has read the text against this very claim, its answer stands.
-    if not check or any(
-        m.fact_check.id == id and m.relation is not Relation.RELATED for m in found
-    ):
-        return found
     relation = Relation.REPEATS if member.side is Side.ASSERTS else Relation.ABOUT
+    # The matcher may add a repeat, and knows better where the side is only that of a text's start.
+    standing = {relation}
+    if not member.is_chosen:
+        standing |= {Relation.REPEATS, Relation.ABOUT if length > READ_LENGTH else relation}
+    if not check or any(m.fact_check.id == id and m.relation in standing for m in found):
+        return found
     return [Match(0, length, relation, _SCORE, check), *(m for m in found if m.fact_check.id != id)]
 
 
@@ -153,7 +166,11 @@ def move(db: Transaction, keys: Iterable[int], narrative: int, *, pin: bool = Fa
             WHERE key {listed}""",
         values,
     )
-    db.execute(f"UPDATE desk_members SET narrative = ?1 WHERE wording {listed}", values[:2])
+    db.execute(
+        f"""UPDATE desk_members SET (narrative, chosen, weighed_under) = (?1, NULL, '')
+            WHERE narrative IS NOT ?1 AND wording {listed}""",
+        values[:2],
+    )
 
 
 def keys_of(db: Transaction, narrative: int) -> list[int]:

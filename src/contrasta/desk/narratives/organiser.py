@@ -214,8 +214,10 @@ def _admit(db: Transaction, arrivals: Iterable[_Arrival]) -> set[int]:
             values,
         )
         db.execute(
-            """UPDATE desk_members SET narrative =
-                   (SELECT narrative FROM desk_wordings WHERE key = :key) WHERE item = :item""",
+            """UPDATE desk_members AS own SET (narrative, chosen) = (
+                   SELECT narrative, iif(narrative = own.narrative, own.chosen, NULL)
+                   FROM desk_wordings WHERE key = :key
+               ) WHERE item = :item""",
             values,
         )
     return replaced

@@ -76,6 +76,7 @@ class Variant(BaseModel):
     text: str
     side: Side
     count: int
+    is_chosen: bool = Field(default=False, description="Whether a reviewer set the side.")
 
 
 def find(db: Transaction, browsing: Browsing) -> NarrativePage:
@@ -151,13 +152,20 @@ def fact_check_of(db: Transaction, narrative: int, matched: str) -> FactCheck | 
 def variants(db: Transaction, narrative: int, paging: Paging) -> list[Variant]:
     """The commonest first."""
     rows = db.execute(
-        """SELECT min(item), side, count(*) FROM desk_members WHERE narrative = :id
+        """SELECT min(item), side, count(*), count(chosen) > 0 FROM desk_members
+           WHERE narrative = :id
            GROUP BY wording, side ORDER BY 3 DESC, 1 LIMIT :size OFFSET (:page - 1) * :size""",
         paging.model_dump() | {"id": narrative},
     )
     return [
-        Variant(item=item, text=members.text_of(db, item)[:600], side=side, count=count)
-        for item, side, count in rows
+        Variant(
+            item=item,
+            text=members.text_of(db, item)[:600],
+            side=side,
+            count=count,
+            is_chosen=is_chosen,
+        )
+        for item, side, count, is_chosen in rows
     ]
 
 

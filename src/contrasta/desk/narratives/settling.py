@@ -28,6 +28,9 @@ class _Plan:
     stamp: bytes
     """Of the claim and the rating under which its items are to be weighed."""
     sides: dict[int, Side] = field(default_factory=dict)
+    """As the model reads them."""
+    is_turned: bool = False
+    """Whether the claim is now the opposite of the one for which reviewers chose sides."""
     is_whole: bool = False
 
 
@@ -36,13 +39,13 @@ def settle(database: Database, narratives: Sequence[int] | None = None) -> bool:
     plans: list[_Plan] = []
     with database.reading() as db:
         waiting = db.execute(
-            """SELECT id, unsettled, detected FROM desk_narratives WHERE unsettled
+            """SELECT id, unsettled, detected, claim FROM desk_narratives WHERE unsettled
                AND (?1 = 'null' OR id IN (SELECT value FROM json_each(?1))) LIMIT ?2""",
             (json.dumps(narratives), _BATCH),
         ).fetchall()
         for row in waiting:
             if (room := _BATCH - sum(len(plan.sides) for plan in plans)) > 0:
-                plans.append(_plan(db, row["id"], row["unsettled"], row["detected"], room))
+                plans.append(_plan(db, *row, room=room))
     if plans:
         with database.writing() as db:
             for plan in plans:
@@ -50,7 +53,9 @@ def settle(database: Database, narratives: Sequence[int] | None = None) -> bool:
     return bool(plans)
 
 
-def _plan(db: Transaction, narrative: int, unsettled: int, detected: str, room: int) -> _Plan:
+def _plan(
+    db: Transaction, narrative: int, unsettled: int, detected: str, former: str, *, room: int
+) -> _Plan:
     shipped = models.shipped()
     if not detected:
         found = members.wordings(db, sorted(members.keys_of(db, narrative))[:SAMPLE])
@@ -60,8 +65,11 @@ def _plan(db: Transaction, narrative: int, unsettled: int, detected: str, room: 
     claim = review.claim if review and is_rated else detected
     stamp = digest_of(f"{claim} {review.id} {review.rating}" if review else claim)
     plan = _Plan(narrative, unsettled, detected, claim, stamp)
+    query = "SELECT 1 FROM desk_members WHERE narrative = ? AND chosen IS NOT NULL"
+    if claim != former and db.execute(query, (narrative,)).fetchone():
+        plan.is_turned = side_of(claim, former, shipped) is Side.REBUTS
     rows = db.execute(
-        """SELECT item, side, sided_for, ifnull(follows, key) AS copied
+        """SELECT item, read_as, sided_for, ifnull(follows, key) AS copied
            FROM desk_members JOIN desk_wordings ON key = wording
            WHERE desk_members.narrative = ? AND weighed_under != ? LIMIT ?""",
         (narrative, stamp, room),
@@ -85,13 +93,18 @@ def _apply(db: Transaction, plan: _Plan) -> None:
         (plan.claim, plan.detected, plan.narrative),
     )
     rebuttals, rated = row["rebuttals"], members.rating_of(db, plan.narrative)
-    for item, side in plan.sides.items():
-        query = "SELECT weighed_under, sided_for FROM desk_members WHERE item = ? AND narrative = ?"
+    if plan.is_turned:
+        db.execute("UPDATE desk_members SET chosen = NULL WHERE narrative = ?", (plan.narrative,))
+    for item, read_as in plan.sides.items():
+        query = "SELECT * FROM desk_members WHERE item = ? AND narrative = ?"
         if not (before := db.execute(query, (item, plan.narrative)).fetchone()):
             continue
+        chosen = before["chosen"] or members.chosen_side(db, before["wording"], read_as)
+        side = Side(chosen or read_as)
         db.execute(
-            "UPDATE desk_members SET (side, sided_for, weighed_under) = (?, ?, ?) WHERE item = ?",
-            (side, digest_of(plan.claim), plan.stamp, item),
+            """UPDATE desk_members SET (side, read_as, chosen, sided_for, weighed_under)
+               = (?, ?, ?, ?, ?) WHERE item = ?""",
+            (side, read_as, chosen, digest_of(plan.claim), plan.stamp, item),
         )
         if side is Side.REBUTS:
             rebuttals = rebuttals or members.own_group(db, item)

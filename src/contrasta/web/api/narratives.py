@@ -12,6 +12,7 @@ from contrasta.desk.narratives.overview import Browsing, NarrativeRow, Period, V
 from contrasta.desk.queue import Paging
 from contrasta.desk.service import Desk
 from contrasta.messages import Language
+from contrasta.narratives.narrative import Side
 from contrasta.web.api.editing import Ruled
 from contrasta.web.api.listing import XLSX
 from contrasta.web.api.shapes import ReviewJson, download, saved_as
@@ -65,7 +66,7 @@ class Merging(BaseModel):
     narratives: Ids = []
 
 
-class Splitting(BaseModel):
+class Chosen(BaseModel):
     items: Ids = []
 
 
@@ -128,7 +129,7 @@ def list_its_messages(
 
 @router.post("/narratives/{narrative_id}/split")
 def split_a_narrative(
-    narrative_id: Id, body: Splitting, desk: TheDesk, language: Spoken
+    narrative_id: Id, body: Chosen, desk: TheDesk, language: Spoken
 ) -> NarrativeJson:
     """These items, and all with their wordings, become a new narrative, which is the answer."""
     with desk.database.writing() as db:
@@ -136,6 +137,17 @@ def split_a_narrative(
     desk.organiser.settle([new])
     desk.organiser.settle([narrative_id])
     return NarrativeJson.read(desk, new, language)
+
+
+@router.post("/narratives/{narrative_id}/sides/{side}")
+def correct_a_side(
+    narrative_id: Id, side: Side, body: Chosen, desk: TheDesk, language: Spoken
+) -> NarrativeJson:
+    """These items take that side, with all that have the wording and the side of one of them."""
+    with desk.database.writing() as db:
+        curating.choose_side(db, narrative_id, body.items, side)
+    desk.organiser.settle([narrative_id])
+    return NarrativeJson.read(desk, narrative_id, language)
 
 
 @router.put("/narratives/{narrative_id}/name")

@@ -23,7 +23,7 @@ function offerChoice() {
   byId("choice").showModal();
 }
 
-document.addEventListener("conflict", ({ target }) => target === form() && offerChoice());
+document.addEventListener("conflict", ({ target }) => target === form() && byId("choice") && offerChoice());
 
 byId("choice")?.addEventListener("click", ({ target }) => {
   if (!target.matches("#keep-mine, #keep-theirs")) return;
