@@ -66,6 +66,7 @@ def claim_of(wordings: Sequence[Wording], models: Models) -> str:
     ranked = sorted(zip(every, sample, strict=True), key=lambda pair: -merit(pair[0]))
     passages = [found for _, wording in ranked[:_FINALISTS] for found in _passages(wording)]
     best, _ = max(passages, key=lambda found: merit(terms_of(found[0])) * _LATER ** found[1])
+    best = _without_preamble(best, sample)
     if models.rebuttal.log_odds(best) > 0:
         best = next(interpret([FactCheck(best, "")], headlines=False)).under_review
     best = best if len(best) <= _LONGEST else best[:_LONGEST].rsplit(" ", 1)[0] + "…"
@@ -80,6 +81,14 @@ def is_about(claim: str, detected: str, models: Models) -> bool:
         bool(terms_of(claim).weight)
         and models.network.compare(claim, detected).argmax() != Act.UNRELATED
     )
+
+
+def _without_preamble(passage: str, wordings: Sequence[Wording]) -> str:
+    """What follows a colon, where that is most of it and somebody has sent it with no preamble."""
+    rest = passage.partition(": ")[2]
+    is_most = terms_of(rest).weight > terms_of(passage).weight / 2
+    is_sent = any(wording.text.lower().startswith(rest.lower().rstrip(".")) for wording in wordings)
+    return rest if is_most and is_sent else passage
 
 
 def _doubts(words: str, models: Models) -> bool:
