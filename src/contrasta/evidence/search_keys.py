@@ -25,7 +25,7 @@ from contrasta.storage.file import connect
 if TYPE_CHECKING:
     from contrasta.matching.index import Index
 
-_METHOD = 1
+_METHOD = 2
 """Raise it when `keys_of` changes."""
 _COLUMNS = ", ".join(Keys._fields)
 _TABLES = (
