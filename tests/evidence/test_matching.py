@@ -297,6 +297,13 @@ def test_another_occasion_or_the_opposite_is_shown_and_is_no_repeat(relation, cl
     assert relation(claim, text) in ("about", "related")
 
 
+@pytest.mark.parametrize("claim", [DIESEL, STATUE, LEMON, ACTOR])
+def test_a_plea_to_share_is_no_denial(relation, claim):
+    endings = ("Pásalo.", "Compártelo con todos tus contactos.", "Es pura fantasía.")
+    found = [relation(claim, f"{claim}. {ending}") for ending in endings]
+    assert found == ["repeats", "repeats", "about"]
+
+
 def test_every_fact_check_of_a_claim_is_found(store, check):
     store.add(FactCheck(WAGE, f"u{n}", "", "Verdadero", Ruling.TRUE) for n in range(30))
     store.add([FactCheck(WAGE, "other", "", "Falso", Ruling.FALSE)])

@@ -186,7 +186,7 @@ def test_a_google_response_without_results_is_empty(content):
         ("<html><p>Una noticia</p>", "no ClaimReview"),
         ({"@type": "NewsArticle", "name": "Una noticia"}, "no ClaimReview"),
         ("claim,rating\nEl ajo cura,Falso", "no column is named 'url'"),
-        ('{"dataFeedElement": [' + "{}," * 2**19, "cut short"),
+        ('{"dataFeedElement": [' + "{},".ljust(2**8) * 2**13, "cut short"),
         ('{"dataFeedElement": ' + "[" * 2**20, "limit of 256 levels"),
     ],
     ids=range(5),

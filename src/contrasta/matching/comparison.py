@@ -24,6 +24,7 @@ from contrasta.model.tagging import Floats
 WEIGHTS = "weights.json"
 
 _LOCATED_BY_WORDS = 0.3
+_WEIGHT_OF_A_SENTENCE = 3.5
 _OPENING_LENGTH = 200
 """Characters of a long text that are searched by meaning, unless its first line is longer."""
 _CLAIM_LENGTH, _CONTEXT_LENGTH = 260, 520
@@ -98,8 +99,10 @@ class Comparison:
 
     def is_within(self, cosine: float, claim: str, vector: Floats) -> bool:
         """Whether the text has enough of a claim's words, or its meaning is that near."""
-        is_near = (self.vectors @ vector).max() >= cosine
-        return is_near or self.subject.closest(terms_of(claim))[1] >= _LOCATED_BY_WORDS
+        if (self.vectors @ vector).max() >= cosine:
+            return True
+        share = self.subject.closest(terms := terms_of(claim))[1]
+        return share >= _LOCATED_BY_WORDS or share * terms.weight >= _WEIGHT_OF_A_SENTENCE
 
     def candidate(self, claim: str, vector: Floats) -> Candidate:
         """Words find the passage where they can, and meaning where they cannot."""

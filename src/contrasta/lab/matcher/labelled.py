@@ -123,6 +123,13 @@ def replies() -> dict[Act, list[str]]:
     return {_ACTS[wanted]: [line for letter, line in lines if letter == wanted] for wanted in "ADQ"}
 
 
+def frames() -> tuple[list[str], list[str]]:
+    """Short openings and endings, such as a plea to share, which leave a text's side as it was."""
+    lines = list(_lines("frames.txt"))
+    openings, endings = ([line for letter, line in lines if letter == own] for own in "OE")
+    return openings, endings
+
+
 def retellings(material: Material, *, frozen: bool) -> list[list[Pair]]:
     """For each of some real hoaxes, model-written messages like those of `written_cases`."""
     lists = (material.column(name, "titulo") for name in (MALDITA, NEWTRAL))

@@ -28,7 +28,7 @@ _FOREIGN = {"posts/train-por.csv": 0.8, "posts/dev-eng.csv": 0.5, "posts/train-f
 """Posts in other languages, and the share of each that an epoch takes."""
 _STATES_ITS_CLAIM = 0.25
 _ANOTHER_CLAIM = 0.3
-_POST_LENGTH = 300
+_POST_LENGTH, _CURT = 300, 35
 _QUOTINGS = (
     "{}. {}",
     "{}. {}",
@@ -75,6 +75,7 @@ class Lessons:
         self.replies = {
             act: list(filter(learnable, lines)) for act, lines in labelled.replies().items()
         }
+        self.openings, self.endings = labelled.frames()
         claims = (*material.claims["newtral"], *material.claims["claims"])
         self.claims = [unmask(claim) for claim in claims if learnable(claim)]
         self.prose = plain_sentences(material.texts["short" if for_calibration else "articles"])
@@ -100,6 +101,7 @@ class Lessons:
             *rng.sample(stated, 300),
             *filter(None, (self._swapped(pair, rng) for pair in rng.sample(stated, 500))),
             *(self._answered(p, rng) for p in rng.sample(stated, 1000) + rng.sample(short, 1900)),
+            *(self._framed(p, rng) for p in rng.sample(stated, 1200) + rng.sample(short, 1800)),
             *(self._buried(pair, rng) for pair in rng.sample(short, 1500)),
             *(pair for h in rng.sample(self.corrections, 1100) for pair in self._corrected(h, rng)),
             *(pair for case in rng.sample(self.cases, 800) for pair in _recast(case, rng)),
@@ -118,6 +120,8 @@ class Lessons:
             around = (" ".join(rng.sample(self.prose, size)) for size in sizes)
             yield rng.choice((pair, replace(pair, text=f"\n{claim}\n".join(around))))
             yield self._answered(pair, rng)
+            if rng.random() < 0.5:
+                yield self._framed(pair, rng)
             if rng.random() < 0.4:
                 cited = (
                     line for line in rng.sample(self.prose, 60) if ATTRIBUTION.search(fold(line))
@@ -173,6 +177,19 @@ class Lessons:
         return replace(
             pair, text=rng.choice(_QUOTINGS).format(pair.text.rstrip("."), reply), act=act
         )
+
+    def _framed(self, pair: Pair, rng: random.Random) -> Pair:
+        """A few words round a text. Some are a curt denial, so that brevity tells nothing."""
+        text, act = pair.text, pair.act
+        if is_opened := rng.random() < 0.35:
+            text = f"{rng.choice(self.openings)} {text}"
+        if not is_opened or rng.random() < 0.4:
+            endings = self.endings
+            if rng.random() < 0.25:
+                endings = [reply for reply in self.replies[Act.DENIES] if len(reply) < _CURT]
+                act = Act.DENIES if act is Act.ASSERTS else act
+            text = f"{text.rstrip('.')}. {rng.choice(endings)}"
+        return replace(pair, text=text, act=act)
 
     def _swapped(self, pair: Pair, rng: random.Random) -> Pair | None:
         """A claim with another figure or name in it is another claim."""
