@@ -6,7 +6,6 @@ Three messages in ten are distinct real texts, as far as the corpora have them. 
 some of those, a few very often: with asides, and half of the time with a word left out.
 """
 
-import argparse
 import csv
 import random
 import resource
@@ -14,6 +13,7 @@ import time
 from datetime import date, timedelta
 from pathlib import Path
 
+from benchmarks.figures import parser_for, publish
 from contrasta.document import Article
 from contrasta.narratives.finding import group
 from contrasta.narratives.models import shipped
@@ -42,7 +42,7 @@ def messages_from(data: Path, count: int) -> list[Article]:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
+    parser = parser_for(__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("--messages", type=int, default=100_000)
     parser.add_argument("--threads", type=int)
@@ -53,14 +53,16 @@ def main() -> None:
         with options.save.open("w", encoding="utf-8", newline="") as file:
             rows = ((message.id, message.date, message.text) for message in messages)
             csv.writer(file).writerows([("id", "date", "text"), *rows])
-    started, used = time.perf_counter(), time.process_time()
+    started = time.perf_counter()
     digest = group(messages, shipped(), options.threads)
-    print(f"| Messages / distinct | {len(messages):,} / {len({m.text for m in messages}):,} |")
-    print(f"| Narratives / the largest | {len(digest.narratives):,} / ", end="")
-    print(f"{len(digest.narratives[0].members):,} |")
-    print(f"| Time / processor time | {time.perf_counter() - started:.0f} / ", end="")
-    print(f"{time.process_time() - used:.0f} s |")
-    print(f"| Peak memory | {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024:.0f} MB |")
+    figures = {
+        "seconds": time.perf_counter() - started,
+        "megabytes": resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024,
+        "messages": len(messages),
+        "distinct": len({message.text for message in messages}),
+        "narratives": len(digest.narratives),
+    }
+    publish("grouping", figures, options.record)
 
 
 if __name__ == "__main__":

@@ -262,7 +262,7 @@ def test_a_disguise_hides_nothing_and_moves_no_offset(add, check, text):
     "text",
     [
         "The government is going to ban diesel cars from January, please share this",
-        "El Govern prohibirà els cotxes dièsel a partir de gener, passa-ho",
+        "El govern espanyol prohibirà els cotxes dièsel a partir de gener, passa-ho",
         "O governo vai proibir os carros a diesel a partir de janeiro",
     ],
 )

@@ -115,12 +115,12 @@ def _read_file(path: Path, split: str, columns: Columns) -> list[Example]:
             chosen = getattr(flares.split(sentences), split) if split else sentences
             return [_of_sentence(sentence) for sentence in chosen]
         if split:
-            raise source.error(f"only a FLARES file has a #{split} split")
+            raise source.fault(f"only a FLARES file has a #{split} split")
         if source.suffix in FNDEEPML.suffixes or source.opening.startswith("<"):
             return [_of_annotation(a, source) for a in parse_fndeepml(source.text(), source.name)]
         examples = list(_read_table(source, columns))
         if columns.fake_label is not None and not any(example.fake for example in examples):
-            raise source.error(f"no row has the label {columns.fake_label!r}")
+            raise source.fault(f"no row has the label {columns.fake_label!r}")
         return examples
 
 
@@ -135,7 +135,7 @@ def _of_annotation(annotation: Annotation, source: Source) -> Example:
     try:
         return Example(split_sentences(annotation.document()), fake, _source(outlet))
     except InputError as error:
-        raise source.error(str(error)) from error
+        raise source.fault(str(error)) from error
 
 
 def _read_table(source: Source, columns: Columns) -> Iterator[Example]:
