@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from itertools import islice
 from os import PathLike
 from pathlib import Path
 from typing import overload
 
+from contrasta.batches import batched
 from contrasta.document import (
     Advice,
     Article,
@@ -93,7 +93,7 @@ class Checker:
         )
 
     def _results(self, stream: Iterator[Article | Failure]) -> Iterator[Report | Failure]:
-        while batch := list(islice(stream, _BATCH_SIZE)):
+        for batch in batched(stream, _BATCH_SIZE):
             articles = (item for item in batch if isinstance(item, Article))
             reports = self._check_batch([Document(item, item.content) for item in articles])
             yield from (item if isinstance(item, Failure) else next(reports) for item in batch)

@@ -7,12 +7,12 @@ import secrets
 import sqlite3
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache
-from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import numpy as np
 
+from contrasta.batches import batched
 from contrasta.document import FactCheck
 from contrasta.matching.comparison import shipped
 from contrasta.matching.headlines import BATCH
@@ -50,8 +50,7 @@ _SINCE = """
 
 
 def with_keys(fact_checks: Iterable[FactCheck]) -> Iterator[tuple[FactCheck, Keys]]:
-    stream = iter(fact_checks)
-    while batch := list(islice(stream, BATCH)):
+    for batch in batched(fact_checks, BATCH):
         yield from zip(batch, keys_of(batch, shipped().network), strict=True)
 
 

@@ -3,8 +3,8 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from itertools import islice
 
+from contrasta.batches import batched
 from contrasta.document import FactCheck, Framing, Ruling
 from contrasta.matching.comparison import shipped
 from contrasta.matching.hoaxes import edited, likeliest
@@ -40,9 +40,8 @@ def interpret(
     `headlines` says whether their words are a publisher's headlines. Where that is not known, give
     the rows of one list together: how the others are worded tells how to take a doubtful one.
     """
-    stream = iter(fact_checks)
     votes: dict[str | None, Counter[bool]] = defaultdict(Counter)
-    while batch := list(islice(stream, BATCH)):
+    for batch in batched(fact_checks, BATCH):
         unknown = [
             check for check in batch if not check.framing and check.veracity is not Ruling.TRUE
         ]
