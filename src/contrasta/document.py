@@ -27,7 +27,9 @@ PICTURE_HASH = "picture_hash"
 """The key in `Article.extra` for the perceptual hash of the picture that it was read from."""
 
 _MOST_MARKS = 30
-_MAY_BE_MARKS = re.compile(rf"[^\w\x00-\u02ff]{{{_MOST_MARKS + 1},}}")
+_MAY_BE_MARK = r"[^\x00-\u02ff\w]"
+# With its first character apart, the search is several times as fast.
+_MAY_BE_MARKS = re.compile(f"{_MAY_BE_MARK}{_MAY_BE_MARK}{{{_MOST_MARKS},}}")
 
 
 class PartLabel(StrEnum):
@@ -126,8 +128,10 @@ def normalise(text: str) -> str:
 
 def composed(text: str) -> str:
     """In NFC, with at most 30 accents on a letter: sorting more of them takes quadratic time."""
-    text = unicodedata.normalize("NFC", _MAY_BE_MARKS.sub(_fewer_marks, text))
-    return _MAY_BE_MARKS.sub(_fewer_marks, text)
+    if len(text.encode("latin-1", "ignore")) == len(text):  # As most Spanish is. It has no marks.
+        return text
+    normal = unicodedata.normalize("NFC", _MAY_BE_MARKS.sub(_fewer_marks, text))
+    return text if normal == text else _MAY_BE_MARKS.sub(_fewer_marks, normal)
 
 
 def _fewer_marks(run: re.Match[str]) -> str:
@@ -214,9 +218,9 @@ class Article:
             raise InputError(Words("error_long_article", length=length, limit=MAX_ARTICLE_LENGTH))
         text = normalise(self.text)
         for name in ("headline", "subtitle"):
-            title = normalise(getattr(self, name))
-            object.__setattr__(self, name, title)
-            text = _without_opening(text, title)
+            if title := getattr(self, name):
+                object.__setattr__(self, name, title := normalise(title))
+                text = _without_opening(text, title)
         object.__setattr__(self, "text", text)
         try:
             self.content.encode()

@@ -186,7 +186,7 @@ def _links(cell: str) -> tuple[str, ...]:
 
 def _from_values(source: Source) -> Iterator[Entry]:
     for row in json_rows(source, ()):
-        where = within(source.name, row.place)
+        where = within(source.name, row.place())
         if row.error:
             yield Skipped(at(where, row.error))
         elif isinstance(elements := row.cells.get("dataFeedElement"), list):

@@ -45,7 +45,7 @@ FIELDS = (
 )
 """An article's columns in a table."""
 
-_METADATA = ("author", "date", "domain", "url")
+_METADATA = frozenset(("author", "date", "domain", "url"))
 
 
 def read_unattached(file: File, context: Context) -> Iterator[Found]:
@@ -110,9 +110,9 @@ def article_of(record: Record, default_id: str = "") -> Article | Failure:
     if record.error:
         return Failure(name, record.error, extra)
     # A report has columns of these names, so an equal value need not pass through as well.
-    extra = {
-        key: cell for key, cell in extra.items() if key not in _METADATA or cell != record[key]
-    }
+    for key in _METADATA.intersection(extra):
+        if extra[key] == record[key]:
+            del extra[key]
     try:
         return Article(
             without_mojibake(record["text"]),  # Meta's exports escape UTF-8 byte by byte.

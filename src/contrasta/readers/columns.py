@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import NamedTuple
@@ -35,8 +35,8 @@ class Field:
 class Row(NamedTuple):
     """A row as its format gives it, or the reason why it cannot be read."""
 
-    place: str
-    """Such as "line 3", or "sheet 'Marzo', row 3"."""
+    place: Callable[[], str]
+    """Gives "line 3" or "sheet 'Marzo', row 3", which only a fault is worth wording."""
     cells: Mapping[str, object]
     error: str = ""
 

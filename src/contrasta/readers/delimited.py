@@ -35,7 +35,6 @@ class _Cells(NamedTuple):
     cells: list[str]
     error: str = ""
 
-    @property
     def place(self) -> str:
         if self.number == self.line:
             return numbered("line", self.line)
@@ -66,7 +65,7 @@ def delimited_rows(source: Source, fields: Sequence[Field]) -> Iterator[Row]:
         cells, error = row.cells, row.error
         if any(cells) and cells in (header, with_mark):  # Where two exports were joined.
             continue
-        if any(cell.strip() for cell in cells[len(names) :]):
+        if "".join(cells[len(names) :]).strip():
             error = error or Words(
                 "table_many_cells", cells=len(cells), names=len(names), separator=repr(separator)
             )

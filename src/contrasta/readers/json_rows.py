@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterator, Sequence
+from functools import partial
 from typing import Any
 
 from contrasta.messages import Words, catalogue
@@ -46,20 +47,24 @@ def json_rows(source: Source, fields: Sequence[Field]) -> Iterator[Row]:
         if in_array and scanner.take("]"):
             in_array = scanner.take("[")
             continue
-        line = numbered("line", scanner.line)
+        line = scanner.line
         try:
             value = scanner.value(expect=str if plain_texts else dict)
         except ValueError as error:
-            yield Row(line, {}, str(error))
+            yield Row(partial(_place, line), {}, str(error))
             continue
         if plain_texts:
             value = {(main.column or main.name) if main else "": value}
         inner = list(rows_in(value, main)) if main else []
         for path, item in inner or [("", value)]:
-            place = within(line, path)
+            place = partial(_place, line, path)
             yield Row(place, item) if isinstance(item, dict) else Row(place, {}, _NO_OBJECT)
     if in_array and not scanner.ended_in_fault:
-        yield Row(numbered("line", scanner.line), {}, Words("json_unclosed"))
+        yield Row(partial(_place, scanner.line), {}, Words("json_unclosed"))
+
+
+def _place(line: int, path: str = "") -> str:
+    return within(numbered("line", line), path)
 
 
 class _Scanner:
@@ -98,13 +103,14 @@ class _Scanner:
         except ValueError:
             self._skip_row()
             raise
+        brackets = self._text.count("[", self._at, end) + self._text.count("{", self._at, end)
         if isinstance(value, expect) or self._text[end : end + 1] in ",]":
             self._advance(end - self._at)
         else:
             self._skip_row()
         if not isinstance(value, expect):
             raise ValueError(_NO_OBJECT if expect is dict else Words("json_no_text"))
-        if _is_too_deep(value):
+        if brackets > MAX_NESTING and _is_too_deep(value):
             raise ValueError(_TOO_DEEP)
         return value
 

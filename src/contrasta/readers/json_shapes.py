@@ -1,6 +1,7 @@
 """Where the rows are in a JSON object that holds a whole table, or several."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import Any
 
 from contrasta.readers.columns import LONGEST_NAME, Field, candidates
@@ -12,11 +13,12 @@ _OF_A_RESPONSE = Field(
     "", "data, datos, results, resultados, items, rows, records, status, code, success, ok"
 )
 _PLURAL = Field("", "texts, textos, messages, mensajes, noticias, posts, tweets, tuits")
+_own_columns = lru_cache(maxsize=256)(candidates)
 
 
 def rows_in(value: dict[str, Any], main: Field) -> Iterator[tuple[str, Any]]:
     """Each row inside an object, with its path. There is none if the object is itself a row."""
-    own = candidates(main, value)
+    own = _own_columns(main, tuple(value))
     if own and not _is_nested(value[own[0]]) and not _is_response(value, own[0]):
         return
     # An article under a name that is not known must not give way to its readers' comments.

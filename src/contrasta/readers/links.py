@@ -17,6 +17,6 @@ def absolute(link: str, base: str) -> str:
 
 def domain_of(url: str) -> str:
     try:
-        return (urlsplit(url).hostname or "").removeprefix("www.")
+        return (urlsplit(url).hostname or "").removeprefix("www.") if url else ""
     except ValueError:
         return ""

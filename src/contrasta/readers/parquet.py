@@ -1,6 +1,7 @@
 """Rows of a Parquet file, a few at a time."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 
 import pyarrow as pa
 import pyarrow.parquet as pq
@@ -18,6 +19,7 @@ def parquet_rows(source: Source, fields: Sequence[Field]) -> Iterator[Row]:
             check_ratio(source.name, packed, group.total_byte_size)
         batches = file.iter_batches(batch_size=32, use_threads=False)
         rows = (cells for batch in batches for cells in batch.to_pylist())
-        yield from (Row(numbered("row", number), cells) for number, cells in enumerate(rows, 1))
+        for number, cells in enumerate(rows, 1):
+            yield Row(partial(numbered, "row", number), cells)
     except (pa.ArrowException, OSError, ValueError) as error:
         raise source.error("read_parquet", cause=error) from error

@@ -1,6 +1,7 @@
 """Rows from the sheets of one file, each with a header of its own. Every sheet is read or named."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
 from itertools import chain, islice
 
 from contrasta.messages import Words
@@ -58,7 +59,7 @@ def sheet_rows(source: Source, fields: Sequence[Field], sheets: Iterable[Sheet])
     for has_texts, name, names, _ in others:
         cause = missing_column(fields, names)
         if has_texts:
-            yield Row(name, {}, Words("table_sheet_unread", cause=cause))
+            yield Row(partial(str, name), {}, Words("table_sheet_unread", cause=cause))
         else:
             source.skip("skip_textless_sheet", sheet=name)
 
@@ -78,4 +79,4 @@ def _row(sheet: Sheet, names: Sequence[str], number: int, values: Sequence[objec
     for position, value in enumerate(values):
         if value != "":
             cells[names[position] if position < len(names) else unnamed(position + 1)] = value
-    return Row(within(sheet.name, numbered("row", number)), cells)
+    return Row(lambda: within(sheet.name, numbered("row", number)), cells)

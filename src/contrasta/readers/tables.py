@@ -11,11 +11,12 @@ import json
 import math
 import os
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime, time
 from decimal import Decimal
-from itertools import chain, islice
+from functools import lru_cache, partial
+from itertools import chain, islice, starmap
 from typing import Any
 
 from contrasta.document import composed
@@ -42,7 +43,7 @@ class Record:
     number: int
     """Its place among the rows that are not empty, from 1."""
     file: str
-    place: str
+    place: Callable[[], str]
     values: Mapping[str, str]
     cells: Mapping[str, str]
     """Every cell as typed, by column name."""
@@ -55,15 +56,18 @@ class Record:
     def where(self) -> str:
         """Its file, its place there and its id, for messages."""
         name = self["id"] and Words("place_id", name=repr(self["id"][:40]))
-        return within(within(self.file, self.place), name)
+        return within(within(self.file, self.place()), name)
 
     def __getitem__(self, name: str) -> str:
         return self.values.get(name, "")
 
     def cells_except(self, *names: str) -> dict[str, str]:
         """The cells of every column but those of the named fields."""
-        taken = {self.columns.get(name) for name in names}
-        return {column: cell for column, cell in self.cells.items() if column not in taken}
+        cells = dict(self.cells)
+        for name in names:
+            if name in self.columns:
+                cells.pop(self.columns[name], None)
+        return cells
 
 
 def read_records(
@@ -81,9 +85,8 @@ def read_records(
     rows = _not_empty(load(format.rows or DELIMITED.rows)(file, fields), file)
     sample = _sample(rows)
     _check_columns(file, fields, sample)
-    month_first = is_month_first(_dates(sample, fields))
-    for number, row in enumerate(chain(sample, rows), 1):
-        yield _record(row, number, file, fields, month_first)
+    table = _Table(file, fields, is_month_first(_dates(sample, fields)))
+    yield from starmap(table.record, enumerate(chain(sample, rows), 1))
 
 
 def _not_empty(rows: Iterator[Row], source: Source) -> Iterator[Row]:
@@ -132,36 +135,55 @@ def _dates(rows: Sequence[Row], fields: tuple[Field, ...]) -> Iterator[str]:
                 yield str(row.cells[columns[field.name]])
 
 
-def _record(
-    row: Row, number: int, source: Source, fields: tuple[Field, ...], month_first: bool
-) -> Record:
-    columns = match_columns(fields, tuple(row.cells))
-    cells = {
-        name: cell_text(value)
-        for position, (name, value) in enumerate(row.cells.items(), 1)
-        if value != "" or name != unnamed(position)
-    }
-    error = row.error
-    if not _is_unicode("".join(chain(cells, cells.values()))):
-        is_guess = source.encoding.is_guess
-        error = error or (Words("table_bad_character") if is_guess else source.encoding.misfit)
+class _Table:
+    """Makes records. Rows share their columns, and often their dates, which are read once."""
+
+    def __init__(self, source: Source, fields: tuple[Field, ...], month_first: bool) -> None:
+        self._source = source
+        self._required = [field for field in fields if field.required]
+        self._dates = [field.name for field in fields if field.is_date]
+        self._columns = lru_cache(partial(match_columns, fields))
+        self._date = lru_cache(partial(parse_date, month_first=month_first))
+
+    def record(self, number: int, row: Row) -> Record:
+        columns, (cells, error) = self._columns(tuple(row.cells)), self._cells(row)
+        values = {}
+        for name, column in columns.items():
+            raw = row.cells[column]
+            joined = _joined(raw) if isinstance(raw, list) and not error else None
+            values[name] = composed(cells.get(column, "")).strip() if joined is None else joined
+        for name in self._dates:
+            if typed := values.get(name):
+                values[name] = self._date(typed) or typed
+        for field in self._required:
+            error = error or _lack(field, row.cells.get(columns.get(field.name, "")), values)
+        record = Record(number, self._source.name, row.place, values, cells, columns)
+        return replace(record, error=at(record.where, error)) if error else record
+
+    def _cells(self, row: Row) -> tuple[dict[str, str], str]:
+        """Its cells as text, and its error."""
+        cells = {
+            name: value if isinstance(value, str) else cell_text(value)
+            for position, (name, value) in enumerate(row.cells.items(), 1)
+            if value != "" or name != unnamed(position)
+        }
+        if _is_unicode("".join([*cells, *cells.values()])):
+            return cells, row.error
+        encoding = self._source.encoding
+        error = Words("table_bad_character") if encoding.is_guess else encoding.misfit
         cells = {_SURROGATE.sub("\ufffd", k): _SURROGATE.sub("\ufffd", v) for k, v in cells.items()}
-    values = {name: composed(cells.get(column, "")).strip() for name, column in columns.items()}
-    for field in fields:
-        raw = row.cells.get(columns.get(field.name, ""))
-        if isinstance(raw, list) and not error and (joined := _joined(raw)) is not None:
-            values[field.name] = joined
-        elif field.required and isinstance(raw, dict | list):
-            error = error or Words("table_structure", field=field.name)
-        elif field.required and isinstance(raw, NoValue):
-            error = error or Words(raw.cause, field=field.name, shown=raw.shown)
-        if field.is_date and values.get(field.name):
-            typed = values[field.name]
-            values[field.name] = parse_date(typed, month_first=month_first) or typed
-        if field.required and not (values.get(field.name) or values.get(field.stand_in)):
-            error = error or Words("table_blank", field=field.name)
-    record = Record(number, source.name, row.place, values, cells, columns)
-    return replace(record, error=at(record.where, error)) if error else record
+        return cells, row.error or error
+
+
+def _lack(field: Field, cell: object, values: Mapping[str, str]) -> str:
+    """Why a required field has no value, or else ""."""
+    if isinstance(cell, dict) or (isinstance(cell, list) and _joined(cell) is None):
+        return Words("table_structure", field=field.name)
+    if isinstance(cell, NoValue):
+        return Words(cell.cause, field=field.name, shown=cell.shown)
+    if not (values.get(field.name) or values.get(field.stand_in)):
+        return Words("table_blank", field=field.name)
+    return ""
 
 
 def _joined(pieces: list[Any]) -> str | None:
