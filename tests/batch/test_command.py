@@ -282,7 +282,7 @@ def test_a_missing_input_or_a_mistyped_column_costs_no_finished_work(run, table)
 
 
 def test_a_killed_run_resumes_and_holds_off_a_second_one_meanwhile(start, table, capsys):
-    arguments, rows = ("-o", "o.jsonl", "--quick"), table.read_bytes() * 5
+    arguments, rows = ("-o", "o.jsonl", "--quick", "--workers", 1), table.read_bytes() * 5
     process = start(*arguments)
     # Standard input stays open, so the run cannot finish.
     process.stdin.write(rows)

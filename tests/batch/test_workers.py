@@ -3,6 +3,7 @@ import os
 import signal
 import subprocess
 import sys
+from contextlib import closing
 from dataclasses import dataclass
 from multiprocessing import active_children
 from pathlib import Path
@@ -14,10 +15,13 @@ from contrasta import Article, Checker, ContrastaError, Failure, read
 from contrasta.batch import check_all
 from contrasta.batch.job import Settings
 from contrasta.batch.processes import in_processes
+from contrasta.document import FactCheck
 from contrasta.errors import ModelError
+from contrasta.evidence import Store
 from contrasta.narratives.finding import find_narratives
 from contrasta.readers import page, read_upload
 from contrasta.readers.pending import from_plain, to_plain
+from contrasta.storage.file import connect
 from tests.readers.samples import mail, pdf
 
 
@@ -55,6 +59,24 @@ def test_failures_keep_their_place_and_texts_need_no_wrapping(stories):
 
 def test_a_few_articles_start_no_process(stories):
     assert not any(active_children() for _ in check_all(stories[:5]))
+
+
+def test_a_long_run_loads_no_model_beside_the_workers(table, expected, monkeypatch):
+    monkeypatch.setattr(Checker, "__init__", None)
+    assert list(check_all(read(table), workers=2)) == expected
+
+
+def test_a_store_is_indexed_before_the_workers_start(tmp_path, table):
+    store = Store(tmp_path / "store.db")
+    store.add(
+        FactCheck(f"El puente {n} se ha hundido", f"https://lupa.example/{n}") for n in range(60)
+    )
+    with connect(store.path, write=True) as connection:
+        connection.execute("DELETE FROM search_keys")
+    assert not store.is_indexed()
+    with closing(check_all(read(table), db=store.path, workers=2)) as results:
+        next(results)
+        assert store.is_indexed() and not active_children()
 
 
 def test_articles_are_read_only_as_they_are_needed(stories):

@@ -1,7 +1,6 @@
 """Chooses where a batch runs: in this process, in worker processes or on Ray."""
 
 import os
-import time
 from collections.abc import Generator, Iterable, Iterator
 from contextlib import contextmanager
 from itertools import chain, islice
@@ -11,14 +10,13 @@ from pathlib import Path
 from contrasta.batch.job import Chunk, Item, Result, Settings, Worker, chunked
 from contrasta.document import Article, Failure
 from contrasta.errors import ContrastaError, InputError, MissingExtraError
+from contrasta.evidence import Store
 from contrasta.messages import Words
 from contrasta.readers.given import each_of
 from contrasta.readers.inputs import Reading
 
-_SECONDS_ALONE = 1.5
-"""How long this process works alone. Starting the workers costs about as much."""
-
 _CHUNKS_WORTH_SHARING = 6
+"""Fewer are done in this process, on its threads, in about the time that workers take to start."""
 
 
 def check_all(
@@ -73,22 +71,18 @@ def needing_ray(address: str) -> Iterator[None]:
 def _on_this_machine(
     chunks: Iterator[Chunk], settings: Settings, workers: int | None
 ) -> Generator[Result]:
-    alone = Worker(settings, threads=workers)
-    deadline = None
-    for chunk in chunks:
-        yield from alone.check(chunk)
-        deadline = deadline or time.monotonic() + _SECONDS_ALONE
-        if workers != 1 and (workers or time.monotonic() > deadline):
-            break
-    ahead = list(islice(chunks, _CHUNKS_WORTH_SHARING))
+    ahead = list(islice(chunks, _CHUNKS_WORTH_SHARING if workers != 1 else 0))
     chunks = chain(ahead, chunks)
     # A worker of the caller's own pool may start no process.
     if len(ahead) == _CHUNKS_WORTH_SHARING and not current_process().daemon:
         from contrasta.batch.processes import cpu_count, in_processes
 
         if (workers := workers or cpu_count()) > 1:
-            del alone
+            if not (settings.quick or Store(settings.db).is_indexed()):
+                # This indexes it once and on every core, where each worker would do it all.
+                yield from Worker(settings, threads=workers).check(next(chunks))
             yield from in_processes(chunks, settings, workers)
             return
+    alone = Worker(settings, threads=workers)
     for chunk in chunks:
         yield from alone.check(chunk)

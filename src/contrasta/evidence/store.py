@@ -13,8 +13,6 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, TypeVar
 
 from contrasta.document import FactCheck, Ruling
-from contrasta.evidence import search_keys
-from contrasta.evidence.merging import Changes, merge, spooled
 from contrasta.storage.fact_check_rows import (
     DESK,
     FIELDS,
@@ -30,6 +28,8 @@ from contrasta.storage.file import connect, default_path, forget
 if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import NDArray
+
+    from contrasta.evidence.merging import Changes
 
 Progress = Callable[[int, int | None], object]
 """Called with how much is done so far, and with the total if it is known."""
@@ -125,12 +125,15 @@ class Store:
         progress: Progress = lambda done, total: None,
         *,
         headlines: bool | None = None,
-    ) -> Changes:
+    ) -> "Changes":
         """Add all of them or, if anything fails, none. `source` says where they came from.
 
         `headlines` says whether their words are a publisher's headlines, if that is known.
         They are read and interpreted first, so that other writers wait only for the last step.
         """
+        from contrasta.evidence import search_keys
+        from contrasta.evidence.merging import merge, spooled
+
         self.revision()  # A store that cannot be used is refused before any work is done.
         source = f"./{source}" if source == DESK else source
         interpreted = search_keys.with_keys(completed(fact_checks, headlines=headlines))
@@ -157,6 +160,13 @@ class Store:
             ).rowcount
         forget(self.path)
         return removed
+
+    def is_indexed(self) -> bool:
+        """Whether it can be searched at once. After an upgrade, its keys are worked out first."""
+        from contrasta.evidence import search_keys
+
+        with connect(self.path) as connection:
+            return not search_keys.lacking(connection, 1)
 
     def revision(self) -> int:
         """A number that differs after any change."""
