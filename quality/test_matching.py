@@ -14,8 +14,10 @@ def figures(data):
 
 
 def test_the_recorded_figures_are_those_measured(figures):
-    wrong = disagreements(recorded()["matcher"], figures)
-    assert not wrong, "run: python -m benchmarks.frozen DATA matcher --record"
+    kept = recorded()["matcher"]
+    assert kept.keys() == figures.keys()
+    wrong = {name: found for name in kept if (found := disagreements(kept[name], figures[name]))}
+    assert not wrong, "record them again: see the end of docs/speed.md"
 
 
 @pytest.mark.parametrize(

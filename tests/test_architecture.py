@@ -12,7 +12,7 @@ PACKAGE = Path(__file__).parents[1] / "src/contrasta"
 
 # A module may import from its own layer's package and from the layers above it.
 LAYERS = [
-    {"causes"},
+    {"batches", "causes", "defaults"},
     {"messages"},
     {"errors"},
     {"document"},
@@ -83,7 +83,8 @@ def test_the_desk_serves_no_http_and_the_web_holds_no_sql(package, modules, word
 @pytest.mark.parametrize(
     ("code", "unwanted"),
     [
-        ("import contrasta.cli.main", {"numpy"}),
+        ("import contrasta.cli.main", {"numpy", "contrasta.readers", "sqlite3"}),
+        ("import contrasta.batch.progress, contrasta.batch.output", {"tqdm", "filelock"}),
         (
             "import contrasta; contrasta.Checker(quick=True).check('El sol sale hoy.')",
             {"onnxruntime"},

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from benchmarks.figures import parser_for, publish
 from benchmarks.tipline import measures
-from contrasta.readers.account import SPEECH_MODEL
+from contrasta.defaults import SPEECH_MODEL
 
 SCREENSHOTS, CHATS = 50, (5_000, 50_000)
 

@@ -7,6 +7,7 @@ In a template, `{count:,}` groups digits as the language does, and `{names:, }` 
 
 import json
 import tomllib
+from collections import ChainMap
 from collections.abc import Callable, Mapping
 from functools import cache
 from pathlib import Path
@@ -52,12 +53,7 @@ class Words(str):
 @cache
 def catalogue() -> dict[str, dict[Language, str]]:
     """Each message code with its template in each language."""
-    files = sorted(Path(__file__).with_name("locales").glob("*.toml"))
-    return {
-        code: templates
-        for file in files
-        for code, templates in tomllib.loads(file.read_text(encoding="utf-8")).items()
-    }
+    return {code: templates for text in _files() for code, templates in _parsed(text).items()}
 
 
 def translate(code: str, language: Language, /, **values: object) -> str:
@@ -116,12 +112,27 @@ def edited(text: str, change: Callable[[str], str]) -> str:
     return str(edit(text))
 
 
-def _filled(code: str, values: Mapping[str, object], language: Language, commands: bool) -> str:
-    known = catalogue()
-    is_one = values.get("count") == 1 and f"{code}_one" in known
-    template = known[f"{code}_one" if is_one else code][language]
+@cache
+def _files() -> list[str]:
+    files = sorted(Path(__file__).with_name("locales").glob("*.toml"))
+    return [file.read_text(encoding="utf-8") for file in files]
+
+
+_parsed = cache(tomllib.loads)
+
+
+@cache
+def _template(code: str, language: Language, is_one: bool, commands: bool) -> str:
+    """Only the catalogues that mention the code are parsed."""
+    known = ChainMap(*(_parsed(text) for text in _files() if f"[{code}" in text))
+    template: str = known[f"{code}_one" if is_one and f"{code}_one" in known else code][language]
     if commands and (remedy := known.get(f"{code}_cli")):
         template += remedy[language]
+    return template
+
+
+def _filled(code: str, values: Mapping[str, object], language: Language, commands: bool) -> str:
+    template = _template(code, language, values.get("count") == 1, commands)
     return template.format_map({k: _shown(v, language, commands) for k, v in values.items()})
 
 

@@ -13,7 +13,6 @@ from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
-from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -24,6 +23,7 @@ import ray.data
 from contrasta.batch.job import ATTEMPTS, Chunk, Result, Settings, Worker, given_up
 from contrasta.batch.journal import digest
 from contrasta.batch.shards import Plain, Plan
+from contrasta.batches import batched
 from contrasta.causes import lacks_room
 from contrasta.document import Failure
 from contrasta.errors import ContrastaError
@@ -236,9 +236,10 @@ def _files(settings: Settings) -> dict[str, bytes]:
 def _window(chunks: Iterator[Chunk]) -> list[pa.Table]:
     blocks: list[pa.Table] = []
     size = 0
-    while size < _WINDOW_BYTES and (group := list(islice(chunks, _CHUNKS_PER_BLOCK))):
+    for group in batched(chunks, _CHUNKS_PER_BLOCK):
         blocks.append(_block(len(blocks), (to_plain(item) for chunk in group for item in chunk)))
-        size += blocks[-1].nbytes
+        if (size := size + blocks[-1].nbytes) >= _WINDOW_BYTES:
+            break
     return blocks
 
 

@@ -9,8 +9,6 @@ from contextlib import AbstractContextManager, contextmanager, nullcontext, supp
 from pathlib import Path
 from typing import BinaryIO, cast
 
-from filelock import FileLock, Timeout
-
 from contrasta.errors import ContrastaError
 from contrasta.messages import Words
 from contrasta.readers.files import files_in
@@ -84,6 +82,8 @@ def _statuses(name: str) -> Iterator[os.stat_result]:
 @contextmanager
 def held(output: Path) -> Iterator[None]:
     """Refuse `output` to any other run, by whatever name or link. Holds may nest."""
+    from filelock import FileLock, Timeout
+
     target = output.resolve()
     file = target.with_name(f".{target.name}.lock")
     lock = FileLock(file, blocking=False, is_singleton=True)

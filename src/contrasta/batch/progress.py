@@ -8,8 +8,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import takewhile
 from pathlib import Path
-
-from tqdm import tqdm
+from typing import Any
 
 from contrasta.batch.job import Result
 from contrasta.document import Failure
@@ -37,13 +36,12 @@ class Progress:
         self._skipped = 0
         self._closed = threading.Event()
         on_terminal = sys.stderr.isatty()
-        self._bar = tqdm(
-            unit=translate("check_unit", language),
-            disable=not (bar and on_terminal),
-            leave=False,
-            smoothing=0.02,
-            delay=_DELAY,
-        )
+        self._bar: Any = None
+        if bar and on_terminal:
+            from tqdm import tqdm
+
+            unit = translate("check_unit", language)
+            self._bar = tqdm(unit=unit, leave=False, smoothing=0.02, delay=_DELAY)
         # A log gets a whole line now and then, in place of a bar that redraws itself.
         self._next_line = time.monotonic() + _LOG_INTERVAL if bar and not on_terminal else math.inf
 
@@ -68,7 +66,7 @@ class Progress:
                 self._bar.total = sum(1 for _ in still_open)
 
         paths = [Path(name) for name in inputs]
-        if not self._bar.disable and all(path.is_file() or path.is_dir() for path in paths):
+        if self._bar is not None and all(path.is_file() or path.is_dir() for path in paths):
             threading.Thread(target=count).start()
 
     def count(self, result: Result) -> None:
@@ -76,7 +74,7 @@ class Progress:
 
     def count_kept(self, result: Result) -> None:
         """An earlier run checked it, so it must not set the pace."""
-        if not self._bar.disable:
+        if self._bar is not None:
             self._bar.last_print_n += 1
             self._bar.initial += 1
         self.count(result)
@@ -85,7 +83,8 @@ class Progress:
         self._counts[label] += number
         if remark:
             self.say(remark)
-        self._bar.update(number)
+        if self._bar is not None:
+            self._bar.update(number)
         if time.monotonic() > self._next_line:
             self._next_line = time.monotonic() + _LOG_INTERVAL
             self.say(Words("check_so_far", articles=self._articles))
@@ -107,7 +106,8 @@ class Progress:
             yield result
 
     def say(self, message: str) -> None:
-        self._bar.clear()
+        if self._bar is not None:
+            self._bar.clear()
         print("contrasta:", printable(say(message, self._language)), file=sys.stderr)
 
     def summarise(self) -> None:
@@ -120,4 +120,5 @@ class Progress:
 
     def close(self) -> None:
         self._closed.set()
-        self._bar.close()
+        if self._bar is not None:
+            self._bar.close()

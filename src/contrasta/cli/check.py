@@ -11,12 +11,10 @@ from typing import TYPE_CHECKING, BinaryIO
 
 from contrasta.causes import lacks_room
 from contrasta.cli.terminal import add_language, bad_argument, worded
+from contrasta.defaults import FETCH_SECONDS, SPEECH_MODEL
 from contrasta.document import Failure
 from contrasta.errors import ContrastaError
 from contrasta.messages import Words
-from contrasta.readers.account import SPEECH_MODEL
-from contrasta.readers.decoding import codec_name
-from contrasta.readers.limits import FETCH_SECONDS
 from contrasta.writers import BINARY_FORMATS, FORMATS, write
 
 if TYPE_CHECKING:
@@ -113,6 +111,8 @@ def add_speech_model(add: Callable[..., object]) -> None:
 
 
 def _encoding(name: str) -> str:
+    from contrasta.readers.decoding import codec_name
+
     try:
         return codec_name(name)
     except ContrastaError as error:

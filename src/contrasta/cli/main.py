@@ -1,6 +1,8 @@
 """The `contrasta` command: parses the arguments, runs a command and turns errors into messages."""
 
 import argparse
+import atexit
+import gc
 import os
 import re
 import sys
@@ -17,6 +19,9 @@ _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
+    if arguments is None:
+        arguments = sys.argv[1:]
+        _collect_less_garbage()
     _stand_in_for_closed_streams()
     parser = Parser(
         prog="contrasta",
@@ -30,10 +35,15 @@ def main(arguments: Sequence[str] | None = None) -> int:
     bilingual = set(commands.choices)
     for module in (lab, build):
         module.register(commands)
-    arguments = sys.argv[1:] if arguments is None else arguments
     is_lab = bool({*arguments[:1]} & (commands.choices.keys() - bilingual))
     with speaking("en" if is_lab else _language_in(arguments)):
         return _run(parser, arguments)
+
+
+def _collect_less_garbage() -> None:
+    """Looking for cycles among modules and models, as they load and at exit, takes 0.3 s."""
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
 
 
 def _stand_in_for_closed_streams() -> None:

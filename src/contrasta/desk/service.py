@@ -8,6 +8,7 @@ from pathlib import Path
 import httpx
 
 from contrasta.checker import Checker
+from contrasta.defaults import SPEECH_MODEL
 from contrasta.desk import items, rematching, reviews
 from contrasta.desk.database import Database
 from contrasta.desk.fetching import public_client
@@ -20,7 +21,6 @@ from contrasta.evidence.phase import Matcher
 from contrasta.evidence.store import Store
 from contrasta.phases import Model
 from contrasta.readers import read
-from contrasta.readers.account import SPEECH_MODEL
 from contrasta.readers.links import domain_of, is_url
 from contrasta.readers.polite import Visitor
 

@@ -10,6 +10,7 @@ from typing import Any
 
 import httpx
 
+from contrasta.defaults import FETCH_SECONDS
 from contrasta.document import FactCheck
 from contrasta.errors import InputError
 from contrasta.evidence import sources
@@ -20,7 +21,7 @@ from contrasta.evidence.sources import DATA_COMMONS
 from contrasta.evidence.store import Progress, Store
 from contrasta.messages import Words, at
 from contrasta.readers.fetch import StatusError, Validators
-from contrasta.readers.limits import FETCH_SECONDS, megabytes
+from contrasta.readers.limits import megabytes
 from contrasta.readers.links import is_url
 from contrasta.readers.polite import BusyError, Visitor, retry_after
 from contrasta.readers.source import open_source

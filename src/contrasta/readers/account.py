@@ -6,9 +6,8 @@ from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 from typing import BinaryIO, Protocol
 
+from contrasta.defaults import SPEECH_MODEL
 from contrasta.messages import Words, edited
-
-SPEECH_MODEL = "openai/whisper-small"
 
 
 @dataclass(frozen=True, slots=True)

@@ -12,10 +12,11 @@ from urllib.parse import urlsplit
 
 import httpx
 
+from contrasta.defaults import FETCH_SECONDS
 from contrasta.errors import InputError
 from contrasta.messages import Words, at, catalogue
 from contrasta.readers.formats import suffix_for
-from contrasta.readers.limits import FETCH_SECONDS, MAX_DOCUMENT_SIZE, megabytes
+from contrasta.readers.limits import MAX_DOCUMENT_SIZE, megabytes
 from contrasta.readers.source import Source, open_source, suffix_of
 
 MAX_REDIRECTS = 10

@@ -10,12 +10,12 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO
 
+from contrasta.defaults import FETCH_SECONDS, SPEECH_MODEL
 from contrasta.document import Article, Failure
 from contrasta.messages import Words, at
-from contrasta.readers.account import SPEECH_MODEL, Context, Options, Skip
+from contrasta.readers.account import Context, Options, Skip
 from contrasta.readers.articles import read_opened, read_unattached
 from contrasta.readers.files import DiskFile, files_in
-from contrasta.readers.limits import FETCH_SECONDS
 from contrasta.readers.links import is_url
 from contrasta.readers.pending import Found, extract
 from contrasta.readers.source import Source, open_source, printable

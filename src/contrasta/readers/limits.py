@@ -40,9 +40,6 @@ MAX_XML_TAGS = 2_000_000
 MAX_NESTING = 256
 """Levels of JSON, HTML or XML. The figure is libxml2's own."""
 
-FETCH_SECONDS = 20.0
-"""Time for a whole download, redirects included."""
-
 
 def workbook_memory(size: int) -> int:
     """Bytes of memory for reading a workbook that unpacks to `size`."""
