@@ -13,7 +13,7 @@ from contrasta.document import FactCheck, Framing, Relation, Report, Ruling
 from contrasta.messages import Language, catalogue
 from contrasta.narratives import models
 from contrasta.narratives.narrative import Side
-from contrasta.narratives.sides import side_of
+from contrasta.narratives.sides import is_opposite, side_of
 from contrasta.text.rating_codes import label
 from contrasta.writers import phrases
 
@@ -59,7 +59,7 @@ def to_narrative(
     """A fact-check of the opposite claim, or one that names no claim, is shown and not sent."""
     if not check or check.framing not in _SIDED:
         return None
-    is_opposed = side_of(claim, check.under_review, models.shipped()) is Side.REBUTS
+    is_opposed = is_opposite(claim, check.under_review, models.shipped())
     return None if is_opposed else citing(db, [check], language)
 
 

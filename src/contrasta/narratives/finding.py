@@ -8,14 +8,15 @@ from os import PathLike
 from pathlib import Path
 from typing import TypeVar
 
+from contrasta.batches import batched
 from contrasta.document import Article, Document, Failure, Relation
 from contrasta.evidence import open_matcher
 from contrasta.model.runtime import mapper
 from contrasta.narratives.claims import by_claim
 from contrasta.narratives.grouping import Grouping
 from contrasta.narratives.models import Models, shipped
-from contrasta.narratives.narrative import Digest, Member, Narrative, Side
-from contrasta.narratives.sides import side_of
+from contrasta.narratives.narrative import Digest, Member, Narrative
+from contrasta.narratives.sides import Case, sides_of
 from contrasta.narratives.wording import Wording
 from contrasta.phases import Phase
 from contrasta.readers.dates import parse_date
@@ -46,14 +47,15 @@ def find_narratives(
     messages = [message for message in given if isinstance(message, Article)]
     digest = group(messages, shipped(), threads)
     by_text = {message.content: message for message in messages}
-    checked = (_with_fact_checks(batch, by_text, matcher) for batch in _batches(digest.narratives))
+    batches = batched(digest.narratives, _BATCH)
+    checked = (_with_fact_checks(batch, by_text, matcher) for batch in batches)
     return replace(digest, narratives=[found for batch in checked for found in batch])
 
 
 def group(messages: Sequence[Article], models: Models, threads: int | None = None) -> Digest:
     def each(work: Callable[[_In], _Out], inputs: Iterable[_In]) -> Iterator[_Out]:
         """A batch at a time, since a task for every message would take much memory."""
-        for batch in _batches(inputs):
+        for batch in batched(inputs, _BATCH):
             yield from mapper(threads)(work, batch)
 
     numbers: dict[str, list[int]] = defaultdict(list)
@@ -73,13 +75,14 @@ def group(messages: Sequence[Article], models: Models, threads: int | None = Non
         parts = ([wordings[key] for key in part] for part in grouping.parts(keys))
         return [found for part in parts for found in by_claim(part, models.matcher)]
 
-    def sides_in(claim: str, key: int) -> list[tuple[str, Side]]:
-        copied = wordings[grouping.leader_of(key)].text
-        return [(text, side_of(text, claim, models, copied)) for text in texts[key]]
-
     claims = [found for own in each(claims_in, grouping.groups().values()) for found in own]
-    pairs = [(claim, wording.key) for claim, own in claims for wording in own]
-    sides = dict(found for own in each(lambda pair: sides_in(*pair), pairs) for found in own)
+    cases = [
+        Case(text, claim, wordings[grouping.leader_of(wording.key)].text)
+        for claim, own in claims
+        for wording in own
+        for text in texts[wording.key]
+    ]
+    sides = dict(zip((case.text for case in cases), sides_of(cases, models, threads), strict=True))
 
     def members(own: list[Wording]) -> Iterator[Member]:
         every = {n: text for wording in own for text in texts[wording.key] for n in numbers[text]}
@@ -91,12 +94,6 @@ def group(messages: Sequence[Article], models: Models, threads: int | None = Non
         sorted(narratives, key=lambda found: (-len(found.members), found.claim)),
         [message.id for message in messages if message.content not in sides],
     )
-
-
-def _batches(items: Iterable[_In]) -> Iterator[list[_In]]:
-    stream = iter(items)
-    while batch := list(islice(stream, _BATCH)):
-        yield batch
 
 
 def _with_fact_checks(

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
+from contrasta.batches import batched
 from contrasta.matching import comparison
 from contrasta.matching.keys import quantised
 from contrasta.matching.scorers import Linear
@@ -27,8 +28,7 @@ class Models:
         self.asides, self.affinities, self.matcher = asides, affinities, matcher
 
     def vectors(self, wordings: Sequence[Wording], threads: int | None = 1) -> list[bytes]:
-        openings = [wording.opening for wording in wordings]
-        batches = (openings[start : start + _BATCH] for start in range(0, len(openings), _BATCH))
+        batches = batched((wording.opening for wording in wordings), _BATCH)
         gists = (gist for own in batches for gist in self.matcher.network.read_all(own, threads))
         return [quantised(gist.vector).tobytes() for gist in gists]
 

@@ -2,9 +2,11 @@
 
 import heapq
 import math
+from collections.abc import Iterable
 from functools import lru_cache
 from typing import NamedTuple
 
+from contrasta.batches import batched
 from contrasta.matching.network import Act
 from contrasta.matching.passages import Subject, Terms, terms_of
 from contrasta.narratives.asides import READ_LENGTH, words_in
@@ -15,16 +17,22 @@ _MAY_REBUT = -0.5
 """The log-odds, by its words, from which a sentence is worth showing to the network."""
 _MOST_CUES = 3
 _HELD = 0.88
+_BATCH = 2000
 _ANY_CLAIM = "El puente cerrará el lunes."
 """An aside such as "Es un bulo" does the same to any claim that it is added to."""
 _NEGATIONS = frozenset({"no", "ni", "nunca", "jamas", "tampoco", "nadie", "ningun", "ninguna"})
-
-
 _SIDES = {Act.ASSERTS: Side.ASSERTS, Act.QUESTIONS: Side.ASKS, Act.DENIES: Side.REBUTS}
 
 
 def negations_in(terms: Terms) -> int:
     return sum(token in _NEGATIONS for token in terms.tokens)
+
+
+class Case(NamedTuple):
+    text: str
+    claim: str
+    copied: str = ""
+    """A wording that the text nearly copies, whose answer may serve for both."""
 
 
 class _View(NamedTuple):
@@ -35,8 +43,27 @@ class _View(NamedTuple):
     doubts: list[str]
 
 
-def side_of(text: str, claim: str, models: Models, copied: str = "") -> Side:
-    """`copied` is a wording that the text nearly copies, whose answer may serve for both.
+def side_of(text: str, claim: str, models: Models) -> Side:
+    return sides_of([Case(text, claim)], models)[0]
+
+
+def sides_of(cases: Iterable[Case], models: Models, threads: int | None = 1) -> list[Side]:
+    sides: list[Side] = []
+    for batch in batched(cases, _BATCH):
+        readings = [_reading(*case, models) for case in batch]
+        pairs = [reading for reading in readings if not isinstance(reading, Side)]
+        compared = models.matcher.network.compare_all(pairs, threads)
+        answers = (_SIDES[max(_SIDES, key=acts.__getitem__)] for acts in compared)
+        sides += [reading if isinstance(reading, Side) else next(answers) for reading in readings]
+    return sides
+
+
+def is_opposite(claim: str, other: str, models: Models) -> bool:
+    return side_of(claim, other, models) is Side.REBUTS
+
+
+def _reading(text: str, claim: str, copied: str, models: Models) -> Side | tuple[str, str]:
+    """The side if words settle it, or else the claim and the passage to show to the network.
 
     The network is the costly part, so each question is put to it in a form that others share.
     """
@@ -57,8 +84,7 @@ def side_of(text: str, claim: str, models: Models, copied: str = "") -> Side:
         theirs = _view(copied, claim, models)
         if not theirs.doubts and negations_in(theirs.on_claim) == negations_in(view.on_claim):
             passage = theirs.passage or passage
-    acts = models.matcher.network.compare(claim, passage)
-    return _SIDES[max(_SIDES, key=lambda act: acts[act])]
+    return claim, passage
 
 
 @lru_cache(1024)

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterable
 from dataclasses import fields
-from itertools import islice
 from typing import BinaryIO
 
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from contrasta.batches import batched
 from contrasta.document import FactCheck, Failure, Report
 from contrasta.messages import Language
 from contrasta.writers import table
@@ -42,7 +42,7 @@ def write(results: Iterable[Report | Failure], stream: BinaryIO, language: Langu
     with table.gathered(_row(result, language) for result in results) as (columns, rows):
         layout = _schema(columns)
         with pq.ParquetWriter(stream, layout, compression="zstd") as writer:
-            while group := list(islice(rows, _ROWS_PER_GROUP)):
+            for group in batched(rows, _ROWS_PER_GROUP):
                 writer.write_table(pa.Table.from_pylist(group, layout))
 
 

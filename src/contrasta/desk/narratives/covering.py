@@ -1,6 +1,7 @@
 """Rating a narrative once. One of its items holds the rating, which covers all that assert it."""
 
 from dataclasses import astuple
+from itertools import islice
 
 from pydantic import BaseModel, Field
 
@@ -16,7 +17,7 @@ from contrasta.document import Relation
 from contrasta.narratives import models
 from contrasta.narratives.claims import is_about
 from contrasta.narratives.narrative import Side
-from contrasta.narratives.sides import side_of
+from contrasta.narratives.sides import Case, is_opposite, sides_of
 from contrasta.storage.fact_check_rows import digest_of
 
 _MOST_READ, _MOST_ELSEWHERE = 50, 20
@@ -47,14 +48,13 @@ def preview(desk: Desk, narrative: int, claim: str = "") -> Catch:
             for item in rematching.sharing_words(db, claim)
             if not (member := members.of_item(db, item)) or member.id != narrative
         )
-        others = [
-            items.load(db, item) for item, _ in zip(outside, range(_MOST_ELSEWHERE), strict=False)
-        ]
+        others = [items.load(db, item) for item in islice(outside, _MOST_ELSEWHERE)]
     if claim != row.claim:
-        is_turned = side_of(claim, row.claim, models.shipped()) is Side.REBUTS
-        for variant in found:
-            if is_turned or not variant.is_chosen:
-                variant.side = side_of(variant.text, claim, models.shipped())
+        is_turned = is_opposite(claim, row.claim, models.shipped())
+        unsure = [variant for variant in found if is_turned or not variant.is_chosen]
+        sides = sides_of((Case(variant.text, claim) for variant in unsure), models.shipped())
+        for variant, side in zip(unsure, sides, strict=True):
+            variant.side = side
     with dismissals.matcher_of(claim) as matcher:
         matched = matcher([unmatched(other.report) for other in others])
     return Catch(

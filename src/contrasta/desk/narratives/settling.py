@@ -10,7 +10,7 @@ from contrasta.desk.narratives import members
 from contrasta.narratives import models
 from contrasta.narratives.claims import SAMPLE, claim_of, is_about
 from contrasta.narratives.narrative import Side
-from contrasta.narratives.sides import side_of
+from contrasta.narratives.sides import Case, is_opposite, sides_of
 from contrasta.storage.fact_check_rows import digest_of
 
 _BATCH = 200
@@ -67,7 +67,7 @@ def _plan(
     plan = _Plan(narrative, unsettled, detected, claim, stamp)
     query = "SELECT 1 FROM desk_members WHERE narrative = ? AND chosen IS NOT NULL"
     if claim != former and db.execute(query, (narrative,)).fetchone():
-        plan.is_turned = side_of(claim, former, shipped) is Side.REBUTS
+        plan.is_turned = is_opposite(claim, former, shipped)
     rows = db.execute(
         """SELECT item, read_as, sided_for, ifnull(follows, key) AS copied
            FROM desk_members JOIN desk_wordings ON key = wording
@@ -75,10 +75,13 @@ def _plan(
         (narrative, stamp, room),
     ).fetchall()
     copied = {key: w.text for key, w in members.wordings(db, {r["copied"] for r in rows}).items()}
-    for item, side, sided_for, key in rows:
-        if sided_for != digest_of(claim):
-            side = side_of(members.text_of(db, item), claim, shipped, copied.get(key, ""))
-        plan.sides[item] = Side(side)
+    cases = {
+        item: Case(members.text_of(db, item), claim, copied.get(key, ""))
+        for item, _, sided_for, key in rows
+        if sided_for != digest_of(claim)
+    }
+    plan.sides = {row["item"]: Side(row["read_as"]) for row in rows}
+    plan.sides.update(zip(cases, sides_of(cases.values(), shipped), strict=True))
     plan.is_whole = len(rows) < room
     return plan
 
