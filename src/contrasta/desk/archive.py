@@ -1,18 +1,14 @@
 """The fact-checks on the desk: finding them, seeing which items repeat one, and correcting it."""
 
 import hashlib
-import re
 from dataclasses import replace
-from datetime import date
 from functools import lru_cache
-from typing import Annotated
 
-from pydantic import BaseModel, BeforeValidator, Field, StrictBool
-from pydantic_core import PydanticKnownError
+from pydantic import BaseModel, Field, StrictBool
 
 from contrasta.desk import items, matches
 from contrasta.desk.database import Transaction, now
-from contrasta.desk.queue import Paging
+from contrasta.desk.listing import Day, Listing, Paging
 from contrasta.desk.refusal import Refusal
 from contrasta.desk.service import Desk
 from contrasta.document import FactCheck, Relation, Ruling, normalise
@@ -21,20 +17,9 @@ from contrasta.evidence.lookup import look_up
 from contrasta.evidence.ratings import ruling_in_words, ruling_of
 from contrasta.evidence.records import MAX_FIELD_LENGTH
 from contrasta.evidence.store import Facet, Filter, Store
-from contrasta.storage.desk_matches import claim_digest
 
 MOST_FOUND = 200
 _MOST_ITEMS = 100
-
-
-def _no_timestamp(value: object) -> object:
-    """Pydantic would take a bare number for seconds since 1970."""
-    if not re.fullmatch(r"\d{4}-\d\d-\d\d", str(value)):
-        raise PydanticKnownError("date_type")
-    return value
-
-
-Day = Annotated[date, BeforeValidator(_no_timestamp)]
 
 
 class FactCheckSearch(Paging):
@@ -47,7 +32,7 @@ class FactCheckSearch(Paging):
     source: str = Field("", max_length=2000, description="`desk` gives the newsroom's ratings.")
 
 
-class FactCheckPage(BaseModel):
+class FactCheckPage(Listing):
     count: int = Field(description="All that articles are matched against.")
     fact_checks: list[FactCheck]
     scores: list[float] = Field(description="With `q`, each one's nearness, from 0 to 1.")
@@ -55,8 +40,6 @@ class FactCheckPage(BaseModel):
         description="Those that pass the filters, in all pages. "
         f"With `q`, those found up to this page and one more, and at most {MOST_FOUND}."
     )
-    page: int
-    size: int
 
 
 class Mention(BaseModel):
@@ -120,6 +103,10 @@ def find(desk: Desk, asked: FactCheckSearch) -> FactCheckPage:
     )
 
 
+def is_empty(db: Transaction) -> bool:
+    return db.execute("SELECT 1 FROM fact_checks").fetchone() is None
+
+
 def choices(desk: Desk, facet: Facet) -> list[str]:
     """The values that a filter can take, the commonest first."""
     return _choices(desk.store, desk.store.revision(), facet)
@@ -140,7 +127,7 @@ def load(db: Transaction, id: str) -> Entry:
            WHERE fact_check = ? AND found.digest = ? AND decision IS NOT 'rejected'
                AND (relation != 'related' OR decision = 'confirmed')
            GROUP BY item ORDER BY item DESC LIMIT ?""",
-        (id, claim_digest(check.under_review, check.framing or ""), _MOST_ITEMS),
+        (id, matches.digest(check), _MOST_ITEMS),
     ).fetchall()
     source, rated_item = db.execute(
         "SELECT source, item FROM fact_checks LEFT JOIN desk_reviews USING (id) WHERE id = ?", (id,)

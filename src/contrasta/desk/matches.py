@@ -9,7 +9,7 @@ from typing import Literal
 from contrasta.desk.database import Transaction
 from contrasta.document import FactCheck, Match, Relation
 from contrasta.evidence import store
-from contrasta.storage.desk_matches import claim_digest
+from contrasta.storage.fact_check_rows import claim_digest
 
 Decision = Literal["confirmed", "rejected"]
 
@@ -22,7 +22,7 @@ def of_item(db: Transaction, item: int) -> list[Match]:
     return [
         Match(row["start"], row["end"], Relation(row["relation"]), row["score"], check)
         for row in rows
-        if (check := stored.get(row["fact_check"])) and _digest(check) == row["digest"]
+        if (check := stored.get(row["fact_check"])) and digest(check) == row["digest"]
     ]
 
 
@@ -37,7 +37,7 @@ def put(db: Transaction, item: int, found: Sequence[Match]) -> None:
     db.executemany(
         "INSERT INTO desk_matches VALUES (?, ?, ?, ?, ?, ?, ?)",
         (
-            (item, m.fact_check.id, _digest(m.fact_check), m.start, m.end, m.relation, m.score)
+            (item, m.fact_check.id, digest(m.fact_check), m.start, m.end, m.relation, m.score)
             for m in (*found, *kept)
         ),
     )
@@ -45,14 +45,14 @@ def put(db: Transaction, item: int, found: Sequence[Match]) -> None:
 
 def decisions(db: Transaction, item: int, matches: Iterable[Match]) -> dict[str, Decision]:
     """By fact-check. A rejection outlasts a new wording of the claim, and a confirmation not."""
-    digests = {match.fact_check.id: _digest(match.fact_check) for match in matches}
+    digests = {match.fact_check.id: digest(match.fact_check) for match in matches}
     rows = db.execute(
         "SELECT fact_check, digest, decision FROM desk_decisions WHERE item = ?", (item,)
     )
     return {
         id: decision
-        for id, digest, decision in rows
-        if id in digests and (decision == "rejected" or digest == digests[id])
+        for id, made_for, decision in rows
+        if id in digests and (decision == "rejected" or made_for == digests[id])
     }
 
 
@@ -60,7 +60,7 @@ def decide(db: Transaction, item: int, fact_check: FactCheck, decision: Decision
     key = (item, fact_check.id)
     db.execute("DELETE FROM desk_decisions WHERE item = ? AND fact_check = ?", key)
     if decision:
-        row = (*key, _digest(fact_check), decision)
+        row = (*key, digest(fact_check), decision)
         db.execute("INSERT INTO desk_decisions VALUES (?, ?, ?, ?)", row)
 
 
@@ -79,5 +79,5 @@ def erase(db: Transaction, item: int, fact_check: str) -> None:
         db.execute(f"DELETE FROM {table} WHERE item = ? OR fact_check = ?", (item, fact_check))
 
 
-def _digest(fact_check: FactCheck) -> bytes:
+def digest(fact_check: FactCheck) -> bytes:
     return claim_digest(fact_check.under_review, fact_check.framing or "")

@@ -7,16 +7,12 @@ from pydantic import BaseModel, Field, computed_field
 
 from contrasta.desk.database import Transaction
 from contrasta.desk.items import Kind, Status
+from contrasta.desk.listing import Listing, Paging
 from contrasta.document import Basis, Ruling, VerdictLabel
 from contrasta.evidence.ratings import ruling_of
 from contrasta.messages import Language
 from contrasta.text import search_words
 from contrasta.text.rating_codes import Code, code_of, label
-
-
-class Paging(BaseModel):
-    page: int = Field(1, ge=1, le=10**9)
-    size: int = Field(25, ge=1, le=200, description="Rows in a page.")
 
 
 class Search(Paging):
@@ -53,13 +49,10 @@ class Row(BaseModel):
         return code_of(self.rating or "")
 
 
-class Page(BaseModel):
+class Page(Listing):
     items: list[Row]
-    total: int = Field(description="Rows in all pages.")
     kinds: dict[Kind, int] = Field(description="What `total` would be for each kind.")
     elsewhere: dict[Status, int] = Field(description="Rows that `q` finds under other statuses.")
-    page: int
-    size: int
 
 
 def find(db: Transaction, search: Search, language: Language = "es") -> Page:

@@ -7,7 +7,7 @@ import sqlite3
 from collections import defaultdict
 from typing import Any
 
-from contrasta.storage.fact_check_rows import DESK, digest_of, page_of
+from contrasta.storage.fact_check_rows import DESK, claim_digest, digest_of, page_of
 
 Json = dict[str, Any]
 
@@ -35,11 +35,6 @@ DROP INDEX desk_items_to_match;
 UPDATE desk_items SET store_revision = -1;
 CREATE INDEX desk_items_to_match ON desk_items (status != 'open', id DESC, store_revision)
 """
-
-
-def claim_digest(under_review: str, framing: str) -> bytes:
-    """What a match keeps of the claim that it was made for."""
-    return digest_of(f"{framing} {under_review}")
 
 
 def refer_to_fact_checks(connection: sqlite3.Connection) -> None:

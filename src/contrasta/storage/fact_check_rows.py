@@ -46,6 +46,11 @@ def digest_of(claim: str) -> bytes:
     return hashlib.blake2b(" ".join(claim.casefold().split()).encode(), digest_size=8).digest()
 
 
+def claim_digest(under_review: str, framing: str) -> bytes:
+    """What a match keeps of the claim that it was made for."""
+    return digest_of(f"{framing} {under_review}")
+
+
 def completed(
     fact_checks: Iterable[FactCheck], *, headlines: bool | None = None
 ) -> Iterator[FactCheck]:

@@ -1,20 +1,19 @@
 """The pages of narratives, on which the desk opens."""
 
-import math
 from typing import Annotated
 
 from fastapi import APIRouter, Query, Request, Response
 from fastapi.responses import RedirectResponse
 from pydantic import Field
 
-from contrasta.desk import news, queue, replies, reviews
+from contrasta.desk import replies, reviews
+from contrasta.desk.listing import Paging
 from contrasta.desk.narratives import members, overview
 from contrasta.desk.narratives.overview import Browsing
 from contrasta.web import links
 from contrasta.web.api.narratives import NarrativeJson, Trial, preview_a_rating
 from contrasta.web.context import Id, Spoken, TheDesk, TheServer
-from contrasta.web.pages import example
-from contrasta.web.templating import page
+from contrasta.web.templating import intake_context, page
 
 router = APIRouter(include_in_schema=False)
 
@@ -33,19 +32,15 @@ def narratives_page(
 ) -> Response:
     with desk.database.reading() as db:
         found = overview.find(db, browsing)
-        if not found.narratives and browsing.page > 1:
-            last = max(1, math.ceil(found.total / browsing.size))
-            return RedirectResponse(links.narratives(browsing, page=last), 303)
+        if browsing.page > found.last_page:
+            return RedirectResponse(links.narratives(browsing, page=found.last_page), 303)
         return page(
             request,
             "narratives.html",
             browsing=browsing,
             found=found,
             sources=overview.sources(db),
-            first_visit=queue.is_empty(db),
-            example=example(),
-            news=news.latest(desk),
-            fact_checks=len(desk.store),
+            **intake_context(desk, db),
         )
 
 
@@ -60,7 +55,7 @@ def narrative_page(
     narrative = NarrativeJson.read(desk, narrative_id, language)
     with desk.database.reading() as db:
         _, review = members.rating_of(db, narrative_id) or (None, {})
-        paging = queue.Paging(page=view.part, size=_VARIANTS)
+        paging = Paging(page=view.part, size=_VARIANTS)
         variants = overview.variants(db, narrative_id, paging)
         return page(
             request,

@@ -1,20 +1,18 @@
 """The pages of the desk. They only read: `desk.js` sends every change to the API."""
 
-import math
 from dataclasses import replace
-from pathlib import Path
 from typing import Annotated, Literal
 
 from fastapi import APIRouter, Query, Request, Response
 from fastapi.responses import FileResponse, RedirectResponse
 
 from contrasta.desk import (
+    archive,
     dismissals,
     exports,
     feeds,
     items,
     jobs,
-    news,
     pictures,
     publishers,
     queue,
@@ -25,17 +23,10 @@ from contrasta.desk.corrections import Corrections
 from contrasta.desk.narratives import members
 from contrasta.web import links
 from contrasta.web.context import Id, Spoken, TheDesk, TheServer
-from contrasta.web.templating import item_context, page
+from contrasta.web.templating import intake_context, item_context, page
 from contrasta.writers.html import STYLESHEET
 
 router = APIRouter(include_in_schema=False)
-
-
-def example() -> dict[str, str]:
-    """The invented story that a first visit offers."""
-    story = Path(__file__).with_name("example.txt").read_text(encoding="utf-8")
-    headline, _, text = story.partition("\n")
-    return {"headline": headline, "text": text}
 
 
 class ItemView(queue.Search):
@@ -54,19 +45,15 @@ def queue_page(
 ) -> Response:
     with desk.database.reading() as db:
         found = queue.find(db, search, language)
-        if not found.items and search.page > 1:  # Its last row has just been dealt with.
-            last = max(1, math.ceil(found.total / search.size))
-            return RedirectResponse(links.queue(search, page=last), 303)
+        if search.page > found.last_page:  # Its last row has just been dealt with.
+            return RedirectResponse(links.queue(search, page=found.last_page), 303)
         return page(
             request,
             "queue.html",
             search=search,
             found=found,
-            first_visit=queue.is_empty(db),
-            example=example(),
-            news=news.latest(desk),
             lacks_links=exports.lacks_links(db),
-            fact_checks=len(desk.store),
+            **intake_context(desk, db),
         )
 
 
@@ -93,6 +80,7 @@ def item_page(
         copies = dismissals.copies_of(db, item)
         history = reviews.history(db, item_id)
         has_picture = pictures.exists(db, item_id)
+        has_fact_checks = not archive.is_empty(db)
         publisher = reviews.last_publisher(db)
         copy_review = reviews.of_item(db, copies.rated)
         member = members.of_item(db, item_id)
@@ -117,7 +105,7 @@ def item_page(
         claim=reviews.main_claim(item.report),
         publisher=publisher,
         busy=busy,
-        fact_checks=len(desk.store),
+        has_fact_checks=has_fact_checks,
         **item_context(item, editable=search.view == "corrected"),
     )
 

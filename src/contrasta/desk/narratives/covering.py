@@ -8,9 +8,9 @@ from pydantic import BaseModel, Field
 from contrasta.desk import dismissals, items, rematching
 from contrasta.desk.database import Transaction
 from contrasta.desk.editing import Edit
+from contrasta.desk.listing import Paging
 from contrasta.desk.narratives import curating, members, overview
 from contrasta.desk.narratives.overview import Period, Variant
-from contrasta.desk.queue import Paging
 from contrasta.desk.refusal import Refusal
 from contrasta.desk.service import Desk, unmatched
 from contrasta.document import Relation

@@ -8,9 +8,8 @@ from typing import Any, Literal
 from pydantic import BaseModel, Field, field_validator
 
 from contrasta.desk.database import Transaction
-from contrasta.desk.narratives import members
-from contrasta.desk.queue import Paging
-from contrasta.desk.refusal import Refusal
+from contrasta.desk.listing import Day, Listing, Paging
+from contrasta.desk.narratives import curating, members
 from contrasta.document import FactCheck
 from contrasta.evidence import store
 from contrasta.narratives import narrative as plain
@@ -29,10 +28,8 @@ _ORDERS: dict[Sort, str] = {
 
 
 class Period(BaseModel):
-    since: date | None = Field(
-        default=None, description="The first day, by the messages' own dates."
-    )
-    until: date | None = Field(default=None, description="The last day.")
+    since: Day | None = Field(default=None, description="The first day, by the messages' dates.")
+    until: Day | None = Field(default=None, description="The last day.")
     source: str = Field(default="", max_length=2000, description="A file's name or a domain.")
 
     @field_validator("since", "until", mode="before")
@@ -60,12 +57,9 @@ class NarrativeRow(BaseModel):
     taken_by: str
 
 
-class NarrativePage(BaseModel):
+class NarrativePage(Listing):
     narratives: list[NarrativeRow]
     days: list[str] = Field(description="Those that the charts show.")
-    total: int
-    page: int
-    size: int
     is_updating: bool = Field(description="Whether some items are still being placed.")
 
 
@@ -124,9 +118,7 @@ def days_of(db: Transaction, period: Period) -> list[str]:
 
 
 def row_of(db: Transaction, narrative: int, period: Period, days: list[str]) -> NarrativeRow:
-    row = db.execute("SELECT * FROM desk_narratives WHERE id = ?", (narrative,)).fetchone()
-    if row is None:
-        raise Refusal("refused_narrative_gone")
+    row = curating.load(db, narrative)
     by_day, sides = Counter[str](), dict.fromkeys(Side, 0)
     for day, side, count in db.execute(
         f"""SELECT day, side, count(*) FROM desk_members INDEXED BY desk_members_by_narrative

@@ -7,7 +7,7 @@ from fastapi import APIRouter, Query
 from pydantic import BaseModel, Field
 
 from contrasta.desk import feeds, jobs
-from contrasta.desk.queue import Paging
+from contrasta.desk.listing import Paging
 from contrasta.web.context import Id, Spoken, TheDesk, TheServer
 
 router = APIRouter(tags=["Uploads and feeds"])

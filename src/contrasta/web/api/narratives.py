@@ -7,9 +7,9 @@ from fastapi import APIRouter, Query, Request, Response
 from pydantic import BaseModel, ConfigDict, Field, StrictBool, StrictInt
 
 from contrasta.desk import replies
+from contrasta.desk.listing import Paging
 from contrasta.desk.narratives import covering, curating, members, overview
 from contrasta.desk.narratives.overview import Browsing, NarrativeRow, Period, Variant
-from contrasta.desk.queue import Paging
 from contrasta.desk.service import Desk
 from contrasta.messages import Language
 from contrasta.narratives.narrative import Side
