@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
 
-from contrasta.desk import feeds, jobs, publishers, uploads
+from contrasta.desk import feeds, job_runner, publishers, uploads
 from contrasta.desk.service import Desk
 from contrasta.errors import ContrastaError
 
@@ -21,8 +21,8 @@ _log = logging.getLogger(__name__)
 def working(desk: Desk) -> Iterator[None]:
     """All that is left to do is in the database, so the threads can be stopped at any point."""
     chores = (
-        partial(jobs.run_next, desk, "upload"),
-        lambda: jobs.run_next(desk, "sync") or publishers.visit_due(desk),
+        partial(job_runner.run_next, desk, "upload"),
+        lambda: job_runner.run_next(desk, "sync") or publishers.visit_due(desk),
         partial(feeds.visit_next, desk),
         partial(uploads.drop_unanswered, desk),
         desk.rematch,

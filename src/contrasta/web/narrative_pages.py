@@ -10,7 +10,7 @@ from contrasta.desk import replies, reviews
 from contrasta.desk.listing import Paging
 from contrasta.desk.narratives import members, overview
 from contrasta.desk.narratives.overview import Browsing
-from contrasta.web import links
+from contrasta.web import addresses
 from contrasta.web.api.narratives import NarrativeJson, Trial, preview_a_rating
 from contrasta.web.context import Id, Spoken, TheDesk, TheServer
 from contrasta.web.templating import intake_context, page
@@ -33,7 +33,7 @@ def narratives_page(
     with desk.database.reading() as db:
         found = overview.find(db, browsing)
         if browsing.page > found.last_page:
-            return RedirectResponse(links.narratives(browsing, page=found.last_page), 303)
+            return RedirectResponse(addresses.narratives(browsing, page=found.last_page), 303)
         return page(
             request,
             "narratives.html",

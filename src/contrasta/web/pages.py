@@ -21,7 +21,7 @@ from contrasta.desk import (
 )
 from contrasta.desk.corrections import Corrections
 from contrasta.desk.narratives import members
-from contrasta.web import links
+from contrasta.web import addresses
 from contrasta.web.context import Id, Spoken, TheDesk, TheServer
 from contrasta.web.templating import intake_context, item_context, page
 from contrasta.writers.html import STYLESHEET
@@ -46,7 +46,7 @@ def queue_page(
     with desk.database.reading() as db:
         found = queue.find(db, search, language)
         if search.page > found.last_page:  # Its last row has just been dealt with.
-            return RedirectResponse(links.queue(search, page=found.last_page), 303)
+            return RedirectResponse(addresses.queue(search, page=found.last_page), 303)
         return page(
             request,
             "queue.html",
@@ -62,7 +62,7 @@ def next_item(item_id: Id, place: Annotated[Place, Query()], desk: TheDesk) -> R
     """After the last one, the queue."""
     with desk.database.reading() as db:
         found = queue.following(db, place, item_id, place.urgency)
-    address = links.item(found[0], place, page=found[1]) if found else links.queue(place)
+    address = addresses.item(found[0], place, page=found[1]) if found else addresses.queue(place)
     return RedirectResponse(address, 303)
 
 
@@ -148,8 +148,8 @@ def api_page(request: Request) -> Response:
 @router.get("/sign-in")
 def sign_in_page(request: Request, server: TheServer, next: str = "/") -> Response:
     if request.state.reviewer or not server.access.needs_sign_in:
-        return RedirectResponse(links.own(next), 303)
-    return page(request, "sign_in.html", next=links.own(next))
+        return RedirectResponse(addresses.own(next), 303)
+    return page(request, "sign_in.html", next=addresses.own(next))
 
 
 @router.get("/static/report.css")

@@ -15,7 +15,7 @@ from contrasta.desk.items import Item
 from contrasta.desk.service import Desk
 from contrasta.messages import Language
 from contrasta.text import rating_codes
-from contrasta.web import links
+from contrasta.web import addresses
 from contrasta.web.context import LANGUAGE_COOKIE, language_of
 from contrasta.writers.html import environment
 
@@ -24,7 +24,7 @@ from contrasta.writers.html import environment
 def templates(language: Language) -> Environment:
     found = environment(language, Path(__file__).with_name("templates"))
     found.globals["say"] = partial(tell, language=language)
-    found.globals.update(links=links, ratings=rating_codes, language_cookie=LANGUAGE_COOKIE)
+    found.globals.update(addresses=addresses, ratings=rating_codes, language_cookie=LANGUAGE_COOKIE)
     return found
 
 

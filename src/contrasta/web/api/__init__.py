@@ -3,12 +3,13 @@
 from fastapi import APIRouter
 
 from contrasta.web.api import (
-    bulk,
     checks,
     editing,
     fact_checks,
-    listing,
+    feeds,
+    items,
     narratives,
+    pictures,
     replies,
     session,
     uploads,
@@ -16,5 +17,16 @@ from contrasta.web.api import (
 from contrasta.web.api.shapes import Problem
 
 router = APIRouter(prefix="/api", responses={"4XX": {"model": Problem}, "5XX": {"model": Problem}})
-for module in (checks, narratives, replies, listing, editing, fact_checks, uploads, bulk, session):
+for module in (
+    checks,
+    narratives,
+    replies,
+    items,
+    editing,
+    pictures,
+    fact_checks,
+    uploads,
+    feeds,
+    session,
+):
     router.include_router(module.router)

@@ -14,8 +14,7 @@ from contrasta.desk.service import Desk
 from contrasta.messages import Language
 from contrasta.narratives.narrative import Side
 from contrasta.web.api.editing import Ruled
-from contrasta.web.api.listing import XLSX
-from contrasta.web.api.shapes import ReviewJson, download, saved_as
+from contrasta.web.api.shapes import XLSX, ReviewJson, download, saved_as
 from contrasta.web.context import Id, Spoken, TheDesk, TheServer
 from contrasta.writers.narratives import write
 

@@ -1,4 +1,4 @@
-"""The JSON that more than one group of routes answers with."""
+"""The JSON and the downloads that more than one group of routes answers with."""
 
 from dataclasses import asdict, dataclass, replace
 from typing import Annotated, Any
@@ -16,6 +16,7 @@ from contrasta.messages import Language
 from contrasta.text.rating_codes import Code, code_of, label
 from contrasta.writers.json import to_dict
 
+XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 ReportJson = Annotated[dict[str, Any], WithJsonSchema({"x-report": True})]
 """`openapi.py` puts the report's schema in the place of this mark."""
 

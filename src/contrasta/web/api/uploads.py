@@ -1,16 +1,14 @@
-"""Files that come in to be checked, and the pictures in them."""
+"""Files that come in to be checked, and the jobs that work through them."""
 
 from typing import Annotated
 
-from fastapi import APIRouter, Form, Response, UploadFile
+from fastapi import APIRouter, Form, Query, UploadFile
 from pydantic import BaseModel, Field, WithJsonSchema
 
-from contrasta.desk import jobs, pictures, uploads
-from contrasta.document import MAX_ARTICLE_LENGTH
+from contrasta.desk import jobs, uploads
+from contrasta.desk.listing import Paging
 from contrasta.readers.account import Options
 from contrasta.readers.decoding import codec_name
-from contrasta.web.api.editing import TheEdit
-from contrasta.web.api.shapes import ItemJson, download
 from contrasta.web.context import Id, Spoken, TheDesk
 
 router = APIRouter(tags=["Uploads and feeds"])
@@ -25,10 +23,6 @@ Tick = Annotated[
 class Choice(BaseModel):
     text_column: str = Field("", max_length=2000)
     encoding: str = Field("", max_length=40, description='Such as "cp850".')
-
-
-class Text(BaseModel):
-    text: str = Field("", max_length=MAX_ARTICLE_LENGTH)
 
 
 @router.post("/uploads", status_code=202)
@@ -47,6 +41,38 @@ def upload_a_file(
         return jobs.start_upload(db, name, file.file, file.size or 0, options, again=again)
 
 
+@router.get("/jobs")
+def list_jobs(
+    paging: Annotated[Paging, Query()], desk: TheDesk, language: Spoken
+) -> list[jobs.Job]:
+    """Uploads and downloads of fact-checks: the running ones, and then the newest."""
+    with desk.database.reading() as db:
+        return [job.told(language) for job in jobs.recent(db, paging.size, paging.page)]
+
+
+@router.get("/jobs/{job_id}")
+def get_a_job(job_id: Id, desk: TheDesk, language: Spoken) -> jobs.Job:
+    """Its progress, and the rows that could not be read."""
+    with desk.database.reading() as db:
+        return jobs.load(db, job_id).told(language)
+
+
+@router.delete("/jobs/{job_id}")
+def cancel_a_job(job_id: Id, desk: TheDesk, language: Spoken) -> jobs.Job:
+    """The items that it has already added stay."""
+    with desk.database.writing() as db:
+        jobs.finish(db, job_id, "cancelled")
+        return jobs.load(db, job_id).told(language)
+
+
+@router.put("/jobs/{job_id}/seen")
+def mark_a_job_as_seen(job_id: Id, desk: TheDesk, language: Spoken) -> jobs.Job:
+    """Once it has ended, its errors leave the queue's page. They stay under Sources."""
+    with desk.database.writing() as db:
+        jobs.mark_seen(db, job_id)
+        return jobs.load(db, job_id).told(language)
+
+
 @router.put("/jobs/{job_id}/choice", status_code=202)
 def answer_an_uploads_question(
     job_id: Id, body: Choice, desk: TheDesk, language: Spoken
@@ -60,20 +86,6 @@ def answer_an_uploads_question(
 def undo_an_upload(job_id: Id, desk: TheDesk, language: Spoken) -> jobs.Job:
     """Erase its items. Those that were rated or corrected stay, and `added` then counts them."""
     return uploads.undo(desk, job_id).told(language)
-
-
-@router.get("/items/{item_id}/picture", **download("image/webp"))
-def get_an_items_picture(item_id: Id, desk: TheDesk) -> Response:
-    """A smaller copy of the picture that its text was read from, without its metadata."""
-    with desk.database.reading() as db:
-        return Response(pictures.content(db, item_id), media_type="image/webp")
-
-
-@router.put("/items/{item_id}/text")
-def correct_a_pictures_text(body: Text, edit: TheEdit, language: Spoken) -> ItemJson:
-    """The item is checked again. It must have no corrections, as they point into the old text."""
-    edit.put_text(body.text)
-    return ItemJson.read(edit.desk, edit.item, language)
 
 
 def _codec(name: str) -> str | None:

@@ -11,7 +11,7 @@ from fastapi.responses import StreamingResponse
 
 from contrasta.desk import exports, items, queue
 from contrasta.desk.refusal import Refusal
-from contrasta.web.api.shapes import ItemJson, download, saved_as
+from contrasta.web.api.shapes import XLSX, ItemJson, download, saved_as
 from contrasta.web.context import Id, Spoken, TheDesk
 from contrasta.web.templating import item_context, templates
 from contrasta.writers.html import write_page
@@ -19,7 +19,6 @@ from contrasta.writers.json import encode
 
 router = APIRouter(tags=["Queue and exports"])
 
-XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 _FILES: dict[exports.Format, tuple[str, str]] = {
     "fndeepml": ("xml", "application/xml"),
     "csv": ("csv", "text/csv"),
