@@ -203,3 +203,27 @@ def test_a_failing_feed_is_shown_and_a_double_click_removes_one(visit, client, s
     press(page, "Read now")
     expect(page.locator("#feeds [aria-busy]")).to_have_count(0)
     assert len(client.get("/api/feeds").json()) == 1
+
+
+def test_each_dialog_keeps_its_draft_until_it_is_saved_or_cancelled(visit, client, add, story):
+    add(**story)
+    page = visit(client, "/items/1")
+    dialog, words = page.get_by_role("dialog"), page.locator("#span-words")
+    press(page, "Move the parts")
+    dialog.get_by_label("Conclusion").select_option(index=4)
+    page.keyboard.press("Escape")
+    page.locator(".prose .WHO").click()
+    words.fill("ayer Ana Ruiz")
+    page.reload()
+    page.locator("#add-span").click()
+    expect(words).to_have_value("")
+    press(dialog, "Cancel")
+    page.locator(".prose .WHO").click()
+    press(dialog, "Save")
+    expect(page.locator(".prose .WHO")).to_have_text("ayer Ana Ruiz")
+    press(page, "Move the parts")
+    expect(dialog.get_by_label("Conclusion")).not_to_have_value("")
+    press(dialog, "Cancel")
+    press(page, "Move the parts")
+    expect(dialog.get_by_label("Conclusion")).to_have_value("")
+    assert page.evaluate("sessionStorage.length") == 0

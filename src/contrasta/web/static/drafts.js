@@ -80,6 +80,14 @@ export function resumeDrafts() {
   }
 }
 
+// A form that serves several things in turn, as a dialog's does, takes up the draft on this one.
+export function turnTo(form, subject, { afresh = false } = {}) {
+  form.dataset.subject = subject;
+  if (afresh) dropDraft(form);
+  delete form.dataset.draft;
+  resumeDrafts();
+}
+
 document.addEventListener("input", ({ target }) => target.form && keepDraft(target.form));
 // A text too long for the browser to keep is not left without a question.
 addEventListener("beforeunload", (event) => unkept.size && event.preventDefault());

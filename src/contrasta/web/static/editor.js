@@ -1,4 +1,7 @@
 // Fills the dialogs that correct spans and parts. Offsets count code points, as in the report.
+// Each span's dialog has a draft of its own, which Escape keeps and Cancel discards.
+
+import { dropDraft, turnTo } from "./drafts.js";
 
 const data = JSON.parse(document.getElementById("text")?.textContent ?? '{"text": ""}');
 const characters = [...data.text];
@@ -72,6 +75,8 @@ function fillSpanEditor(opener) {
   const remove = document.getElementById("span-delete");
   remove.hidden = !current.label;
   remove.dataset.api = remove.dataset.base + current.start;
+  const isSelection = !current.label && "start" in current;
+  turnTo(form, `${data.added} ${current.label ? current.start : "new"}`, { afresh: isSelection });
   locateWords();
 }
 
@@ -81,6 +86,7 @@ function fillPartsEditor(opener) {
     offerSentences(select, start && Number(start));
     select.value = start ?? "";
   }
+  turnTo(document.getElementById("parts"), data.added);
 }
 
 function open(opener) {
@@ -96,6 +102,7 @@ document.addEventListener("click", ({ target }) => {
   const opener = target.closest("[data-opens]");
   const isSelecting = opener?.dataset.span && !getSelection().isCollapsed;
   if (opener && !isSelecting) open(opener);
+  if (target.matches("[data-discards]")) dropDraft(target.form);
   if (target.closest("[data-closes]")) target.closest("dialog").close();
 });
 
