@@ -146,7 +146,9 @@ def test_a_review_exports_as_claim_review(client, item, edit):
         fields["note"],
         item["review"]["date"],
     )
-    assert json.loads(client.get("/api/export?format=claimreview").text) == [review]
+    exported = client.get("/api/export?format=claimreview").text
+    assert json.loads(exported) == [review]
+    assert "</script>" not in exported
 
 
 def test_a_claim_review_waits_for_a_link(desk, client, add, item, edit):

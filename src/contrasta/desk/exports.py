@@ -44,7 +44,7 @@ def write(
         if not linked_only and (waiting := unlinked(db)):
             named = ", ".join(str(rating.item) for rating in waiting[:_ITEMS_NAMED])
             raise Refusal("refused_no_links", count=len(waiting), items=named)
-        json.write_array(starmap(claim_review, reviewed), stream)
+        stream.write(json_ld(list(starmap(claim_review, reviewed))) + b"\n")
     else:
         rows = (_row(item, review, language) for item, review in reviewed)
         (csv if format == "csv" else xlsx).write_rows(rows, stream)
@@ -72,6 +72,11 @@ def claim_review(item: Item, review: Review) -> dict[str, Any]:
         claim = data.setdefault("itemReviewed", {"@type": "Claim"})
         claim["appearance"] = [{"@type": "CreativeWork", "url": url}]
     return data
+
+
+def json_ld(data: object) -> bytes:
+    """Safe to paste in a page, where a claim that holds `</script>` would end its element."""
+    return json.encode(data, indent=2).replace(b"<", rb"\u003c")
 
 
 def _reviewed(db: Transaction) -> Iterator[tuple[Item, Review]]:

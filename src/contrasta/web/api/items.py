@@ -15,7 +15,6 @@ from contrasta.web.api.shapes import XLSX, ItemJson, download, saved_as
 from contrasta.web.context import Id, Spoken, TheDesk
 from contrasta.web.templating import item_context, templates
 from contrasta.writers.html import write_page
-from contrasta.writers.json import encode
 
 router = APIRouter(tags=["Queue and exports"])
 
@@ -61,7 +60,7 @@ def download_the_claim_review(item_id: Id, desk: TheDesk) -> Response:
         item = items.load(db, item_id)
     if item.review is None:
         raise Refusal("refused_not_reviewed")
-    content = encode(exports.claim_review(item, item.review), indent=2).replace(b"<", rb"\u003c")
+    content = exports.json_ld(exports.claim_review(item, item.review))
     extension, media_type = _FILES["claimreview"]
     return Response(content, media_type=media_type, headers=saved_as(f"{item_id}.{extension}"))
 
