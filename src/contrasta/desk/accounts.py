@@ -13,6 +13,7 @@ from ipaddress import IPv6Address, IPv6Network
 from contrasta.desk.database import Database, now
 from contrasta.desk.refusal import Refusal
 from contrasta.errors import ContrastaError
+from contrasta.messages import Words
 
 MIN_PASSWORD_LENGTH = 10
 SESSION_SECONDS = 14 * 24 * 3600
@@ -35,9 +36,9 @@ class Accounts:
     def add(self, name: str, password: str) -> None:
         """Add a reviewer, or give one a new password and end their sessions."""
         if not name.strip() or not name.isprintable():
-            raise ContrastaError("a reviewer needs a name, on one line")
+            raise ContrastaError(Words("reviewer_no_name"))
         if len(password) < MIN_PASSWORD_LENGTH:
-            raise ContrastaError(f"a password needs at least {MIN_PASSWORD_LENGTH} characters")
+            raise ContrastaError(Words("reviewer_short_password", count=MIN_PASSWORD_LENGTH))
         name, salt = self._known_as(name), secrets.token_bytes(16)
         hashed = _scrypt(password, salt)
         with self._database.writing() as db:
@@ -48,7 +49,7 @@ class Accounts:
         name = self._known_as(name)
         with self._database.writing() as db:
             if not db.execute("DELETE FROM desk_reviewers WHERE name = ?", (name,)).rowcount:
-                raise ContrastaError(f"there is no reviewer called {name}")
+                raise ContrastaError(Words("reviewer_unknown", name=name))
             db.execute("DELETE FROM desk_sessions WHERE name = ?", (name,))
 
     def sign_in(self, name: str, password: str, address: str = "", mark: str = "") -> str:
