@@ -114,6 +114,12 @@ def exists(db: Transaction, item: int) -> bool:
     return db.execute("SELECT 1 FROM desk_items WHERE id = ?", (item,)).fetchone() is not None
 
 
+def is_unchanged(db: Transaction, item: Item) -> bool:
+    """Whether nobody has edited or deleted it since it was loaded."""
+    query = "SELECT 1 FROM desk_items WHERE id = ? AND revision = ?"
+    return db.execute(query, (item.id, item.revision)).fetchone() is not None
+
+
 def load(db: Transaction, item: int) -> Item:
     row = db.execute(
         "SELECT * FROM desk_items JOIN desk_reports ON item = id WHERE id = ?", (item,)

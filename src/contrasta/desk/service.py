@@ -97,7 +97,7 @@ class Desk:
             found = self._matcher([unmatched(item.report) for item in stale])
         with self.database.writing() as db:
             for item, document in zip(stale, found, strict=True):
-                if items.exists(db, item.id):
+                if items.is_unchanged(db, item):  # Or else its text may be another by now.
                     if isinstance(document, Report):
                         items.put_report(db, item.id, document)
                     items.put_matches(db, item.id, document, revision)
