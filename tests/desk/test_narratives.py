@@ -6,7 +6,7 @@ from dataclasses import replace
 import pytest
 
 from contrasta import find_narratives
-from contrasta.desk import items, rematching, replies
+from contrasta.desk import items, pictures, rematching, replies
 from contrasta.desk.editing import Edit
 from contrasta.desk.narratives import covering, curating, members, overview
 from contrasta.desk.narratives.organiser import Organiser
@@ -326,3 +326,56 @@ def test_an_item_that_was_checked_during_a_change_is_matched_again(desk, settle,
     item = change(items.add, report, "", revision)
     settle()
     assert load(item).report.matches
+
+
+def test_undated_messages_move_the_days_only_when_they_are_many(desk, add, listed):
+    for day in (1, 2, 3, 3, 4, 4, 4):
+        add(TOLL, f"2026-03-0{day}")
+    before = listed()
+    for _ in range(3):
+        add(WATER)
+    toll, water = listed()
+    assert ([toll], toll.trend, water.trend) == (before, "rising", "new")
+    with desk.database.reading() as db:
+        digest = overview.digest(db, Period())
+    assert (digest.messages, digest.days[-1]) == (10, "2026-03-04")
+    for _ in range(5):
+        add(WATER)
+    assert [row.trend for row in listed()] == ["new", "falling"]
+
+
+def test_undated_messages_on_four_days_make_a_trend_of_their_own(desk, add, monkeypatch):
+    for _ in range(5):
+        add(TOLL, "2026-03-01")
+    ends = []
+    for day in (5, 6, 8, 9):
+        monkeypatch.setattr(items, "now", lambda day=day: f"2026-03-0{day}T10:00:00+00:00")
+        add(WATER)
+        with desk.database.reading() as db:
+            ends.append(overview.days_of(db, Period())[-1])
+    assert ends == ["2026-03-01"] * 3 + ["2026-03-09"]
+
+
+def test_a_source_is_a_file_or_what_its_rows_name(desk, listed):
+    for text, extra in ((TOLL, {"Fuente": " Canal Vecinos"}), (WATER, {"source": "X\ud800"})):
+        desk.add(Article(text, extra=extra), "semana.csv")
+    desk.add(Article(SCHOOLS))
+    with desk.database.reading() as db:
+        assert overview.sources(db) == ["Canal Vecinos", "X\ufffd", "semana.csv"]
+    assert [row.claim for row in listed(source="Canal Vecinos")] == [TOLL]
+    assert [row.claim for row in listed(source="semana.csv")] == [TOLL, WATER]
+
+
+def test_a_number_is_no_day():
+    with pytest.raises(ValueError, match="date"):
+        Period(since="0")
+
+
+def test_matches_on_a_text_that_was_corrected_meanwhile_are_not_kept(desk, add, load):
+    stale = load(item := add(WATER))
+    with desk.database.writing() as db:
+        pictures.put(db, item, pictures.Picture("", WATER, b""))
+    desk.store.add([FactCheck(WATER, LINK, rating="Falso", veracity=Ruling.FALSE)])
+    Edit(desk, item, stale.revision).put_text(SCHOOLS)
+    desk.match_again([stale])
+    assert load(item).report.matches == ()

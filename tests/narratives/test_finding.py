@@ -1,5 +1,6 @@
 """Narratives of invented messages, with the shipped models."""
 
+import io
 import json
 import random
 
@@ -12,6 +13,7 @@ from contrasta.cli.main import main
 from contrasta.document import FactCheck, Ruling
 from contrasta.evidence import Store
 from contrasta.narratives.narrative import Trend, span_of, trend_of
+from contrasta.writers.narratives import write
 
 WATER = "El agua del grifo de Valdemora está contaminada con plomo."
 TOLL = "El Ayuntamiento cobrará un peaje de 5 euros por cruzar el puente de Torrealba."
@@ -120,6 +122,16 @@ def test_the_order_of_the_messages_changes_nothing():
 def test_trend(counts, trend):
     days = span_of(["2026-03-02", "", "2026-02-27"])
     assert trend_of({day: n for day, n in zip(days, counts, strict=True) if n}, days) is trend
+
+
+def test_a_mistyped_year_leaves_the_chart_alone():
+    days = ("2026-03-01", "2026-03-02", "2926-03-02")
+    assert find_narratives(Article(WATER, date=day) for day in days).days == list(days[:2])
+
+
+def test_a_workbook_takes_a_file_name_that_is_not_utf_8():
+    write(find_narratives([Article(WATER, id="a\udcf1o.txt")]), file := io.BytesIO(), "xlsx")
+    assert openpyxl.load_workbook(file).worksheets[1]["C2"].value == "a?o.txt"
 
 
 @pytest.fixture

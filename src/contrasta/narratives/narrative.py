@@ -68,6 +68,8 @@ class Digest:
     narratives: Sequence[Narrative]
     without_claim: Sequence[str]
     """The ids of the messages that are in none: small talk, with no claim and no link."""
+    last_day: str = ""
+    """Where its charts end, if some messages come after that."""
 
     @property
     def messages(self) -> int:
@@ -79,11 +81,16 @@ class Digest:
 
     @property
     def days(self) -> list[str]:
-        return span_of(self.by_day)
+        return span_of(day for day in self.by_day if day <= (self.last_day or latest_day()))
 
 
 def _by_day(members: Iterable[Member]) -> dict[str, int]:
     return dict(sorted(Counter(member.day for member in members if member.day).items()))
+
+
+def latest_day() -> str:
+    """A date after it is mistyped, and must not push the real days off the charts."""
+    return str(date.today() + timedelta(1))
 
 
 def span_of(days: Iterable[str]) -> list[str]:
@@ -100,15 +107,21 @@ def days_before(day: str, count: int) -> str:
     return str(last - timedelta(min(count, last.toordinal() - 1)))
 
 
+def windows_of(days: Sequence[str]) -> tuple[str, str]:
+    """The first of the recent days, and the first of the earlier ones to compare them with."""
+    window = max(1, min(WINDOW, len(days) // 2))
+    return days_before(days[-1], window - 1), days_before(days[-1], 2 * window - 1)
+
+
 def trend_of(by_day: Mapping[str, int], days: Sequence[str]) -> Trend:
-    """Of the last of `days`. A change must be large, and of a few messages at least."""
+    """Of the last of `days`, and any later. A change must be large, and of a few messages."""
     if len(days) < 2:
         return Trend.STEADY
-    window = min(WINDOW, len(days) // 2)
-    recent = sum(by_day.get(day, 0) for day in days[-window:])
-    earlier = sum(by_day.get(day, 0) for day in days[-2 * window : -window])
+    start, earlier_start = windows_of(days)
+    recent = sum(count for day, count in by_day.items() if day >= start)
+    earlier = sum(count for day, count in by_day.items() if earlier_start <= day < start)
     if not recent and sum(by_day.values()) >= _FEWEST:
         return Trend.FALLING
     if recent >= max(earlier * _CHANGE, earlier + _FEWEST):
-        return Trend.NEW if min(by_day) >= days[-window] else Trend.RISING
+        return Trend.NEW if min(by_day) >= start else Trend.RISING
     return Trend.FALLING if earlier >= max(recent * _CHANGE, recent + _FEWEST) else Trend.STEADY

@@ -97,6 +97,16 @@ _CHOSEN_SIDES = (
     "ALTER TABLE desk_members ADD chosen TEXT",
     "CREATE INDEX desk_members_chosen ON desk_members (wording, read_as) WHERE chosen IS NOT NULL",
 )
+_ORIGINS = (
+    "ALTER TABLE desk_members ADD is_dated INTEGER NOT NULL DEFAULT TRUE",
+    "ALTER TABLE desk_members ADD channel TEXT NOT NULL DEFAULT ''",
+    "DROP INDEX desk_members_by_day",
+    "CREATE INDEX desk_members_by_day ON desk_members (day, is_dated)",
+    "DROP INDEX desk_members_by_narrative",
+    """CREATE INDEX desk_members_by_narrative
+       ON desk_members (narrative, day, source, channel, side)""",
+    "CREATE INDEX desk_members_by_channel ON desk_members (channel)",
+)
 
 
 def group_by_claim(connection: sqlite3.Connection) -> None:
@@ -114,4 +124,10 @@ def log_changes_to_fact_checks(connection: sqlite3.Connection) -> None:
 def keep_chosen_sides(connection: sqlite3.Connection) -> None:
     """A member's `side` is the one that a reviewer has `chosen`, or else what it was `read_as`."""
     for statement in _CHOSEN_SIDES:
+        connection.execute(statement)
+
+
+def note_dates_and_channels(connection: sqlite3.Connection) -> None:
+    """Whether a member's `day` is its own, and the source that its row in a table names."""
+    for statement in _ORIGINS:
         connection.execute(statement)

@@ -73,6 +73,7 @@ def _write_cell(sheet: Any, row: int, column: int, value: object, style: Any = N
 
 def _fitted(text: str) -> str:
     """Excel counts a cell's length in UTF-16 units."""
+    text = text.encode(errors="replace").decode()  # A file's name may hold a lone surrogate.
     units = text.encode("utf-16-le")
     if len(units) > 2 * CELL_LENGTH:
         return units[: 2 * (CELL_LENGTH - 1)].decode("utf-16-le", errors="ignore") + "…"

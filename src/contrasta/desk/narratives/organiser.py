@@ -4,36 +4,45 @@ import json
 import threading
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from contrasta.desk.database import Database, Transaction
 from contrasta.desk.narratives import members, settling
+from contrasta.document import PICTURE_HASH
 from contrasta.narratives import models
 from contrasta.narratives.claims import by_claim
 from contrasta.narratives.grouping import Grouping, Place
 from contrasta.narratives.wording import Wording, nearest
+from contrasta.readers.columns import Field, candidates
 from contrasta.readers.dates import parse_date
 from contrasta.storage.fact_check_rows import digest_of
+from contrasta.writers.phrases import printable
 
 _BATCH = 2000
 _SMALL, _WAIT_SECONDS = 5000, 1
 """The wordings among which one more is placed quickly enough for a request to wait for it."""
 
+_CHANNEL = Field("source", "fuente, origen, canal, channel, medio, outlet")
+"""The column in which a table says where each message was seen."""
+_CHANNEL_LENGTH = 200
+
 _ARRIVALS = """
-    SELECT ticket, item, source, added, report ->> '$.text' AS text,
-        ifnull(report ->> '$.article.date', '') AS date,
-        ifnull(report ->> '$.extra.picture_hash', '') AS picture
+    SELECT ticket, item, source, added, json_extract(report, '$.text') AS text,
+        ifnull(json_extract(report, '$.article.date'), '') AS date,
+        json_extract(report, '$.extra') AS extra
     FROM desk_ungrouped JOIN desk_reports USING (item) JOIN desk_items ON id = item
     WHERE ?1 IS NULL OR item = ?1 ORDER BY ticket LIMIT ?2
 """
 
 
-@dataclass(frozen=True, slots=True)
-class _Arrival:
+class _Arrival(NamedTuple):
     ticket: int
     item: int
     source: str
+    channel: str
     day: str
+    """Its own or, if it has none, the one on which it came in."""
+    is_dated: bool
     wording: Wording
     key: int
     """Its wording's. Small talk has a negative one, which only the same text shares."""
@@ -44,7 +53,7 @@ class Organiser:
 
     def __init__(self, database: Database) -> None:
         self._database = database
-        self._lock = threading.RLock()
+        self._lock = threading.Lock()
         self._grouping: Grouping | None = None
 
     def work(self) -> bool:
@@ -130,11 +139,18 @@ def _restored(db: Transaction) -> Grouping:
 
 def _arrival(row: Mapping[str, str]) -> _Arrival:
     wording = models.shipped().asides.removed_from(row["text"])
-    same = -1 - int.from_bytes(digest_of(row["text"] or row["picture"])[:7])
-    day = parse_date(row["date"]) or row["added"][:10]
-    ticket, item = int(row["ticket"]), int(row["item"])
+    extra, day = json.loads(row["extra"]), parse_date(row["date"])
+    same = -1 - int.from_bytes(digest_of(row["text"] or extra.get(PICTURE_HASH, ""))[:7])
+    channel = next((extra[name] for name in candidates(_CHANNEL, extra)), "")
     return _Arrival(
-        ticket, item, row["source"], day, wording, wording.key if wording.terms else same
+        ticket=int(row["ticket"]),
+        item=int(row["item"]),
+        source=row["source"],
+        channel=printable(" ".join(channel[:_CHANNEL_LENGTH].split())),
+        day=day or row["added"][:10],
+        is_dated=bool(day),
+        wording=wording,
+        key=wording.key if wording.terms else same,
     )
 
 
@@ -189,7 +205,7 @@ def _admit(db: Transaction, arrivals: Iterable[_Arrival]) -> set[int]:
             "DELETE FROM desk_ungrouped WHERE ticket = ?", (arrival.ticket,)
         ).rowcount:
             continue
-        values = {name: getattr(arrival, name) for name in ("item", "key", "day", "source")}
+        values = arrival._asdict()
         for (old,) in db.execute("SELECT wording FROM desk_members WHERE item = :item", values):
             replaced.add(old)
             members.unsettle(db, arrival.item)
@@ -208,8 +224,8 @@ def _admit(db: Transaction, arrivals: Iterable[_Arrival]) -> set[int]:
             group = twin[0] if twin else members.own_group(db, arrival.item)
             db.execute("UPDATE desk_items SET group_id = ? WHERE id = ?", (group, arrival.item))
         db.execute(
-            """INSERT INTO desk_members (item, wording, day, source)
-               VALUES (:item, :key, :day, :source)
+            """INSERT INTO desk_members (item, wording, day, is_dated, source, channel)
+               VALUES (:item, :key, :day, :is_dated, :source, :channel)
                ON CONFLICT DO UPDATE SET (wording, sided_for, weighed_under) = (:key, '', '')""",
             values,
         )

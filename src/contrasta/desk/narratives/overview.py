@@ -2,7 +2,8 @@
 
 import json
 from collections import Counter, defaultdict
-from datetime import date, timedelta
+from datetime import date
+from itertools import takewhile
 from typing import Any, Literal
 
 from pydantic import BaseModel, Field, field_validator
@@ -13,12 +14,21 @@ from contrasta.desk.narratives import curating, members
 from contrasta.document import FactCheck
 from contrasta.evidence import store
 from contrasta.narratives import narrative as plain
-from contrasta.narratives.narrative import WINDOW, Side, Trend, days_before, span_of, trend_of
+from contrasta.narratives.narrative import (
+    WINDOW,
+    Side,
+    Trend,
+    latest_day,
+    span_of,
+    trend_of,
+    windows_of,
+)
 from contrasta.text import search_words
 
 Sort = Literal["size", "growth", "urgency"]
 
 _WEEK = 7
+_TREND_DAYS = 2 * WINDOW
 _MOST_SOURCES = 200
 _ORDERS: dict[Sort, str] = {
     "size": "size DESC",
@@ -30,7 +40,11 @@ _ORDERS: dict[Sort, str] = {
 class Period(BaseModel):
     since: Day | None = Field(default=None, description="The first day, by the messages' dates.")
     until: Day | None = Field(default=None, description="The last day.")
-    source: str = Field(default="", max_length=2000, description="A file's name or a domain.")
+    source: str = Field(
+        default="",
+        max_length=2000,
+        description="A file's name, a domain, or a value of a `source` column.",
+    )
 
     @field_validator("since", "until", mode="before")
     @classmethod
@@ -75,8 +89,7 @@ class Variant(BaseModel):
 
 def find(db: Transaction, browsing: Browsing) -> NarrativePage:
     days = days_of(db, browsing)
-    window = max(1, min(WINDOW, len(days) // 2))
-    recent, earlier = (days_before(days[-1], n * window - 1) if days else "" for n in (1, 2))
+    recent, earlier = windows_of(days) if days else ("", "")
     terms = search_words.query(browsing.q)
     wanted = """AND id IN (SELECT narrative FROM desk_members
                            WHERE item IN (SELECT rowid FROM desk_words(:terms)))"""
@@ -110,11 +123,26 @@ def is_updating(db: Transaction) -> bool:
 
 
 def days_of(db: Transaction, period: Period) -> list[str]:
-    """A mistyped date in the future must not push the real days off the charts."""
-    values = period.model_dump(mode="json") | {"latest": str(date.today() + timedelta(1))}
-    query = f"SELECT day FROM desk_members WHERE {_within(period)} AND day <= :latest ORDER BY day"
-    ends = (db.execute(f"{query} {order} LIMIT 1", values).fetchone() for order in ("ASC", "DESC"))
-    return span_of(row[0] for row in ends if row)
+    """Those of the charts and trends.
+
+    A few undated messages after the last dated one, such as a paste after last week's file, do not
+    move the end. They must outnumber the days before them, or make a trend of their own.
+    """
+    values = period.model_dump(mode="json") | {"latest": latest_day()}
+    within = f"FROM desk_members WHERE {_within(period)} AND day <= :latest"
+    last_days = db.execute(
+        f"""SELECT day, count(*) AS size, max(is_dated) AS is_dated {within}
+            GROUP BY day ORDER BY day DESC LIMIT {2 * _TREND_DAYS}""",
+        values,
+    ).fetchall()
+    if not last_days:
+        return []
+    undated = list(takewhile(lambda row: not row["is_dated"], last_days))
+    before = last_days[len(undated) :][:_TREND_DAYS]
+    are_more = sum(row["size"] for row in undated) > sum(row["size"] for row in before)
+    last = undated[0] if are_more or len(undated) >= _TREND_DAYS else before[0]
+    (first,) = db.execute(f"SELECT min(day) {within}", values).fetchone()
+    return span_of([first, last["day"]])
 
 
 def row_of(db: Transaction, narrative: int, period: Period, days: list[str]) -> NarrativeRow:
@@ -162,17 +190,25 @@ def variants(db: Transaction, narrative: int, paging: Paging) -> list[Variant]:
 
 
 def sources(db: Transaction) -> list[str]:
-    query = "SELECT DISTINCT source FROM desk_members WHERE source != '' ORDER BY 1 LIMIT ?"
-    return [source for (source,) in db.execute(query, (_MOST_SOURCES,))]
+    """Files, domains, and the channels that tables name."""
+    # Each step jumps to the index's next value, where DISTINCT would read every message.
+    query = """WITH RECURSIVE found (name) AS (
+                   SELECT '' UNION ALL
+                   SELECT (SELECT min({0}) FROM desk_members WHERE {0} > name) FROM found
+                   WHERE name IS NOT NULL LIMIT ?)
+               SELECT name FROM found WHERE name > '' """
+    found = (db.execute(query.format(of), (_MOST_SOURCES + 1,)) for of in ("source", "channel"))
+    return sorted({name for rows in found for (name,) in rows})
 
 
 def digest(db: Transaction, period: Period) -> plain.Digest:
     """With no first day, of the last week that has messages."""
-    if not period.since and (days := days_of(db, period)):
+    days = days_of(db, period)
+    if days and not period.since:
         period = period.model_copy(update={"since": date.fromisoformat(days[-_WEEK:][0])})
     found: dict[int | None, list[plain.Member]] = defaultdict(list)
     for item, narrative, day, side, text in db.execute(
-        f"""SELECT item, narrative, day, side, substr(report ->> '$.text', 1, 2000)
+        f"""SELECT item, narrative, day, side, substr(json_extract(report, '$.text'), 1, 2000)
             FROM desk_members JOIN desk_reports USING (item) WHERE {_within(period)} ORDER BY 1""",
         period.model_dump(mode="json"),
     ):
@@ -186,13 +222,13 @@ def digest(db: Transaction, period: Period) -> plain.Digest:
             checks = (check,) if check else ()
             narratives.append(plain.Narrative(name or claim, tuple(found[id]), checks))
     narratives.sort(key=lambda one: -len(one.members))
-    return plain.Digest(narratives, [member.id for member in found[None]])
+    return plain.Digest(narratives, [member.id for member in found[None]], days[-1] if days else "")
 
 
 def _within(period: Period) -> str:
     conditions = {
         "day >= :since": period.since,
         "day <= :until": period.until,
-        "source = :source": period.source,
+        "(source = :source OR channel = :source)": period.source,
     }
     return " AND ".join(sql for sql, used in conditions.items() if used) or "TRUE"
