@@ -13,7 +13,7 @@ from contrasta.readers import read_upload, tables
 from contrasta.readers.dates import parse_date
 from contrasta.readers.formats import FORMATS, load
 from contrasta.readers.limits import MAX_DOCUMENT_SIZE
-from tests.readers.samples import zipped
+from tests.readers.samples import drawn, saved, spoken, zipped
 
 TEXT = "¿Subirá el azúcar?\n\nLa señora Núñez dijo: “costará 5 €”… y añadió poco más."
 
@@ -208,6 +208,21 @@ def test_rows_of_several_files_are_numbered_with_their_file(tmp_path):
     assert [article.id for article in read(first)] == ["1"]
     for articles in (read(tmp_path), read(first, second)):
         assert [article.id for article in articles] == [f"{first}:1", f"{second}:1"]
+
+
+@pytest.mark.parametrize("make", [lambda: saved(drawn("Hola")), lambda: spoken("Hola")])
+def test_onnxruntime_is_told_not_to_report_its_use_before_a_reader_loads_it(make, monkeypatch):
+    script = """if True:
+        import os, sys, contrasta
+        def watch(event, arguments):
+            if event == "import" and arguments[0] == "onnxruntime":
+                os._exit(0 if os.environ.get("ORT_DISABLE_TELEMETRY") == "1" else 1)
+        sys.addaudithook(watch)
+        list(contrasta.read("-"))
+        sys.exit("it was not loaded")
+    """
+    monkeypatch.delenv("ORT_DISABLE_TELEMETRY", raising=False)
+    subprocess.run([sys.executable, "-c", script], input=make(), check=True)
 
 
 def test_every_function_that_a_format_names_exists():

@@ -21,7 +21,7 @@ def open_on_gpu(file: Path, trial: Mapping[str, Any]) -> Any | None:
     onnxruntime lists CUDA whenever it was built with it. With no driver it takes the processor
     unasked, and with no cuDNN it fails only when first run.
     """
-    if _GPU not in _library().get_available_providers():
+    if _GPU not in library().get_available_providers():
         return None
     try:
         session = open_graph(file, _GPU)
@@ -36,7 +36,7 @@ def open_on_gpu(file: Path, trial: Mapping[str, Any]) -> Any | None:
 
 def open_graph(file: Path, *providers: str) -> Any:
     """A session that runs each call on one core. Threads can share it."""
-    onnxruntime = _library()
+    onnxruntime = library()
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1
     # The export is fused already, and further fusing would slow it down.
@@ -75,7 +75,8 @@ def _map(threads: int, work: Callable[..., Any], *inputs: Iterable[Any]) -> Iter
             future.cancel()
 
 
-def _library() -> Any:
+def library() -> Any:
+    """onnxruntime. Call this before using a package that imports it."""
     # Unless told before it loads, onnxruntime reports its use to its maker.
     os.environ["ORT_DISABLE_TELEMETRY"] = "1"
     import onnxruntime

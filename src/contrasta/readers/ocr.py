@@ -13,6 +13,7 @@ from PIL import Image
 from rapidocr import RapidOCR
 from rapidocr.utils.process_img import get_rotate_crop_image
 
+from contrasta.model import runtime
 from contrasta.readers.screen import Line, arrange
 
 _PIXELS_SEARCHED = 450_000
@@ -54,6 +55,7 @@ def text_in(image: Image.Image, threads: int | None = None, *, is_screen: bool =
 
 @cache
 def _engine(threads: int | None) -> Any:
+    runtime.library()
     return RapidOCR(
         params={
             "Global.log_level": "critical",

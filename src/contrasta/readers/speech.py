@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from contrasta.document import Article
+from contrasta.model import runtime
 from contrasta.readers.limits import MAX_MEDIA_SIZE, MAX_MINUTES
 from contrasta.readers.source import Source
 from contrasta.readers.whisper import load_whisper
@@ -33,6 +34,7 @@ def read_speech(source: Source) -> Iterator[Article]:
 def _heard(source: Source, sound: NDArray[np.int16]) -> Iterator[tuple[str, str, float]]:
     from faster_whisper.vad import get_speech_timestamps
 
+    runtime.library()
     language = ""
     for start, end in _pieces(sound):
         piece = sound[start:end].astype(np.float32) / 32768
