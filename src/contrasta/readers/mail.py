@@ -163,8 +163,9 @@ def _name(part: EmailMessage, number: int) -> str:
 
 def _text(part: EmailMessage, source: Source) -> str:
     data = _content(part)
+    charset = part.get_content_charset("utf-8")
     try:
-        text = data.decode(part.get_content_charset("utf-8").replace("iso-8859-1", "cp1252"))
+        text = data.decode("cp1252" if charset == "iso-8859-1" else charset)
     except (LookupError, ValueError):
         text = decode(data)
     if part.get_content_subtype() == "html":
