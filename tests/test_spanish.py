@@ -55,8 +55,8 @@ def test_a_bad_argument_is_told_in_the_language_asked_for(capsys):
             main(arguments)
         return capsys.readouterr().err.splitlines()[-1].partition("error: ")[2]
 
-    assert complaint("check", "--workers", "x") == "argumento --workers: valor no válido: 'x'"
-    assert complaint("check", "--workers=0", "--lang", "en").endswith("0 is out of range")
+    assert complaint("check", "--timeout", "x") == "argumento --timeout: valor no válido: 'x'"
+    assert complaint("check", "--timeout=0", "--lang", "en").endswith("0 is out of range")
     assert complaint("check", "--lang", "fr").startswith("argumento --lang: 'fr' no es válido")
     assert complaint("serve", "--port") == "argumento --port: le falta su valor"
     assert complaint("serve", "--rápido") == "argumentos desconocidos: --rápido"

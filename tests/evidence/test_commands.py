@@ -1,5 +1,6 @@
 import gzip
 import json
+import os
 from http.server import BaseHTTPRequestHandler
 
 import httpx
@@ -85,6 +86,13 @@ def test_search_of_an_empty_store_says_how_to_fill_it(facts, store):
     status, output, messages = facts("search", "ajo", "--format", "jsonl")
     assert (status, json.loads(output), store.path.exists()) == (0, {"results": []}, False)
     assert "contrasta facts sync" in messages
+
+
+def test_arguments_from_a_terminal_in_another_encoding_are_read(facts, add, store):
+    add(claim := "El ajo crudo cura el sarampión")
+    url, typed = next(iter(store)).url, os.fsdecode(claim.encode("cp1252"))
+    assert facts("remove", url + typed)[0] == facts("unfollow", typed)[0] == 1
+    assert (facts("remove", url, "--claim", typed)[0], len(store)) == (0, 0)
 
 
 def test_a_claim_cannot_drive_the_terminal(facts, add):

@@ -1,3 +1,4 @@
+import gzip
 import json
 
 import pytest
@@ -85,7 +86,7 @@ def test_the_splits_of_a_flares_file_share_nothing(tmp_path):
     tag = {"Tag_Start": 0, "Tag_End": 3, "5W1H_Label": "WHO", "Reliability_Label": "no confiable"}
     rows = (json.dumps({"Text": f"Ana dijo {n}", "Tags": [tag]}) for n in range(60))
     file = tmp_path / "flares.json"
-    file.write_text("\n".join(rows))
+    file.write_bytes(gzip.compress("\n".join(rows).encode()))
     splits = [read_corpora([f"{file}#{name}"]) for name in ("train", "dev", "test")]
     texts = [example.text for split in splits for example in split]
     assert sorted(texts) == sorted(example.text for example in read_corpora([file]))

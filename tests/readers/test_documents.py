@@ -23,6 +23,11 @@ def test_an_email_gives_its_words_alone(name, charset, cte):
     assert article.author == "Inés Quiñones <ines@correo.example>"
 
 
+def test_an_email_in_latin_9_keeps_its_euros():
+    text = f"{HOAX}: 300 €"
+    assert uploaded(mail(text, charset="iso-8859-15").as_bytes(), "a.eml").texts == [text]
+
+
 @pytest.mark.parametrize("line_end", [b"\r\n", b"\r", b" \n"])
 def test_an_emails_line_ends_change_nothing(line_end):
     content = mail(f"{HOAX}. {NEWS}.", cte="quoted-printable").as_bytes()
@@ -148,7 +153,7 @@ def test_an_archive_past_a_limit_is_refused(monkeypatch):
     for depth in range(9):
         content = zipped({"a.zip" if depth else "a.txt": content})
     assert "limit of 8" in uploaded(content, "a.zip").errors[0]
-    monkeypatch.setattr("contrasta.readers.source.MAX_ARCHIVE_FILES", 1)
+    monkeypatch.setattr("contrasta.readers.limits.MAX_ARCHIVE_FILES", 1)
     monkeypatch.setattr("zipfile.ZipFile._RealGetContents", None)  # Its index is never parsed.
     assert "limit of 1" in uploaded(zipped({"a.txt": "a", "b.txt": "b"}), "a.zip").errors[0]
 

@@ -22,12 +22,12 @@ from contrasta.batch.progress import Progress, outcome
 from contrasta.errors import ContrastaError
 from contrasta.messages import Language, Words, pack, unpack
 from contrasta.readers.account import Context, Options, Skip
+from contrasta.readers.decoding import as_typed
 from contrasta.readers.files import files_in, may_be_chat
 from contrasta.readers.inputs import find
 from contrasta.readers.links import is_url
 from contrasta.readers.pending import Pending, from_plain, to_plain
 from contrasta.readers.pseudonyms import lent_key, own_key
-from contrasta.readers.source import printable
 
 Plain = dict[str, Any]
 
@@ -196,7 +196,7 @@ def _units(name: str, context: Context) -> Iterable[tuple[str, int]]:
         unit = next((folder for folder in reversed(file.parents) if folder in chats), file)
         sizes[str(unit)] += _size(file)
     kinds = Counter(kind for entry, kind in left_out if chats.isdisjoint(entry.parents))
-    context.skip_all(context.options.shown(printable(Path(name))), kinds)
+    context.skip_all(context.options.shown(as_typed(Path(name))), kinds)
     return sizes.items()
 
 

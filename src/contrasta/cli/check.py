@@ -3,32 +3,23 @@
 import argparse
 import os
 import sys
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import closing, contextmanager, redirect_stdout
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO
 
 from contrasta.causes import lacks_room
-from contrasta.cli.terminal import add_language, bad_argument, worded
-from contrasta.defaults import FETCH_SECONDS, SPEECH_MODEL
+from contrasta.cli.options import add_inputs, add_language, count_of, output_format, reader_of
 from contrasta.document import Failure
 from contrasta.errors import ContrastaError
 from contrasta.messages import Words
-from contrasta.writers import BINARY_FORMATS, FORMATS, write
+from contrasta.writers import FORMATS, write
 
 if TYPE_CHECKING:
     from contrasta.batch.job import Item, Result
     from contrasta.batch.progress import Progress
-    from contrasta.readers.inputs import Reading
 
-_EXTENSIONS = {f".{name}": name for name in FORMATS} | {
-    "": "text",
-    ".txt": "text",
-    ".ndjson": "jsonl",
-    ".htm": "html",
-    ".xml": "fndeepml",
-}
 _EXAMPLES = """examples:
   contrasta check noticia.html
   echo "El agua con limón cura la gripe" | contrasta check
@@ -65,67 +56,8 @@ def register(commands: "argparse._SubParsersAction[argparse.ArgumentParser]") ->
     add("--model", type=Path, metavar="DIR", help="model folder (default: the shipped model)")
     add("--quick", action="store_true", help="the verdict alone, with no spans and no fact-checks")
     add("--google", action="store_true", help="also send passages to Google Fact Check Tools")
-    add("--workers", type=_positive(int), metavar="N", help="cores to use (default: all)")
+    add("--workers", type=count_of, metavar="N", help="cores to use (default: all)")
     add("--ray", metavar="ADDRESS", help="run on Ray: 'local', or the address of a cluster")
-
-
-def add_inputs(parser: argparse.ArgumentParser) -> None:
-    add = parser.add_argument_group("input").add_argument
-    add(
-        "inputs",
-        nargs="*",
-        metavar="INPUT",
-        help="a text, page, document, email, chat export, picture, recording, subtitle file, feed, "
-        "table, ZIP archive, folder or http(s) URL; - or nothing reads standard input",
-    )
-    add("--text-column", metavar="NAME", help="the column of a table that holds the text")
-    add_encoding(add)
-    add("--keep-phones", action="store_true", help="show senders' numbers, not pseudonyms")
-    add_speech_model(add)
-    add(
-        "--timeout",
-        type=_positive(float),
-        default=FETCH_SECONDS,
-        metavar="SECONDS",
-        help="how long to wait for a URL (default: %(default)g)",
-    )
-
-
-def add_encoding(add: Callable[..., object]) -> None:
-    add(
-        "--encoding",
-        type=_encoding,
-        metavar="NAME",
-        help="such as cp850 or mac-roman (default: UTF-8, UTF-16 or Windows-1252, as found)",
-    )
-
-
-def add_speech_model(add: Callable[..., object]) -> None:
-    add(
-        "--speech-model",
-        default=SPEECH_MODEL,
-        metavar="NAME",
-        help="a Whisper model's folder, or its name on the Hugging Face hub, from where it is "
-        "downloaded for the first recording (default: %(default)s)",
-    )
-
-
-def _encoding(name: str) -> str:
-    from contrasta.readers.decoding import codec_name
-
-    try:
-        return codec_name(name)
-    except ContrastaError as error:
-        raise argparse.ArgumentTypeError(worded(error)) from error
-
-
-def _positive(kind: Callable[[str], float]) -> Callable[[str], float]:
-    def number(text: str) -> float:
-        if not 0 < (value := kind(text)) <= 86_400:
-            raise bad_argument("usage_range", text)
-        return value
-
-    return number
 
 
 def run(options: argparse.Namespace) -> int:
@@ -139,7 +71,9 @@ def run(options: argparse.Namespace) -> int:
     in_parts = bool(output and (output.is_dir() or options.output.endswith(("/", os.sep))))
     if in_parts and not options.ray:
         raise ContrastaError(Words("error_output_folder", output=output))
-    options.format = format_of(options.format or ("parquet" if in_parts else None), output, FORMATS)
+    options.format = output_format(
+        options.format or ("parquet" if in_parts else None), output, FORMATS
+    )
     on_screen = output is None and sys.stdout.isatty()
 
     if not options.quick:
@@ -168,28 +102,6 @@ def run(options: argparse.Namespace) -> int:
         if not options.quiet:
             progress.summarise()
     return 1 if progress.failed else 0
-
-
-def reader_of(options: argparse.Namespace) -> "Callable[..., Reading]":
-    """`read`, with the inputs and the options of `add_inputs`."""
-    from contrasta.readers import read
-
-    if not options.inputs and sys.stdin.isatty():
-        raise ContrastaError(Words("check_no_input"))
-    options.inputs = options.inputs or ["-"]
-    names = ("text_column", "encoding", "keep_phones", "speech_model", "timeout")
-    return partial(read, *options.inputs, **{name: getattr(options, name) for name in names})
-
-
-def format_of(asked: str | None, output: Path | None, formats: Sequence[str]) -> str:
-    from contrasta.readers.source import suffix_of
-
-    suffix = suffix_of(output.name) if output else ""
-    if (format := asked or _EXTENSIONS.get(suffix, "")) not in formats:
-        raise ContrastaError(Words("check_no_format", suffix=suffix, formats=formats))
-    if format in BINARY_FORMATS and output is None and sys.stdout.isatty():
-        raise ContrastaError(Words("check_binary", format=format))
-    return format
 
 
 def _check(

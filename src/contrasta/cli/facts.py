@@ -11,14 +11,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from contrasta.cli import filling
+from contrasta.cli.options import add_language, bad_argument, count_of, store_of, words
 from contrasta.cli.terminal import (
-    add_language,
-    bad_argument,
     complain,
-    count_of,
     print_json,
     print_line,
-    store_of,
     tell,
     worded,
 )
@@ -61,7 +58,7 @@ def register(commands: "argparse._SubParsersAction[argparse.ArgumentParser]") ->
     filling.register(action)
 
     add = action("search", _search, "find the fact-checks closest to a text", "text", "jsonl")
-    add("query", nargs="*", metavar="QUERY", help="plain text of any length, or a link")
+    add("query", nargs="*", type=words, metavar="QUERY", help="plain text of any length, or a link")
     add("--queries", metavar="FILE", help="a table or JSON Lines file, with the field text")
     add(
         "--top", type=count_of, default=10, metavar="N", help="results for each query (default: 10)"
@@ -74,8 +71,8 @@ def register(commands: "argparse._SubParsersAction[argparse.ArgumentParser]") ->
     add("--page", type=count_of, default=1, metavar="N", help="which page of --limit fact-checks")
 
     add = action("remove", _remove, "remove the fact-checks at some links")
-    add("urls", nargs="+", metavar="URL")
-    add("--claim", metavar="TEXT", help="only this claim, where a link reviews several")
+    add("urls", nargs="+", type=words, metavar="URL")
+    add("--claim", type=words, metavar="TEXT", help="only this claim, where a link reviews several")
 
     add = action("export", _export, "write the whole store, in a form that import reads")
     add("-o", "--output", type=Path, metavar="FILE", help="default: standard output")
@@ -86,30 +83,31 @@ def register(commands: "argparse._SubParsersAction[argparse.ArgumentParser]") ->
     )
     for_ratings = "in ClaimReview, for fact-checks that have none, such as a desk's ratings"
     add("--url", type=_link, default="", help=f"a public link {for_ratings}")
-    add("--publisher", default="", metavar="NAME", help=f"a publisher {for_ratings}")
+    add("--publisher", type=words, default="", metavar="NAME", help=f"a publisher {for_ratings}")
 
     _add_filters(action("stats", _stats, "count the stored fact-checks", "text", "json"))
 
 
 def _add_filters(add: Callable[..., object]) -> None:
-    add("--publisher", default="", metavar="TEXT", help="only publishers whose name holds this")
+    add("--publisher", type=words, metavar="TEXT", help="only publishers whose name holds this")
     add("--veracity", choices=[ruling.value for ruling in Ruling], help="only this ruling")
     add("--since", type=_day, metavar="YYYY-MM-DD", help="only from this day on")
     add("--until", type=_day, metavar="YYYY-MM-DD", help="only up to this day")
-    add("--language", type=str.lower, metavar="CODE", help="only this language, such as es")
-    add("--source", metavar="NAME", help="only this source, as `facts stats` names it")
+    add("--language", type=_language, metavar="CODE", help="only this language, such as es")
+    add("--source", type=words, metavar="NAME", help="only this source, as `facts stats` names it")
 
 
 def _filter(options: argparse.Namespace) -> "Filter":
     from contrasta.evidence.store import Filter
-    from contrasta.readers.source import printable
 
     given: dict[str, Any] = {
-        field.name: printable(value)
-        for field in fields(Filter)
-        if (value := getattr(options, field.name))
+        field.name: value for field in fields(Filter) if (value := getattr(options, field.name))
     }
     return Filter(**given)
+
+
+def _language(text: str) -> str:
+    return words(text).lower()
 
 
 def _day(text: str) -> str:
@@ -124,7 +122,7 @@ def _link(text: str) -> str:
 
     if text and not (is_url(text) and domain_of(text)):
         raise bad_argument("usage_link", text)
-    return text
+    return words(text)
 
 
 def _search(options: argparse.Namespace) -> int:
@@ -157,11 +155,11 @@ def _search(options: argparse.Namespace) -> int:
 
 def _queries(options: argparse.Namespace) -> Iterator[tuple[str, str]]:
     """Each query's text, and why it could not be read, if it could not."""
-    from contrasta.readers.source import open_source, printable
+    from contrasta.readers.source import open_source
     from contrasta.readers.tables import Field, read_records
 
     if options.query:
-        yield printable(" ".join(options.query)), ""
+        yield " ".join(options.query), ""
         return
     field = Field("text", "texto, query, consulta, mensaje", required=True)
     file = sys.stdin.buffer if options.queries == "-" else options.queries
@@ -223,9 +221,7 @@ def _export(options: argparse.Namespace) -> int:
 
 def _publishable(store: "Store", options: argparse.Namespace) -> Iterator[FactCheck]:
     """A ClaimReview needs a link and a publisher. One that is missing stops the export unbegun."""
-    from contrasta.readers.source import printable
-
-    url, publisher = printable(options.url), printable(options.publisher).strip()
+    url, publisher = options.url, options.publisher.strip()
     lacking: Counter[str] = Counter()
     for check in store:
         lacking["facts_export_no_link"] += not (check.url or url)

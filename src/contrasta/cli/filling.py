@@ -8,17 +8,15 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from contrasta.cli.check import add_encoding
+from contrasta.cli.options import add_encoding, count_of, store_of, words
 from contrasta.cli.terminal import (
     SHOWN_FAULTS,
     Action,
     complain,
-    count_of,
     print_json,
     print_line,
     progress_bar,
     say,
-    store_of,
     tell,
     worded,
 )
@@ -36,7 +34,13 @@ _FIRST_PAGES = 30
 
 def register(action: Action) -> None:
     add = action("sync", _sync, "fetch what is new in Data Commons and at each followed publisher")
-    add("sources", nargs="*", metavar="SOURCE", help="only these (default: all that are followed)")
+    add(
+        "sources",
+        nargs="*",
+        type=words,
+        metavar="SOURCE",
+        help="only these (default: all that are followed)",
+    )
     add("--pages", type=count_of, metavar="N", help="read no more new pages than this of each")
     add("--url", metavar="URL_OR_FILE", help="read only this copy of the Data Commons feed")
 
@@ -50,16 +54,26 @@ def register(action: Action) -> None:
         "standard input",
     )
     add(
-        "--rating", default="", metavar="WORDS", help="such as Falso, for the claims that have none"
+        "--rating",
+        type=words,
+        default="",
+        metavar="WORDS",
+        help="such as Falso, for the claims that have none",
     )
     add_encoding(add)
 
     add = action("follow", _follow, "have sync read a publisher")
-    add("sources", nargs="+", metavar="NAME_OR_URL", help="a known source, a feed, sitemap or site")
-    add("--name", default="", help="the publisher's name (default: the address)")
+    add(
+        "sources",
+        nargs="+",
+        type=words,
+        metavar="NAME_OR_URL",
+        help="a known source, a feed, sitemap or site",
+    )
+    add("--name", type=words, default="", help="the publisher's name (default: the address)")
 
     add = action("unfollow", _unfollow, "have sync leave a publisher out")
-    add("sources", nargs="+", metavar="NAME_OR_URL")
+    add("sources", nargs="+", type=words, metavar="NAME_OR_URL")
     add("--remove", action="store_true", help="delete its fact-checks too; also for a file's")
 
     action("sources", _sources, "show the sources, and how each last fared", "text", "jsonl")
@@ -157,9 +171,8 @@ def _report(outcome: "Outcome") -> None:
 def _import(options: argparse.Namespace) -> int:
     from contrasta.evidence.list_rating import ruling_for_a_list
     from contrasta.readers.links import is_url
-    from contrasta.readers.source import printable
 
-    if rating := printable(options.rating).strip():
+    if rating := options.rating.strip():
         ruling_for_a_list(rating)
     store, status = store_of(options), 0
     with _visitor() if any(map(is_url, options.files)) else nullcontext() as visitor:
@@ -179,7 +192,7 @@ def _import_one(
     store: "Store", name: str, encoding: str | None, rating: str, visitor: "Visitor | None"
 ) -> None:
     from contrasta.evidence.intake import Intake
-    from contrasta.readers.source import open_source, printable
+    from contrasta.readers.source import open_source
     from contrasta.storage.fact_check_rows import page_of
 
     faults = 0
@@ -193,7 +206,7 @@ def _import_one(
         opening = visitor.get(name).opened(encoding=encoding, on_skip=say)
     else:
         file = sys.stdin.buffer if name == "-" else name
-        opening = open_source(file, printable(name), encoding=encoding, on_skip=say)
+        opening = open_source(file, words(name), encoding=encoding, on_skip=say)
     with opening as source, progress_bar(worded(Words("facts_unit"))) as show:
         intake = Intake(source, rating, visitor, on_fault)
         changes = intake.into(store, page_of(name) if visitor else Path(source.name).name, show)
@@ -202,13 +215,12 @@ def _import_one(
 
 def _follow(options: argparse.Namespace) -> int:
     from contrasta.evidence.sync import follow
-    from contrasta.readers.source import printable
 
     if options.name and len(options.sources) > 1:
         raise ContrastaError(Words("facts_one_name"))
     with _visitor() as visitor:
         for given in options.sources:
-            source = follow(store_of(options), printable(given), visitor, printable(options.name))
+            source = follow(store_of(options), given, visitor, options.name)
             tell("facts_following", name=source.name, url=source.url)
     return 0
 

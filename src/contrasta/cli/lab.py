@@ -7,6 +7,7 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from contrasta.cli.options import count_of
 from contrasta.errors import ContrastaError, InputError, MissingExtraError
 from contrasta.lab.systems import SYSTEMS
 
@@ -74,7 +75,7 @@ def register(commands: Any) -> None:
             metavar="SECONDS",
             help=f"time for the search (default {seconds})",
         )
-        parser.add_argument("--trials", type=_count, metavar="N", help="stop at N trials in all")
+        parser.add_argument("--trials", type=count_of, metavar="N", help="stop at N trials in all")
     for parser in (compare, tune):
         parser.add_argument(
             "--protocol",
@@ -84,7 +85,7 @@ def register(commands: Any) -> None:
         )
     for parser, folds in ((compare, 5), (tune, 5), (experiments, 10)):
         parser.add_argument(
-            "--folds", type=_count, default=folds, metavar="N", help=f"default {folds}"
+            "--folds", type=count_of, default=folds, metavar="N", help=f"default {folds}"
         )
     for parser in (compare, experiments):
         parser.add_argument(
@@ -123,12 +124,6 @@ def _add_settings(parser: argparse.ArgumentParser) -> None:
         "--set", action="append", default=[], metavar="KEY=VALUE", help="any other; repeatable"
     )
     group.add_argument("--settings", type=Path, metavar="FILE", help="JSON, as tune writes it")
-
-
-def _count(text: str) -> int:
-    if not text.isdecimal() or not int(text):
-        raise argparse.ArgumentTypeError(f"{text!r} is not a whole number above 0")
-    return int(text)
 
 
 def run_lab(name: str, command: Callable[[Options], None], options: Options) -> int:

@@ -4,18 +4,15 @@ import argparse
 import atexit
 import gc
 import os
-import re
 import sys
 from collections.abc import Sequence
 
 from contrasta.causes import lacks_room
 from contrasta.cli import build, check, facts, lab, narratives, serve
-from contrasta.cli.terminal import DEFAULT_LANGUAGE, speaking, worded
+from contrasta.cli.terminal import DEFAULT_LANGUAGE, complain, speaking
 from contrasta.cli.usage import Parser
 from contrasta.errors import ContrastaError
 from contrasta.messages import LANGUAGES, Language, Words, at, explain
-
-_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -104,7 +101,7 @@ def _run(parser: argparse.ArgumentParser, arguments: Sequence[str]) -> int:
 
 
 def _fail(message: str, status: int) -> int:
-    print("contrasta:", _CONTROL.sub("\ufffd", worded(message)), file=sys.stderr)
+    complain(message)
     try:
         sys.stdout.flush()
     except OSError:

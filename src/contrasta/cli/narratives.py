@@ -3,8 +3,8 @@
 import argparse
 from pathlib import Path
 
-from contrasta.cli.check import add_inputs, format_of, reader_of
-from contrasta.cli.terminal import add_language, complain, count_of
+from contrasta.cli.options import add_inputs, add_language, count_of, output_format, reader_of
+from contrasta.cli.terminal import complain
 from contrasta.document import Article, Failure
 from contrasta.messages import Words
 
@@ -44,7 +44,7 @@ def run(options: argparse.Namespace) -> int:
     from contrasta.writers.narratives import write
 
     reading, output = reader_of(options), named(options.output)
-    format = format_of(options.format, output, _FORMATS)
+    format = output_format(options.format, output, _FORMATS)
     if output and not is_stream(output):
         check_output(output, options.inputs, options.db or default_path())
     messages: list[Article] = []

@@ -9,8 +9,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from contrasta.cli.check import add_speech_model
-from contrasta.cli.terminal import add_language, tell, worded
+from contrasta.cli.options import add_language, add_speech_model, words
+from contrasta.cli.terminal import tell, worded
 from contrasta.errors import ContrastaError
 from contrasta.messages import Words
 
@@ -53,7 +53,7 @@ def register(commands: "argparse._SubParsersAction[argparse.ArgumentParser]") ->
         ("remove", _remove_reviewer, "remove a reviewer and end their sessions"),
     ):
         action = actions.add_parser(name, parents=[store], help=summary, description=summary)
-        action.add_argument("name", metavar="NAME")
+        action.add_argument("name", type=words, metavar="NAME")
         action.set_defaults(run=run)
     actions.add_parser("list", parents=[store], help="list the reviewers").set_defaults(run=_list)
 

@@ -1,4 +1,4 @@
-"""What the commands share: their language, their store, their counts and their lines of output."""
+"""What the commands share: their language, their progress bar and their lines of output."""
 
 import argparse
 import logging
@@ -8,10 +8,10 @@ from contextlib import contextmanager
 from typing import TYPE_CHECKING, Protocol
 
 from contrasta import messages
-from contrasta.messages import LANGUAGES, Language, Words
+from contrasta.messages import Language, Words
 
 if TYPE_CHECKING:
-    from contrasta.evidence.store import Progress, Store
+    from contrasta.evidence.store import Progress
 
 SHOWN_FAULTS = 10
 DEFAULT_LANGUAGE: Language = "es"
@@ -35,11 +35,6 @@ class _Log(logging.Handler):
         say(record.msg if isinstance(record.msg, Words) else self.format(record))
 
 
-def add_language(add: Callable[..., object], of: str = "messages") -> None:
-    about = f"language of the {of} (default: %(default)s)"
-    add("--lang", choices=LANGUAGES, default=DEFAULT_LANGUAGE, help=about)
-
-
 @contextmanager
 def speaking(language: Language) -> Iterator[None]:
     global _language
@@ -55,16 +50,6 @@ def worded(message: str | BaseException) -> str:
     return messages.say(message, _language)
 
 
-def bad_argument(code: str, given: str) -> argparse.ArgumentTypeError:
-    return argparse.ArgumentTypeError(worded(Words(code, given=given)))
-
-
-def count_of(text: str) -> int:
-    if not (text.isdecimal() and 0 < int(text) < 10**9):
-        raise bad_argument("usage_count", text)
-    return int(text)
-
-
 @contextmanager
 def progress_bar(unit: str) -> Iterator["Progress"]:
     from tqdm import tqdm
@@ -76,12 +61,6 @@ def progress_bar(unit: str) -> Iterator["Progress"]:
             bar.update(done - bar.n)
 
         yield show
-
-
-def store_of(options: argparse.Namespace) -> "Store":
-    from contrasta.evidence import Store
-
-    return Store(options.db)
 
 
 def print_json(value: object) -> None:

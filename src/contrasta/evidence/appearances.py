@@ -12,7 +12,7 @@ from contrasta.evidence import store
 from contrasta.matching.relations import asserts
 from contrasta.readers.link_keys import link_key
 from contrasta.readers.links import is_url
-from contrasta.text.folding import EMOJI
+from contrasta.text.folding import EMOJI, blanked
 from contrasta.text.sentences import sentences_of
 
 _SCORE = 0.99
@@ -86,10 +86,7 @@ def _links(text: str) -> Iterator[Passage]:
 
 def _sentences(text: str, links: Sequence[Passage]) -> list[tuple[int, str]]:
     """Where each sentence starts, and its words. Those inside a link are not the sender's."""
-    letters = list(text)
-    for link in links:
-        letters[link.start : link.end] = " " * (link.end - link.start)
-    prose = "".join(letters)
+    prose = blanked(text, links)
     return [(sentence.start, sentence.of(prose)) for sentence in sentences_of(prose)]
 
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from contrasta.errors import ContrastaError, InputError, StoreError
 from contrasta.evidence import sources
 from contrasta.evidence.intake import Intake
-from contrasta.evidence.listed_articles import BATCH, Found, from_download, from_headline, keep
+from contrasta.evidence.listed_articles import BATCH, Gleaning, from_download, from_headline, keep
 from contrasta.evidence.merging import Changes
 from contrasta.evidence.source_pages import DAY, Ledger, Page, next_look
 from contrasta.evidence.sources import FactSource, moment
@@ -133,7 +133,7 @@ class Harvest:
                 ledger.make_due(entry.url)
 
     def _read_articles(self, pages: Sequence[Page]) -> None:
-        found: list[Found] = []
+        found: list[Gleaning] = []
         results: list[tuple[Listed, Validators | ContrastaError]] = []
         try:
             for page in pages:
@@ -152,7 +152,7 @@ class Harvest:
                     else:
                         ledger.failed(listed.url, for_good=_is_lasting(result))
 
-    def _read_article(self, page: Page, found: list[Found]) -> Validators | ContrastaError:
+    def _read_article(self, page: Page, found: list[Gleaning]) -> Validators | ContrastaError:
         """A page that cannot be read gives its headline meanwhile."""
         listed = page.listed
         is_its_own = domain_of(listed.url) == domain_of(self._source.url)

@@ -1,16 +1,13 @@
 """Fact-checks from a file of any kind: ClaimReview, a saved page or Google response, a table."""
 
-import codecs
 import json
 import os
 import re
 from collections.abc import Iterable, Iterator
-from typing import BinaryIO
-
-import ijson
 
 from contrasta.document import FactCheck, Ruling
 from contrasta.evidence.claim_review import links_in, rating_of, reviews_in
+from contrasta.evidence.data_feed import elements_of
 from contrasta.evidence.marked_pages import read_marked_page
 from contrasta.evidence.ratings import ruling_in_words, ruling_of
 from contrasta.evidence.records import Entry, Skipped, cleaned, is_exported, placed, restored
@@ -18,14 +15,11 @@ from contrasta.messages import Words, at
 from contrasta.readers.dates import parse_date
 from contrasta.readers.formats import JSON, format_of
 from contrasta.readers.json_rows import json_rows
-from contrasta.readers.limits import MAX_NESTING
 from contrasta.readers.places import numbered, within
 from contrasta.readers.source import Source, open_source
 from contrasta.readers.tables import Field, Record, read_records
 from contrasta.text.folding import fold
 from contrasta.text.formulas import unguarded
-
-MAX_ELEMENT_VALUES = 1_000_000
 
 _SCALE = ("ratingValue", "bestRating", "worstRating")
 _FIELDS = (
@@ -87,11 +81,7 @@ _RATING_COLUMN = re.compile(
 _NUMBERED_APPEARANCE = re.compile(r"(?:\w+\W)?(?:appearance|aparici[oó]n)[\W_]*\d+\W*(?:url)?")
 _BETWEEN_LINKS = re.compile(r"\s+|[,;|]\s*(?=https?://)")
 _LANGUAGE_TAG = re.compile(r"[a-z]{2}(?=[-_]|$)")
-_ESCAPE = re.compile(r"\\\\|\\ud[89ab]\w\w\\ud[c-f]\w\w|(?P<lone>\\ud[89a-f]\w\w)", re.IGNORECASE)
-_LONGEST_ESCAPE = 12
 _STREAM_FROM = 1 << 20
-_ELEMENT_DEPTH = 2
-_DEPTH_STEPS = {"start_map": 1, "start_array": 1, "end_map": -1, "end_array": -1}
 
 
 def read_fact_checks(file: str | os.PathLike[str] | Source) -> Iterator[Entry]:
@@ -106,7 +96,7 @@ def read_fact_checks(file: str | os.PathLike[str] | Source) -> Iterator[Entry]:
     elif not (format is JSON and _holds_reviews(file.encoding.decode(file.head))):
         yield from _from_table(file, from_spreadsheet=format is not JSON)
     elif len(file.head) >= _STREAM_FROM and '"dataFeedElement"' in file.opening:
-        yield from _at_least_one(_from_elements(_feed_elements(file), file), file)
+        yield from _at_least_one(_from_elements(elements_of(file), file), file)
     else:
         yield from _at_least_one(_from_values(file), file)
 
@@ -199,51 +189,3 @@ def _from_elements(elements: Iterable[object], source: Source) -> Iterator[Entry
     for number, element in enumerate(elements, 1):
         for entry in list(reviews_in(element)) or [Skipped(Words("import_no_review"))]:
             yield placed(entry, within(source.name, numbered("element", number)))
-
-
-def _feed_elements(source: Source) -> Iterator[object]:
-    """The elements of a DataFeed too large to hold, one at a time."""
-    depth, size, key, builder = 0, 0, None, ijson.ObjectBuilder()
-    try:
-        for event, value in ijson.basic_parse(_Mended(source.stream), use_float=True):
-            outer, depth = depth, depth + _DEPTH_STEPS.get(event, 0)
-            size += 1
-            if depth > MAX_NESTING or size > MAX_ELEMENT_VALUES:
-                raise source.error(
-                    "import_large_element", levels=MAX_NESTING, most=MAX_ELEMENT_VALUES
-                )
-            if depth == 1 and event == "map_key":
-                key = value
-            elif key == "dataFeedElement" and min(outer, depth) >= _ELEMENT_DEPTH:
-                builder.event(event, value)
-                if depth == _ELEMENT_DEPTH:
-                    yield builder.value
-                    size, builder = 0, ijson.ObjectBuilder()
-    except (ijson.JSONError, UnicodeDecodeError) as error:
-        raise source.error("import_cut_short") from error
-
-
-class _Mended:
-    """JSON without broken characters, one of which would stop the parser for every record."""
-
-    def __init__(self, stream: BinaryIO) -> None:
-        self._stream = stream
-        self._decoder = codecs.getincrementaldecoder("utf-8-sig")("replace")
-        self._held = ""
-
-    def read(self, size: int) -> bytes:
-        text, cut = self._held, 0
-        while size and cut <= 0:
-            chunk = self._stream.read(size)
-            text += self._decoder.decode(chunk, final=not chunk)
-            # An escape may go on in the next chunk.
-            cut = len(text) - _LONGEST_ESCAPE if chunk else len(text) + 1
-        pieces: list[str] = []
-        done = 0
-        for escape in _ESCAPE.finditer(text):
-            if escape.start() >= cut:
-                break
-            pieces += text[done : escape.start()], " " if escape["lone"] else escape[0]
-            done = escape.end()
-        self._held = text[max(done, cut) :]
-        return "".join((*pieces, text[done:cut])).encode()

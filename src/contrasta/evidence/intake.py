@@ -2,15 +2,16 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
-from itertools import chain, islice
+from itertools import chain
 
+from contrasta.batches import batched
 from contrasta.document import FactCheck
 from contrasta.errors import InputError
 from contrasta.evidence.importing import read_fact_checks
 from contrasta.evidence.list_rating import rated
 from contrasta.evidence.listed_articles import (
     BATCH,
-    Found,
+    Gleaning,
     from_download,
     from_headline,
     from_page,
@@ -52,7 +53,7 @@ class Intake:
                 return keep(store, [self._page()], name, self.rating)
             return store.add(rated(self._entries(), self.rating), name, progress)
         changes, articles, done = Changes(), self._articles(listing), 0
-        while batch := list(islice(articles, BATCH if self.visitor else None)):
+        for batch in batched(articles, BATCH) if self.visitor else [list(articles)]:
             changes += keep(store, batch, name, self.rating)
             progress(done := done + len(batch), None)
         return changes
@@ -69,7 +70,7 @@ class Intake:
         if self.skipped and not read:
             raise self.source.error("import_none_usable")
 
-    def _page(self) -> Found:
+    def _page(self) -> Gleaning:
         found = from_page(Listed(self.source.url), self.source)
         self._count_problems(found)
         if not found.fact_checks:
@@ -79,12 +80,12 @@ class Intake:
             self.on_fault(Words("import_headline_only", cause=cause))
         return found
 
-    def _count_problems(self, found: Found) -> None:
+    def _count_problems(self, found: Gleaning) -> None:
         for problem in found.problems:
             self.on_fault(Words("import_skipped", cause=problem))
         self.skipped += len(found.problems)
 
-    def _articles(self, listing: Listing) -> Iterator[Found]:
+    def _articles(self, listing: Listing) -> Iterator[Gleaning]:
         read = 0
         for listed in chain(listing.items, *map(self._part, listing.parts)):
             found = self._article(listed)
@@ -97,7 +98,7 @@ class Intake:
                 cause if self.visitor else Words("import_give_address", cause=cause)
             )
 
-    def _article(self, listed: Listed) -> Found:
+    def _article(self, listed: Listed) -> Gleaning:
         try:
             if self.visitor and listed.url:
                 return from_download(listed, self.visitor.get(listed.url))

@@ -25,7 +25,7 @@ _EDITED = "id IN (SELECT id FROM fact_check_edits)"
 
 
 @dataclass(frozen=True, slots=True)
-class Found:
+class Gleaning:
     fact_checks: Sequence[FactCheck]
     is_headline: bool
     addresses: Sequence[str]
@@ -33,19 +33,19 @@ class Found:
     problems: Sequence[str] = ()
 
 
-def from_headline(listed: Listed, publisher: str = "") -> Found:
+def from_headline(listed: Listed, publisher: str = "") -> Gleaning:
     entry = cleaned(FactCheck(listed.headline, listed.url, publisher, date=listed.date))
     if isinstance(entry, Skipped):
-        return Found((), True, (), (str(entry),))
-    return Found((entry,), True, (listed.url,))
+        return Gleaning((), True, (), (str(entry),))
+    return Gleaning((entry,), True, (listed.url,))
 
 
-def from_download(listed: Listed, download: Download, publisher: str = "") -> Found:
+def from_download(listed: Listed, download: Download, publisher: str = "") -> Gleaning:
     with download.opened() as source:
         return from_page(listed, source, publisher)
 
 
-def from_page(listed: Listed, source: Source, publisher: str = "") -> Found:
+def from_page(listed: Listed, source: Source, publisher: str = "") -> Gleaning:
     """A sitemap lists all of a site's pages, so one with no headline must say it is an article."""
     page = read_marked_page(source)
     problems = [str(entry) for entry in page.entries if isinstance(entry, Skipped)]
@@ -56,15 +56,15 @@ def from_page(listed: Listed, source: Source, publisher: str = "") -> Found:
         if isinstance(entry, FactCheck)
     ]
     if reviews:
-        return Found(reviews, False, () if problems else (listed.url, source.url), problems)
+        return Gleaning(reviews, False, () if problems else (listed.url, source.url), problems)
     if not (listed.headline or page.is_article):
-        return Found((), True, (), (*problems, at(listed.url, Words("import_no_article"))))
+        return Gleaning((), True, (), (*problems, at(listed.url, Words("import_no_article"))))
     headline = Listed(listed.url, listed.headline or page.headline, date)
     found = from_headline(headline, publisher or page.site)
     return replace(found, problems=(*problems, *found.problems))
 
 
-def keep(store: Store, articles: Sequence[Found], source: str, rating: str = "") -> Changes:
+def keep(store: Store, articles: Sequence[Gleaning], source: str, rating: str = "") -> Changes:
     """Store them. Markup replaces a headline, and a headline never stands beside a review."""
     with connect(store.path) as connection:
         kept = [found for found in articles if not _is_outranked(connection, found, source)]
@@ -82,7 +82,7 @@ def keep(store: Store, articles: Sequence[Found], source: str, rating: str = "")
     return changes
 
 
-def _is_outranked(connection: sqlite3.Connection, found: Found, source: str) -> bool:
+def _is_outranked(connection: sqlite3.Connection, found: Gleaning, source: str) -> bool:
     return found.is_headline and any(
         connection.execute(
             f"""SELECT 1 FROM fact_checks WHERE page = ? AND digest != ? AND source != ?
@@ -93,7 +93,7 @@ def _is_outranked(connection: sqlite3.Connection, found: Found, source: str) -> 
     )
 
 
-def _drop_superseded(connection: sqlite3.Connection, found: Found, source: str) -> None:
+def _drop_superseded(connection: sqlite3.Connection, found: Gleaning, source: str) -> None:
     current = {(page_of(check.url), digest_of(check.claim)) for check in found.fact_checks}
     rows = connection.execute(
         f"""SELECT id, page, digest FROM fact_checks

@@ -10,7 +10,7 @@ from contrasta.annotation import Annotation
 from contrasta.document import Article, Document, Failure, Sentence, Span, Veracity
 from contrasta.errors import InputError
 from contrasta.lab import flares
-from contrasta.readers.articles import FIELDS, article_of
+from contrasta.readers.articles import article_of, fields_with
 from contrasta.readers.files import texts_in
 from contrasta.readers.fndeepml import parse_fndeepml
 from contrasta.readers.formats import FNDEEPML
@@ -139,12 +139,9 @@ def _of_annotation(annotation: Annotation, source: Source) -> Example:
 
 
 def _read_table(source: Source, columns: Columns) -> Iterator[Example]:
-    text, *others = FIELDS
     label = replace(_LABEL, column=columns.label)
     faults = []
-    for record in read_records(
-        source, (replace(text, column=columns.text), *others, label, _SOURCE)
-    ):
+    for record in read_records(source, (*fields_with(columns.text), label, _SOURCE)):
         article = article_of(record)
         if isinstance(article, Failure):
             faults.append(article.error)

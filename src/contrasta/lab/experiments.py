@@ -28,7 +28,7 @@ from contrasta.lab.systems.pipeline.extractor import (
 )
 from contrasta.lab.systems.pipeline.labeller import as_asserted
 from contrasta.lab.systems.pipeline.segmenter import Segmenter
-from contrasta.lab.systems.pipeline.settings import ArticleClassifier, Labeller, Settings
+from contrasta.lab.systems.pipeline.settings import ArticleClassifier, LabellerKind, Settings
 from contrasta.lab.systems.pipeline.training import Training
 from contrasta.lab.token_labels import NONE
 from contrasta.lab.tuning import Budget, tune, tuning_report
@@ -116,7 +116,7 @@ class Experiments:
 
     def _span_labels(self) -> Iterator[Section]:
         found = {}
-        for kind in get_args(Labeller):
+        for kind in get_args(LabellerKind):
             settings = replace(self.settings, labeller=kind)
             fitted = (
                 own if settings == own.settings else Training(own.examples, settings)

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from contrasta.document import Question, Span, Wording
 from contrasta.errors import InputError
+from contrasta.readers.source import open_source
 
 _WORDINGS = {
     "confiable": Wording.RELIABLE,
@@ -34,23 +35,24 @@ class Split:
 def read_flares(path: Path) -> list[TaggedSentence]:
     """Read a FLARES file of either subtask: a row per sentence, or a row per span."""
     spans: dict[str, set[Span]] = {}
-    with path.open(encoding="utf-8-sig") as lines:
-        for number, line in enumerate(lines, 1):
-            if not line.strip():
-                continue
-            try:
-                row = json.loads(line)
-                spans.setdefault(row["Text"], set()).update(
-                    Span(
-                        tag["Tag_Start"],
-                        tag["Tag_End"],
-                        Question(tag["5W1H_Label"]),
-                        wording=_WORDINGS[tag["Reliability_Label"]],
-                    )
-                    for tag in row.get("Tags", [row])
+    with open_source(path) as source:
+        lines = list(source.lines())
+    for number, line in enumerate(lines, 1):
+        if not line.strip():
+            continue
+        try:
+            row = json.loads(line)
+            spans.setdefault(row["Text"], set()).update(
+                Span(
+                    tag["Tag_Start"],
+                    tag["Tag_End"],
+                    Question(tag["5W1H_Label"]),
+                    wording=_WORDINGS[tag["Reliability_Label"]],
                 )
-            except (ValueError, KeyError, TypeError) as error:
-                raise InputError(f"{path}, line {number}: not a FLARES row ({error})") from error
+                for tag in row.get("Tags", [row])
+            )
+        except (ValueError, KeyError, TypeError) as error:
+            raise InputError(f"{path}, line {number}: not a FLARES row ({error})") from error
     return [TaggedSentence(text, _without_overlaps(found)) for text, found in spans.items()]
 
 

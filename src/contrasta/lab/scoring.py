@@ -49,7 +49,7 @@ def score_verdicts(gold: Sequence[Example], verdicts: Sequence[Verdict]) -> Scor
             "decided": decided / len(fake),
             "accuracy_where_decided": right / decided if decided else None,
             "true_called_likely_fake": float(metrics.ratio(accused, len(fake) - sum(fake))),
-            "fake_called_likely_true": float(metrics.ratio(missed, sum(fake))),
+            "fake_cleared": float(metrics.ratio(missed, sum(fake))),
             "counts": {
                 name: {label.value: counts[is_fake, label] for label in VerdictLabel}
                 for name, is_fake in zip(metrics.CLASSES, (False, True), strict=True)

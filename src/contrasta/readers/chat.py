@@ -1,18 +1,19 @@
 """What the readers of chats share: from messages to articles, with all the rest accounted for."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
+from pathlib import PurePath
 
 from contrasta.document import HIDDEN_LINKS, Article, Failure
 from contrasta.errors import InputError
-from contrasta.messages import Words, at
+from contrasta.messages import Words
 from contrasta.readers.account import File, attachment_kind
 from contrasta.readers.articles import read_file
 from contrasta.readers.formats import format_named
 from contrasta.readers.pending import Found, Pending, sent_with
-from contrasta.readers.places import numbered, within
 from contrasta.readers.pseudonyms import hide_mentions, hide_sender
 from contrasta.readers.source import Source, suffix_of
 
@@ -37,13 +38,18 @@ class ChatMessage:
     """What it is counted as, if there is nothing in it to read."""
 
 
-def moment(milliseconds: object) -> tuple[str, str]:
+def date_and_time(milliseconds: object) -> tuple[str, str]:
     """The date and the time of a Unix timestamp, in UTC."""
     try:
         when = datetime.fromtimestamp(float(str(milliseconds)) / 1000, UTC)
     except (ValueError, OverflowError, OSError):
         return "", ""
     return str(when.date()), f"{when:%H:%M}"
+
+
+def time_in(when: str) -> str:
+    """The hour and the minute of a written date, or else ""."""
+    return found[0] if (found := re.search(r"(?<=[T ])\d\d:\d\d", when)) else ""
 
 
 def read_chat(source: Source, messages: Iterable[ChatMessage]) -> Iterator[Found]:
@@ -63,7 +69,7 @@ def read_chat(source: Source, messages: Iterable[ChatMessage]) -> Iterator[Found
         try:
             article = _article(message, name)
         except InputError as error:
-            yield Failure(name, at(within(source.name, numbered("message", number)), error))
+            yield source.failure(name, "message", number, error)
             continue
         files = [file for path in message.attachments if (file := _find(source, path, skipped))]
         if files:
@@ -119,7 +125,7 @@ def _with_attachments(source: Source, message: Article, files: Sequence[File]) -
     """The first file joins its message, if it is one document. Others have reports of their own."""
     for place, file in enumerate(files, 1):
         name = source.options.shown(file.name)
-        about = replace(message, extra={**message.extra, "attachment": name.rpartition("/")[2]})
+        about = replace(message, extra={**message.extra, "attachment": PurePath(name).name})
         if place > 1:
             about = replace(about, text="", id=f"{message.id}.{place}")
         is_told = not about.text

@@ -2,12 +2,16 @@
 
 import codecs
 import io
+import os
 import re
 from dataclasses import dataclass
 from typing import BinaryIO
 
 from contrasta.errors import InputError
 from contrasta.messages import Words
+
+SURROGATE = re.compile(r"[\ud800-\udfff]")
+"""No character: a byte that did not fit a named encoding, or half of an escaped pair."""
 
 # With more to choose from, chardet misreads short Spanish texts in these.
 _TOLD_APART = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")
@@ -48,14 +52,14 @@ class Encoding:
         name = self.name.removesuffix("-sig")
         return Words("read_misfit", name=name)
 
-    def open(self, stream: BinaryIO) -> io.TextIOWrapper:
+    def open(self, stream: BinaryIO, newline: str | None = "") -> io.TextIOWrapper:
         """The text in a stream. Pass what is read from it through `mend`.
 
         A byte that does not fit a named encoding becomes a lone surrogate.
         """
         errors = _AS_WINDOWS if self.is_guess else "surrogateescape"
         in_bytes = not self.name.startswith(("utf-16", "utf-32"))
-        return io.TextIOWrapper(stream, self.name, errors if in_bytes else "replace", newline="")
+        return io.TextIOWrapper(stream, self.name, errors if in_bytes else "replace", newline)
 
     def mend(self, text: str) -> str:
         """One stray byte makes a whole file Windows-1252, though the rest of it is UTF-8."""
@@ -85,6 +89,12 @@ def codec_name(name: str) -> str:
 
 def decode(data: bytes) -> str:
     return Encoding.of(data).decode(data)
+
+
+def as_typed(name: str | os.PathLike[str]) -> str:
+    """A path or an argument as text that can be stored, whatever the locale made of its bytes."""
+    text = os.fspath(name)
+    return text if text.isprintable() else decode(os.fsencode(text))
 
 
 def without_mojibake(text: str) -> str:

@@ -17,7 +17,7 @@ from contrasta.readers.headers import (
     lacks_header,
     looks_like_table,
 )
-from contrasta.readers.limits import MAX_DOCUMENT_SIZE, megabytes
+from contrasta.readers.limits import MAX_DOCUMENT_SIZE
 from contrasta.readers.places import numbered
 from contrasta.readers.source import Source
 
@@ -53,7 +53,7 @@ def delimited_rows(source: Source, fields: Sequence[Field]) -> Iterator[Row]:
     layout = _find_layout(source, fields, HEADER_ROWS)
     _, separator, (first, *top) = _without_header(source, fields, layout) or layout
     header, names = first.cells, name_columns(first.cells)
-    rows: Iterator[_Cells] = islice(_split(_lines(source), separator), first.number, None)
+    rows: Iterator[_Cells] = islice(_split(source.lines(), separator), first.number, None)
     columns = match_columns(tuple(fields), tuple(names))
     texts = [names.index(columns[f.name]) for f in fields if f.required and f.name in columns]
     widths = [len(row.cells) for row in top if row.cells]
@@ -131,14 +131,6 @@ def _steadiest_separator(lines: Sequence[str]) -> tuple[str, int]:
             if count > max(most, len(filled) / 2) and 2 * unspaced >= count:
                 most, best = count, (separator, width)
     return best
-
-
-def _lines(source: Source) -> Iterator[str]:
-    text = source.encoding.open(source.stream)
-    while line := text.readline(MAX_DOCUMENT_SIZE):
-        if len(line) == MAX_DOCUMENT_SIZE:
-            raise source.error("read_long_line", limit=megabytes(MAX_DOCUMENT_SIZE))
-        yield source.encoding.mend(line)
 
 
 def _split(lines: Iterator[str], separator: str) -> Iterator[_Cells]:

@@ -5,18 +5,16 @@ import re
 from collections.abc import Iterator
 from html import unescape
 from typing import Any
-from urllib.parse import urljoin
 
 import feedparser
 
 from contrasta.document import Article, Failure
 from contrasta.errors import InputError
-from contrasta.messages import Words, at
+from contrasta.messages import Words
 from contrasta.readers.dates import parse_date
 from contrasta.readers.limits import MAX_FEED_TAGS
-from contrasta.readers.links import domain_of, is_url
+from contrasta.readers.links import absolute, domain_of, is_url
 from contrasta.readers.markup import one_line, paragraphs, parse_html, parseable
-from contrasta.readers.places import numbered, within
 from contrasta.readers.source import Source
 
 _ROOT = re.compile(r"<(?:rss|feed|rdf:RDF)\b", re.IGNORECASE)
@@ -35,7 +33,7 @@ def read_feed(source: Source) -> Iterator[Article | Failure]:
         try:
             yield _article(item, name, link)
         except InputError as error:
-            yield Failure(name, at(within(source.name, numbered("item", number)), error))
+            yield source.failure(name, "item", number, error)
 
 
 def parse_feed(source: Source) -> Any:
@@ -56,6 +54,10 @@ def headline_of(item: Any) -> str:
     return one_line(_prose(item.get("title_detail")))
 
 
+def date_of(item: Any) -> str:
+    return str(item.get("published") or dict(item).get("updated", ""))
+
+
 def _article(item: Any, name: str, link: str) -> Article:
     summary = _prose(item.get("summary_detail"))
     content = _prose(next(iter(item.get("content", ())), None))
@@ -67,7 +69,7 @@ def _article(item: Any, name: str, link: str) -> Article:
         subtitle="" if excerpt else summary,
         id=name,
         author=one_line(item.get("author_detail", {}).get("name") or item.get("author", "")),
-        date=parse_date(item.get("published") or dict(item).get("updated", "")),
+        date=parse_date(date_of(item)),
         domain=domain_of(link),
         url=link,
     )
@@ -87,6 +89,6 @@ def _prose(detail: Any) -> str:
 def link_of(item: Any, base: str) -> str:
     for link in item.get("links", ()):
         if link.get("rel") == "alternate" and (target := link.get("href", "").strip()):
-            return str(target if "//" in target else urljoin(base, target))
+            return absolute(target, base)
     # feedparser gives a permalink guid as the link, be it an address or not.
     return str(item.link) if is_url(item.get("link")) else ""

@@ -9,8 +9,9 @@ from pathlib import Path
 from typing import BinaryIO
 
 from contrasta.messages import Words
+from contrasta.readers.decoding import as_typed
 from contrasta.readers.formats import PAGE, format_named
-from contrasta.readers.source import open_path, printable, suffix_of
+from contrasta.readers.source import open_path, suffix_of
 
 _OF_X = re.compile(r"(?:tweets?|note-tweet|direct-messages(?:-group)?)(?:-part\d+)?\.js")
 _OF_A_CHAT = re.compile(
@@ -39,7 +40,7 @@ class DiskFile:
         try:
             file = self.path.parent / path
             is_inside = file.resolve().is_relative_to(self.path.parent.resolve())
-            return DiskFile(file, printable(file)) if is_inside and file.is_file() else None
+            return DiskFile(file, as_typed(file)) if is_inside and file.is_file() else None
         except (OSError, ValueError, RuntimeError):
             return None
 
@@ -108,7 +109,7 @@ def why_left_out(name: str, is_folder: bool, has_sibling: Callable[[str], bool])
             return Words("skip_design")
         if format_named(suffix := suffix_of(name)) or _OF_X.fullmatch(name):
             return ""
-        return printable(suffix) or Words("skip_bare")
+        return as_typed(suffix) or Words("skip_bare")
     # Beside `page.html`, a browser saves its frames and advertisements in `page_files`.
     page = re.fullmatch(r"(.+)[_-](?:files|archivos)", name)
     if page and any(has_sibling(page[1] + suffix) for suffix in PAGE.suffixes):

@@ -5,10 +5,8 @@ from dataclasses import replace
 
 from contrasta.document import Article, Failure
 from contrasta.errors import InputError
-from contrasta.messages import at
 from contrasta.readers.columns import Field
 from contrasta.readers.fndeepml import is_fndeepml, parse_fndeepml
-from contrasta.readers.places import numbered, within
 from contrasta.readers.source import Source
 
 
@@ -25,6 +23,6 @@ def read_fndeepml(source: Source) -> Iterator[Article | Failure]:
         try:
             article = annotation.document().article
         except InputError as error:
-            yield Failure(name, at(within(source.name, numbered("article", number)), error))
+            yield source.failure(name, "article", number, error)
         else:
             yield replace(article, id=article.id or name)

@@ -13,7 +13,7 @@ from typing import Any
 
 from contrasta.readers.columns import Field
 from contrasta.readers.decoding import is_binary
-from contrasta.readers.source import Source
+from contrasta.readers.source import PARQUET, Source
 
 
 class Cost(Enum):
@@ -65,7 +65,7 @@ class Format:
         )
 
 
-_OLD_OFFICE = b"\xd0\xcf\x11\xe0"
+OLD_OFFICE = b"\xd0\xcf\x11\xe0"
 _PROLOGUE = r"(?:<\?.*?\?>\s*|<!--.*?-->\s*)*+"
 _DOCTYPE = r"(?:<!DOCTYPE[^>\[]*(?:\[[^\]]*\])?>\s*)?"
 # A message may open with an angle bracket too, as in "<Meta despide> a mil", but it has no markup.
@@ -167,7 +167,7 @@ FORMATS = (
         rows="workbook.workbook_rows",
         is_text=False,
     ),
-    Format((".parquet",), signature=b"PAR1\x15", rows="parquet.parquet_rows", is_text=False),
+    Format((".parquet",), signature=PARQUET, rows="parquet.parquet_rows", is_text=False),
     Format(
         (".pdf",),
         "application/pdf",
@@ -190,7 +190,7 @@ FORMATS = (
     ),
     Format(
         (".doc", ".msg"),
-        signature=_OLD_OFFICE,
+        signature=OLD_OFFICE,
         refusal="read_old_office",
     ),
     Format(

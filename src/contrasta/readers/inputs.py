@@ -15,10 +15,11 @@ from contrasta.document import Article, Failure
 from contrasta.messages import Words, at
 from contrasta.readers.account import Context, Options, Skip
 from contrasta.readers.articles import read_opened, read_unattached
+from contrasta.readers.decoding import as_typed
 from contrasta.readers.files import DiskFile, files_in
 from contrasta.readers.links import is_url
 from contrasta.readers.pending import Found, extract
-from contrasta.readers.source import Source, open_source, printable
+from contrasta.readers.source import Source, open_source
 
 if TYPE_CHECKING:
     import httpx
@@ -82,7 +83,7 @@ def find(
 ) -> Iterator[Found]:
     encoding = context.options.encoding
     for source in sources:
-        name = printable(source)
+        name = as_typed(source)
         if source == "":
             yield Failure("", Words("read_no_name"))
         elif source == "-" and sys.stdin is None:
@@ -99,7 +100,7 @@ def find(
 
 
 def _read_folder(folder: Path, context: Context) -> Iterator[Found]:
-    name, path = context.options.shown(printable(folder)), None
+    name, path = context.options.shown(as_typed(folder)), None
     skipped: Counter[str] = Counter()
 
     def left_out(entry: Path, kind: str) -> None:
@@ -107,7 +108,7 @@ def _read_folder(folder: Path, context: Context) -> Iterator[Found]:
             skipped[kind] += 1
 
     for path in files_in(folder, left_out):
-        yield from read_unattached(DiskFile(path, printable(path)), context)
+        yield from read_unattached(DiskFile(path, as_typed(path)), context)
     context.skip_all(name, skipped)
     if path is None:
         yield Failure(name, at(name, Words("read_empty_folder")))

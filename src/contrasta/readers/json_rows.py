@@ -72,8 +72,7 @@ class _Scanner:
 
     def __init__(self, source: Source) -> None:
         self._source = source
-        self._stream = source.encoding.open(source.stream)
-        self._stream.reconfigure(newline=None)
+        self._stream = source.encoding.open(source.stream, newline=None)
         self._decoder = json.JSONDecoder()
         self._text = ""
         self._at = 0

@@ -3,7 +3,8 @@
 The limit on an article's length is `contrasta.document.MAX_ARTICLE_LENGTH`.
 """
 
-from contrasta.messages import Words
+from contrasta.errors import InputError
+from contrasta.messages import Words, at
 
 MAX_DOCUMENT_SIZE = 50_000_000
 """Bytes in whatever is held whole: a text, page, feed, download, table row or JSON value."""
@@ -29,6 +30,7 @@ MAX_UNPACKED_SIZE = 1_000_000_000
 
 MAX_PACKING_RATIO = 600
 """How many times its own size a file may unpack to. Prose packs about 3 to 1."""
+_ALWAYS_UNPACKED = 4 << 20
 
 MAX_EMPTY_ROWS = 1 << 20
 """Empty rows one after another: a whole Excel sheet."""
@@ -57,3 +59,13 @@ def pdf_seconds(size: int) -> int:
 
 def megabytes(size: int) -> str:
     return Words("read_megabytes", count=size // 1_000_000)
+
+
+def check_files(name: str, files: int) -> None:
+    if files > MAX_ARCHIVE_FILES:
+        raise InputError(at(name, Words("read_many_files", limit=MAX_ARCHIVE_FILES)))
+
+
+def check_ratio(name: str, packed: int, unpacked: int) -> None:
+    if unpacked > max(_ALWAYS_UNPACKED, packed * MAX_PACKING_RATIO):
+        raise InputError(at(name, Words("read_packing", limit=MAX_PACKING_RATIO)))

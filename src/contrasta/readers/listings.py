@@ -8,7 +8,7 @@ from typing import Any
 from urllib.parse import parse_qsl, urlencode, urlsplit
 
 from contrasta.readers.dates import parse_date
-from contrasta.readers.feed import headline_of, link_of, parse_feed
+from contrasta.readers.feed import date_of, headline_of, link_of, parse_feed
 from contrasta.readers.formats import FEED
 from contrasta.readers.links import absolute, is_url
 from contrasta.readers.markup import NOT_IN_XML, one_line, parse_xml
@@ -57,7 +57,7 @@ def _feed(source: Source) -> Listing:
             link_of(item, source.url),
             source,
             headline_of(item),
-            item.get("published") or dict(item).get("updated", ""),
+            date_of(item),
             "{}-{:02}-{:02}T{:02}:{:02}:{:02}".format(*changed)
             if (changed := dict(item).get("updated_parsed"))
             else "",

@@ -5,7 +5,15 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
-from contrasta.readers.chat import DELETED, NO_TEXT, STICKER, SYSTEM, ChatMessage, moment, read_chat
+from contrasta.readers.chat import (
+    DELETED,
+    NO_TEXT,
+    STICKER,
+    SYSTEM,
+    ChatMessage,
+    date_and_time,
+    read_chat,
+)
 from contrasta.readers.dates import parse_date
 from contrasta.readers.decoding import without_mojibake
 from contrasta.readers.json_stream import list_at, text_at, values_at
@@ -46,7 +54,7 @@ def _message(value: Any) -> ChatMessage:
     return ChatMessage(
         _mended("\n".join((text, *shared))),
         _mended(text_at(value, "sender_name", "senderName")),
-        *moment(text_at(value, "timestamp_ms", "timestamp")),
+        *date_and_time(text_at(value, "timestamp_ms", "timestamp")),
         attachments=[_beside_the_chat(file) for file in files if file],
         kind=STICKER if "sticker" in value else NO_TEXT,
     )

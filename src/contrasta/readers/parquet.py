@@ -7,8 +7,9 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from contrasta.readers.columns import Field, Row
+from contrasta.readers.limits import check_ratio
 from contrasta.readers.places import numbered
-from contrasta.readers.source import Source, check_ratio
+from contrasta.readers.source import Source
 
 
 def parquet_rows(source: Source, fields: Sequence[Field]) -> Iterator[Row]:

@@ -6,6 +6,7 @@ from base64 import b64decode
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import pairwise
 from typing import Any
 
 from contrasta.document import MAX_ARTICLE_LENGTH, Article
@@ -102,7 +103,7 @@ def _unwrapped(lines: Sequence[str]) -> str:
     lengths = sorted(map(len, lines))
     full = 0.8 * lengths[len(lengths) * 9 // 10] if lines else 0
     pieces = list(lines[:1])
-    for before, line in zip(lines, lines[1:], strict=False):  # noqa: RUF007
+    for before, line in pairwise(lines):
         is_open = len(before) >= max(full, 40) and not before.endswith(tuple(".!?:…»”"))
         pieces += (" " if line[0].islower() or is_open else "\n", line)
     return "".join(pieces)

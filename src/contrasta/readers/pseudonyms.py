@@ -74,7 +74,7 @@ def _pseudonym(number: str) -> str:
 def _key(file: Path) -> bytes:
     try:
         if not file.exists():
-            file.parent.mkdir(parents=True, exist_ok=True)
+            file.parent.mkdir(0o700, parents=True, exist_ok=True)
             with tempfile.NamedTemporaryFile(dir=file.parent) as draft, suppress(FileExistsError):
                 draft.write(secrets.token_bytes(32))
                 draft.flush()

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 
@@ -154,7 +155,7 @@ def _joined(block: Sequence[Line]) -> str:
     """A line that stops well short was ended on purpose, unless the next is lower case."""
     width = max(line.right - line.left for line in block)
     text = block[0].text
-    for above, line in zip(block, block[1:], strict=False):  # noqa: RUF007
+    for above, line in pairwise(block):
         if re.search(r"[^\W\d]-$", text) and line.text[0].islower():
             text = text[:-1] + line.text
         else:

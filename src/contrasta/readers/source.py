@@ -1,13 +1,10 @@
 """An open input: a file, a pipe or an upload, unpacked on the way if it is gzipped."""
 
-import gzip
 import io
 import os
-import re
 import shutil
 import tempfile
 import zipfile
-import zlib
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
@@ -16,24 +13,28 @@ from functools import partial
 from pathlib import Path, PurePath
 from typing import Any, BinaryIO
 
-from contrasta.document import Article
+from contrasta.document import Article, Failure
 from contrasta.errors import InputError
 from contrasta.messages import Words, at
 from contrasta.readers.account import Context, File, Ledger, Options
-from contrasta.readers.decoding import Encoding, decode, is_binary
+from contrasta.readers.decoding import SURROGATE, Encoding, as_typed, is_binary
 from contrasta.readers.limits import (
-    MAX_ARCHIVE_FILES,
     MAX_DEPTH,
     MAX_DOCUMENT_SIZE,
-    MAX_PACKING_RATIO,
     MAX_UNPACKED_SIZE,
+    check_files,
+    check_ratio,
     megabytes,
 )
 from contrasta.readers.links import domain_of
+from contrasta.readers.places import numbered, within
+from contrasta.readers.streams import Borrowed, Gunzipped
+
+PARQUET = b"PAR1\x15"
+"""How such a file opens."""
 
 _HEAD_SIZE = 1 << 20
 _OPENING_SIZE = 1 << 12
-_NOT_A_CHARACTER = re.compile(r"[\ud800-\udfff]")
 
 
 @dataclass(frozen=True, slots=True)
@@ -88,6 +89,10 @@ class Source:
     def fault(self, cause: str | BaseException) -> InputError:
         return InputError(at(self.name, cause))
 
+    def failure(self, id: str, kind: str, number: int, cause: BaseException) -> Failure:
+        """For one of its messages, items or articles, by number."""
+        return Failure(id, at(within(self.name, numbered(kind, number)), cause))
+
     def article(self, text: str, headline: str = "", subtitle: str = "") -> Article:
         """The one article that this source holds."""
         try:
@@ -129,9 +134,17 @@ class Source:
     def text(self) -> str:
         self.require_text()
         text = self.encoding.decode(self.read())
-        if _NOT_A_CHARACTER.search(text):
+        if SURROGATE.search(text):
             raise self.fault(self.encoding.misfit)
         return text
+
+    def lines(self, newline: str | None = "") -> Iterator[str]:
+        """The text as a stream. `newline` is that of `open`."""
+        text = self.encoding.open(self.stream, newline)
+        while line := text.readline(MAX_DOCUMENT_SIZE):
+            if len(line) == MAX_DOCUMENT_SIZE:
+                raise self.error("read_long_line", limit=megabytes(MAX_DOCUMENT_SIZE))
+            yield self.encoding.mend(line)
 
     def members(self) -> set[str]:
         """The names in it, if it is a zip archive."""
@@ -177,11 +190,11 @@ def open_source(
     """Open a path, or a binary stream that goes by `name`. A stream is left open."""
     with ExitStack() as stack:
         if isinstance(file, str | os.PathLike):
-            name = name or printable(file)
+            name = name or as_typed(file)
             file = stack.enter_context(open_path(Path(file), name))
-        stream: io.BufferedReader[Any] = io.BufferedReader(_Borrowed(file), _HEAD_SIZE)
+        stream: io.BufferedReader[Any] = io.BufferedReader(Borrowed(file), _HEAD_SIZE)
         if stream.peek().startswith(b"\x1f\x8b"):
-            stream = io.BufferedReader(_Gunzipped(stream, name), _HEAD_SIZE)
+            stream = io.BufferedReader(Gunzipped(stream, name), _HEAD_SIZE)
         head = stream.peek()
         found = encoding if isinstance(encoding, Encoding) else Encoding.of(head, encoding)
         try:
@@ -190,7 +203,7 @@ def open_source(
             raise InputError(at(name, found.misfit)) from error
         context = Context(on_skip=on_skip)
         source = Source(name, suffix_of(name), stream, head, found, opening, context=context)
-        if (source.is_zip or head.startswith(b"PAR1\x15")) and not stream.seekable():
+        if (source.is_zip or head.startswith(PARQUET)) and not stream.seekable():
             # Zip and Parquet keep their index at the end, out of a pipe's reach.
             copy = stack.enter_context(tempfile.TemporaryFile())
             shutil.copyfileobj(stream, copy)
@@ -198,12 +211,6 @@ def open_source(
         if len(source.head) < _OPENING_SIZE and not source.opening:
             raise source.error("read_empty")
         yield source
-
-
-def printable(path: str | os.PathLike[str]) -> str:
-    """A path as text that can be written out, whatever the locale made of its bytes."""
-    name = os.fspath(path)
-    return name if name.isprintable() else decode(os.fsencode(name))
 
 
 def open_path(path: Path, name: str) -> BinaryIO:
@@ -222,54 +229,3 @@ def _files_listed(archive: BinaryIO) -> int:
     """About how many files a ZIP's index lists. Python takes ten times its size to parse it."""
     archive.seek(max(0, archive.seek(0, os.SEEK_END) - MAX_DOCUMENT_SIZE))
     return sum(part.count(b"PK\1\2") for part in iter(partial(archive.read, _HEAD_SIZE), b""))
-
-
-def check_files(name: str, files: int) -> None:
-    if files > MAX_ARCHIVE_FILES:
-        raise InputError(at(name, Words("read_many_files", limit=MAX_ARCHIVE_FILES)))
-
-
-def check_ratio(name: str, packed: int, unpacked: int) -> None:
-    if unpacked > max(4 * _HEAD_SIZE, packed * MAX_PACKING_RATIO):
-        raise InputError(at(name, Words("read_packing", limit=MAX_PACKING_RATIO)))
-
-
-class _Borrowed(io.RawIOBase):
-    """Someone else's stream: closing this does not close it."""
-
-    def __init__(self, stream: BinaryIO) -> None:
-        self._stream = stream
-        self.bytes_read = 0
-
-    def readable(self) -> bool:
-        return True
-
-    def seekable(self) -> bool:
-        return self._stream.seekable()
-
-    def seek(self, offset: int, whence: int = os.SEEK_SET) -> int:
-        return self._stream.seek(offset, whence)
-
-    def readinto(self, buffer: Any) -> int:
-        data = self._stream.read(len(buffer))
-        buffer[: len(data)] = data
-        self.bytes_read += len(data)
-        return len(data)
-
-
-class _Gunzipped(io.RawIOBase):
-    def __init__(self, stream: BinaryIO, name: str) -> None:
-        self._packed = _Borrowed(stream)
-        self._unpacked = gzip.GzipFile(fileobj=self._packed, mode="rb")
-        self._name = name
-
-    def readable(self) -> bool:
-        return True
-
-    def readinto(self, buffer: Any) -> int:
-        try:
-            size = self._unpacked.readinto(buffer)
-        except (EOFError, gzip.BadGzipFile, zlib.error) as error:
-            raise InputError(at(self._name, Words("read_gzip"))) from error
-        check_ratio(self._name, self._packed.bytes_read, self._unpacked.tell())
-        return size

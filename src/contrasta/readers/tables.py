@@ -10,7 +10,6 @@ A row that cannot be read is a record with an `error`. A file that cannot is an 
 import json
 import math
 import os
-import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime, time
@@ -23,7 +22,7 @@ from contrasta.document import composed
 from contrasta.messages import Words, at
 from contrasta.readers.columns import Field, NoValue, Row, match_columns, missing_column, unnamed
 from contrasta.readers.dates import is_month_first, parse_date
-from contrasta.readers.decoding import decode
+from contrasta.readers.decoding import SURROGATE, decode
 from contrasta.readers.formats import DELIMITED, Format, format_of, load
 from contrasta.readers.limits import MAX_EMPTY_ROWS
 from contrasta.readers.places import within
@@ -33,7 +32,6 @@ __all__ = ["Field", "Record", "read_records"]
 
 _SAMPLE_ROWS = 200
 _SAMPLE_SIZE = 2_000_000
-_SURROGATE = re.compile(r"[\ud800-\udfff]")
 
 
 @dataclass(frozen=True, slots=True)
@@ -171,7 +169,7 @@ class _Table:
             return cells, row.error
         encoding = self._source.encoding
         error = Words("table_bad_character") if encoding.is_guess else encoding.misfit
-        cells = {_SURROGATE.sub("\ufffd", k): _SURROGATE.sub("\ufffd", v) for k, v in cells.items()}
+        cells = {SURROGATE.sub("\ufffd", k): SURROGATE.sub("\ufffd", v) for k, v in cells.items()}
         return cells, row.error or error
 
 

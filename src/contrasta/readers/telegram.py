@@ -1,11 +1,18 @@
 """Telegram Desktop's exports: JSON, of one chat or a whole account, and HTML."""
 
-import re
 from collections.abc import Iterator
 from typing import Any
 from urllib.parse import unquote
 
-from contrasta.readers.chat import NO_TEXT, OMITTED, STICKER, SYSTEM, ChatMessage, read_chat
+from contrasta.readers.chat import (
+    NO_TEXT,
+    OMITTED,
+    STICKER,
+    SYSTEM,
+    ChatMessage,
+    read_chat,
+    time_in,
+)
 from contrasta.readers.dates import parse_date
 from contrasta.readers.json_stream import text_at, values_at
 from contrasta.readers.markup import by_class, one_line, paragraphs, parse_html, text_of
@@ -14,7 +21,6 @@ from contrasta.readers.source import Source
 
 _CHATS = ("", "chats.list.item.", "left_chats.list.item.")
 _PATHS = {f"{chat}{key}" for chat in _CHATS for key in ("name", "id", "messages.item")}
-_CLOCK = re.compile(r"(?<=[T ])\d\d:\d\d")
 
 
 def read_telegram_json(source: Source) -> Iterator[Found]:
@@ -51,7 +57,7 @@ def _message(value: Any, chat: str, prefix: str) -> ChatMessage:
         text or text_at(value.get("poll"), "question"),
         text_at(value, "from", "author"),
         parse_date(when),
-        _clock(when),
+        time_in(when),
         chat,
         number and prefix + number,
         forwarded_from=text_at(value, "forwarded_from"),
@@ -88,7 +94,7 @@ def _in_page(source: Source) -> Iterator[ChatMessage]:
             "\n".join(line for text in texts for line in paragraphs(text)),
             sender,
             parse_date(when),
-            _clock(when),
+            time_in(when),
             chat,
             number,
             forwarded_from=one_line("".join(origins)),
@@ -96,7 +102,3 @@ def _in_page(source: Source) -> Iterator[ChatMessage]:
             attachments=[unquote(link) for link in links],
             kind=OMITTED if media else NO_TEXT,
         )
-
-
-def _clock(when: str) -> str:
-    return found[0] if (found := _CLOCK.search(when)) else ""

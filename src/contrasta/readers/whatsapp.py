@@ -5,7 +5,6 @@ import tempfile
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from datetime import date
-from functools import partial
 from itertools import islice
 
 from contrasta.readers.chat import DELETED, OMITTED, STICKER, SYSTEM, ChatMessage, read_chat
@@ -91,13 +90,9 @@ def read_whatsapp(source: Source) -> Iterator[Found]:
     stamp = _stamp_of(source)
     assert stamp
     with tempfile.TemporaryFile("w+", encoding="utf-8", errors="surrogatepass") as copy:
-        text = source.encoding.open(source.stream)
-        text.reconfigure(newline=None)
         order = _DateOrder()
-        for line in iter(partial(text.readline, MAX_DOCUMENT_SIZE), ""):
-            if len(line) == MAX_DOCUMENT_SIZE:
-                raise source.error("read_long_line", limit=megabytes(MAX_DOCUMENT_SIZE))
-            copy.write(line := source.encoding.mend(line))
+        for line in source.lines(newline=None):
+            copy.write(line)
             if found := stamp.match(line):
                 order.add(found)
         if order.is_guess:

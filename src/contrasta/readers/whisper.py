@@ -6,13 +6,13 @@ publishes them, is converted once and kept in the user's cache.
 
 import hashlib
 import logging
-import os
 import tempfile
 from functools import cache
 from pathlib import Path
 from typing import Any
 
 from filelock import FileLock
+from loky import cpu_count
 from platformdirs import user_cache_path
 
 from contrasta.errors import ModelError
@@ -40,7 +40,7 @@ def load_whisper(model: str, threads: int | None) -> Any:
                 raise ModelError(Words("speech_not_whisper", model=model))
             if not (folder / "model.bin").exists():
                 folder = _converted(folder, home)
-        cores = threads or os.cpu_count() or 0
+        cores = threads or cpu_count()
         model_on_cpu = WhisperModel(str(folder), "cpu", compute_type="int8", cpu_threads=cores)
         return BatchedInferencePipeline(model_on_cpu)
     except (OSError, RuntimeError, ValueError, KeyError) as error:

@@ -12,16 +12,16 @@ from typing import Any
 from contrasta.messages import Words
 from contrasta.readers.capped import Stopped, run_capped
 from contrasta.readers.columns import Field, NoValue, Row
+from contrasta.readers.formats import OLD_OFFICE
 from contrasta.readers.limits import MAX_UNPACKED_SIZE, megabytes, workbook_memory
 from contrasta.readers.sheets import Sheet, sheet_rows
 from contrasta.readers.source import Source
 
-_OLD_OFFICE = b"\xd0\xcf\x11\xe0"
 _OPEN_DOCUMENT = b"application/vnd.oasis.opendocument.spreadsheet"
 
 
 def is_workbook(source: Source, fields: Sequence[Field]) -> bool:
-    if source.head.startswith(_OLD_OFFICE):
+    if source.head.startswith(OLD_OFFICE):
         return source.suffix == ".xls" or "Workbook\0".encode("utf-16-le") in source.head
     members = source.members()
     return any(name.startswith("xl/") for name in members) or (

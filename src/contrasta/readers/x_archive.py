@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from html import unescape
 from typing import Any
 
-from contrasta.readers.chat import SYSTEM, ChatMessage, read_chat
+from contrasta.readers.chat import SYSTEM, ChatMessage, read_chat, time_in
 from contrasta.readers.dates import parse_date
 from contrasta.readers.json_stream import list_at, text_at, values_at
 from contrasta.readers.pending import Found
@@ -13,7 +13,6 @@ from contrasta.readers.source import Source, suffix_of
 
 _POSTS = ("item.tweet", "item.noteTweet")
 _DIRECT = "item.dmConversation.messages.item"
-_CLOCK = re.compile(r"\d\d:\d\d")
 
 
 def read_x_archive(source: Source) -> Iterator[Found]:
@@ -47,7 +46,7 @@ def _message(value: Any, folder: str) -> ChatMessage:
         text,
         text_at(value, "senderId"),
         parse_date(when),
-        clock[0] if (clock := _CLOCK.search(when)) else "",
+        time_in(when),
         id=number,
         attachments=[f"{folder}/{number}-{name}" for name in names if suffix_of(name)],
     )

@@ -15,9 +15,9 @@ from contrasta.messages import Words, at
 from contrasta.readers.account import Packed
 from contrasta.readers.articles import read_unattached
 from contrasta.readers.files import chats_first, why_left_out
-from contrasta.readers.limits import MAX_ARCHIVE_SIZE, megabytes
+from contrasta.readers.limits import MAX_ARCHIVE_SIZE, check_files, check_ratio, megabytes
 from contrasta.readers.pending import Found
-from contrasta.readers.source import Source, check_files, check_ratio
+from contrasta.readers.source import Source
 
 _LOCKED, _UTF8 = 0x1, 0x800
 _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, ValueError, OSError)

@@ -12,7 +12,7 @@ from contrasta.lab.systems.settings import Count, Share
 Optimiser = Literal["lbfgs", "l2sgd", "ap", "pa", "arow"]
 Window = Annotated[int, Field(ge=0, le=3)]
 Width = Annotated[int, Field(ge=1, le=50)]
-Labeller = Literal["text", "fact-checks", "combined", "tfidf", "majority"]
+LabellerKind = Literal["text", "fact-checks", "combined", "tfidf", "majority"]
 ArticleClassifier = Literal["logistic", "tree", "svm", "bayes"]
 
 
@@ -27,7 +27,7 @@ class Settings(SpacySettings):
     db: str = ""
     google: bool = False
 
-    labeller: Literal[Labeller, "auto"] = "auto"
+    labeller: Literal[LabellerKind, "auto"] = "auto"
     """By default "combined" where there are fact-checks to search, and otherwise "text"."""
     target: Literal["veracity", "wording", "auto"] = "auto"
     """The span label to learn: by default veracity, unless the corpus leaves it all unknown."""
