@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterable, Mapping
-from dataclasses import asdict
+from dataclasses import fields
 from itertools import chain, islice
 from pathlib import Path
 from typing import Any, BinaryIO
@@ -88,40 +88,53 @@ def to_dict(result: Report | Failure, language: Language = "es") -> dict[str, An
             "style_label": verdict.style_label and verdict.style_label.value,
             "reasons": [_reason(reason, language) for reason in verdict.reasons],
         },
-        "parts": [_passage(part, "label") for part in result.parts],
-        "spans": [_passage(span, "label", "part", "wording", "veracity") for span in result.spans],
-        "quotes": [_passage(quote, "stance") for quote in result.quotes],
+        "parts": [_passage(part) | {"label": str(part.label)} for part in result.parts],
+        "spans": list(map(_span_to_dict, result.spans)),
+        "quotes": [_passage(quote) | {"stance": str(quote.stance)} for quote in result.quotes],
         "claims": [_spoken(claim) | {"score": claim.score} for claim in result.claims],
-        "matches": [
-            _passage(match, "relation")
-            | {"score": match.score, "fact_check": fact_check_to_dict(match.fact_check)}
-            for match in result.matches
-        ],
+        "matches": list(map(_match_to_dict, result.matches)),
         "unanswered": [question.value for question in result.unanswered],
         "worth_checking": [_passage(passage) for passage in result.worth_checking],
         "advice": [_cited(advice, language) for advice in result.advice],
         "notices": [_message(notice, language) for notice in result.notices],
         "sentences": [_passage(s) | {"paragraph": s.paragraph} for s in result.sentences],
         "turns": [_spoken(turn) for turn in result.article.turns],
-        "article": _fields(result.article, *_METADATA),
+        "article": {name: str(getattr(result.article, name)) for name in _METADATA},
         "extra": {name: say(value, language) for name, value in result.article.extra.items()},
     }
 
 
 def fact_check_to_dict(fact_check: FactCheck) -> dict[str, Any]:
-    return asdict(fact_check) | {"appearances": list(fact_check.appearances)}
+    values = {field.name: getattr(fact_check, field.name) for field in fields(FactCheck)}
+    return values | {"appearances": list(fact_check.appearances)}
 
 
-def _fields(source: object, *names: str) -> dict[str, Any]:
-    return {name: str(getattr(source, name)) for name in names}
+def _passage(passage: Passage) -> dict[str, Any]:
+    return {"start": passage.start, "end": passage.end}
 
 
-def _passage(passage: Passage, *labels: str) -> dict[str, Any]:
-    return {"start": passage.start, "end": passage.end, **_fields(passage, *labels)}
+def _span_to_dict(span: Span) -> dict[str, Any]:
+    return {
+        "start": span.start,
+        "end": span.end,
+        "label": str(span.label),
+        "part": str(span.part),
+        "wording": str(span.wording),
+        "veracity": str(span.veracity),
+    }
+
+
+def _match_to_dict(match: Match) -> dict[str, Any]:
+    return _passage(match) | {
+        "relation": str(match.relation),
+        "score": match.score,
+        "fact_check": fact_check_to_dict(match.fact_check),
+    }
 
 
 def _spoken(passage: Claim | Turn) -> dict[str, Any]:
-    return _passage(passage, *(name for name in ("speaker", "time") if getattr(passage, name)))
+    said = {"speaker": passage.speaker, "time": passage.time}
+    return _passage(passage) | {name: value for name, value in said.items() if value}
 
 
 def _message(message: Message, language: Language) -> dict[str, Any]:
@@ -133,8 +146,8 @@ def _cited(remark: Reason | Advice, language: Language) -> dict[str, Any]:
 
 
 def _reason(reason: Reason, language: Language) -> dict[str, Any]:
-    fields = {"weight": reason.weight, "from_evidence": reason.from_evidence}
-    return _cited(reason, language) | fields
+    weighed = {"weight": reason.weight, "from_evidence": reason.from_evidence}
+    return _cited(reason, language) | weighed
 
 
 def from_dict(data: Mapping[str, Any]) -> Report | Failure:
@@ -157,9 +170,9 @@ def report_from_dict(data: Mapping[str, Any]) -> Report:
         tuple(Sentence(**sentence) for sentence in data["sentences"]),
         tuple(Part(p["start"], p["end"], PartLabel(p["label"])) for p in data["parts"]),
         tuple(Quote(q["start"], q["end"], Stance(q["stance"])) for q in data["quotes"]),
-        tuple(map(_span, data["spans"])),
+        tuple(map(_span_from_dict, data["spans"])),
         tuple(Claim(**claim) for claim in data["claims"]),
-        tuple(map(_match, data["matches"])),
+        tuple(map(_match_from_dict, data["matches"])),
         tuple(Message(notice["code"], notice["values"]) for notice in data["notices"]),
         verdict=_verdict(data["verdict"]),
         unanswered=tuple(map(Question, data["unanswered"])),
@@ -194,7 +207,7 @@ def _passages(data: Iterable[Mapping[str, int]]) -> tuple[Passage, ...]:
     return tuple(Passage(**passage) for passage in data)
 
 
-def _span(data: Mapping[str, Any]) -> Span:
+def _span_from_dict(data: Mapping[str, Any]) -> Span:
     return Span(
         data["start"],
         data["end"],
@@ -205,12 +218,12 @@ def _span(data: Mapping[str, Any]) -> Span:
     )
 
 
-def _match(data: Mapping[str, Any]) -> Match:
-    fields = data["fact_check"]
+def _match_from_dict(data: Mapping[str, Any]) -> Match:
+    stored = data["fact_check"]
     typed = {
-        "veracity": Ruling(fields["veracity"]),
-        "appearances": tuple(fields["appearances"]),
-        "framing": fields["framing"] and Framing(fields["framing"]),
+        "veracity": Ruling(stored["veracity"]),
+        "appearances": tuple(stored["appearances"]),
+        "framing": stored["framing"] and Framing(stored["framing"]),
     }
-    fact_check = FactCheck(**fields | typed)
+    fact_check = FactCheck(**stored | typed)
     return Match(data["start"], data["end"], Relation(data["relation"]), data["score"], fact_check)
