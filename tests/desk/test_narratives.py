@@ -253,6 +253,7 @@ def test_what_people_decide_outlasts_new_messages_and_new_models(desk, add, home
         ]
         change(lambda db: db.execute("UPDATE desk_grouping SET edition = 'older'"))
         change(lambda db: db.execute("UPDATE desk_wordings SET vector = zeroblob(192)"))
+        desk.organiser = Organiser(desk.database)  # Other models come with a restart.
     listed()
     assert not change(
         lambda db: db.execute("SELECT 1 FROM desk_wordings WHERE vector = zeroblob(192)").fetchone()

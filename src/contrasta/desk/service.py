@@ -75,7 +75,8 @@ class Desk:
     def rematch(self) -> bool:
         """Match some items against the fact-checks that changed after them. False if none wait."""
         with self.database.reading() as db:
-            changes = rematching.changes(db)
+            if not ((changes := rematching.changes(db)) or items.awaiting_matches(db, 1)):
+                return False
             affected = rematching.affected(db, list(changes.values())) if changes else ()
         if changes:
             (blank,) = self._matcher([Document(Article(""), "")])

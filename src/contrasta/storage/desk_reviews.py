@@ -1,4 +1,4 @@
-"""The step that gives each of the desk's ratings an id, a history and the copies it dismissed."""
+"""The steps that give each of the desk's ratings an id, a history and the copies it dismissed."""
 
 import re
 import sqlite3
@@ -83,3 +83,9 @@ def _stored_id(connection: sqlite3.Connection, rating: str, claim: str, url: str
         (page_of(url), digest_of(claim), DESK, rating),
     ).fetchone()
     return row[0] if row else ""
+
+
+def index_ids_and_dates(connection: sqlite3.Connection) -> None:
+    """Each reply looks a rating up by its id, and each item's page wants the latest one."""
+    connection.execute("CREATE INDEX desk_reviews_by_id ON desk_reviews (id)")
+    connection.execute("CREATE INDEX desk_reviews_by_date ON desk_reviews (date)")

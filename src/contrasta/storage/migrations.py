@@ -42,6 +42,7 @@ STEPS: tuple[tuple[int, Callable[[sqlite3.Connection], None]], ...] = (
     (2, desk_narratives.log_changes_to_fact_checks),
     (2, desk_narratives.keep_chosen_sides),
     (2, desk_narratives.note_dates_and_channels),
+    (2, desk_reviews.index_ids_and_dates),
 )
 FORMAT_VERSION = STEPS[-1][0]
 """Kept in `PRAGMA user_version`. It covers no derived table, which can be built again."""

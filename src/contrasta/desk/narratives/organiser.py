@@ -55,6 +55,7 @@ class Organiser:
         self._database = database
         self._lock = threading.Lock()
         self._grouping: Grouping | None = None
+        self._edition = ""
 
     def work(self) -> bool:
         """Do some of what waits. False if nothing does."""
@@ -80,7 +81,9 @@ class Organiser:
         return settling.settle(self._database, narratives)
 
     def _place(self, only: int | None) -> bool:
-        self._follow_the_models()
+        if self._edition != models.edition():
+            self._follow_the_models()
+            self._edition = models.edition()
         with self._database.reading() as db:
             rows = db.execute(_ARRIVALS, (only, _BATCH)).fetchall()
             blanked = {
@@ -98,12 +101,7 @@ class Organiser:
             terms = {key: wording.terms for key, wording in new.items()}
             changed = grouping.update(terms, gone, lambda keys: self._vectors(keys, new))
         changed |= blanked - gone
-        with self._database.reading() as db:
-            reached = list(_reached(db, grouping, changed, gone))
-            known = members.wordings(db, (key for keys in reached for key in keys)) | new
-        groups = ([known[key] for key in keys if key in known] for keys in reached)
-        matcher = models.shipped().matcher
-        parts = [part for group in groups if group for _, part in by_claim(group, matcher)]
+        parts = self._parts(grouping, changed, new, gone) if changed or gone else []
         with self._database.writing() as db:
             _save_places(db, grouping, changed, new, gone)
             replaced = _admit(db, arrivals)
@@ -111,6 +109,17 @@ class Organiser:
             members.blank_if_unused(db, {*new, *replaced})
         self._grouping = grouping
         return True
+
+    def _parts(
+        self, grouping: Grouping, changed: set[int], new: Mapping[int, Wording], gone: set[int]
+    ) -> list[list[Wording]]:
+        """The wordings that a change reaches, parted by claim."""
+        with self._database.reading() as db:
+            reached = list(_reached(db, grouping, changed, gone))
+            known = {**members.wordings(db, (key for keys in reached for key in keys)), **new}
+        groups = ([known[key] for key in keys if key in known] for keys in reached)
+        matcher = models.shipped().matcher
+        return [part for group in groups if group for _, part in by_claim(group, matcher)]
 
     def _vectors(self, keys: Sequence[int], new: Mapping[int, Wording]) -> list[bytes]:
         with self._database.reading() as db:
@@ -158,8 +167,6 @@ def _reached(
     db: Transaction, grouping: Grouping, changed: set[int], gone: set[int]
 ) -> Iterator[list[int]]:
     """The parts of the groups that have changed, and of those that share a narrative with one."""
-    if not (changed or gone):
-        return
     groups, places = grouping.groups(), grouping.places
     labels = {places[key].group for key in changed}
     keys = [*gone, *(key for label in groups.keys() & labels for key in groups[label])]
