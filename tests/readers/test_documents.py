@@ -23,6 +23,13 @@ def test_an_email_gives_its_words_alone(name, charset, cte):
     assert article.author == "Inés Quiñones <ines@correo.example>"
 
 
+@pytest.mark.parametrize("line_end", [b"\n", b"\r\n", b"\r"])
+def test_a_mailbox_is_split_whatever_its_line_ends(line_end):
+    opening = b"From ines@correo.example Thu Mar 12 09:00:00 2026\n"
+    content = b"\n".join(opening + mail(text).as_bytes() for text in (HOAX, NEWS))
+    assert uploaded(content.replace(b"\n", line_end), "a.mbox").texts == [HOAX, NEWS]
+
+
 def test_an_email_in_latin_9_keeps_its_euros():
     text = f"{HOAX}: 300 €"
     assert uploaded(mail(text, charset="iso-8859-15").as_bytes(), "a.eml").texts == [text]

@@ -225,6 +225,11 @@ def test_onnxruntime_is_told_not_to_report_its_use_before_a_reader_loads_it(make
     subprocess.run([sys.executable, "-c", script], input=make(), check=True)
 
 
+def test_the_code_fence_around_a_copied_table_is_no_row():
+    article = only(b"```csv\nid,texto\n7,Cierran el puente\n```\n", "a.csv")
+    assert (article.id, article.text) == ("7", "Cierran el puente")
+
+
 def test_every_function_that_a_format_names_exists():
     for format in FORMATS:
         assert len([job for job in (format.articles, format.rows, format.refusal) if job]) == 1

@@ -65,6 +65,8 @@ def delimited_rows(source: Source, fields: Sequence[Field]) -> Iterator[Row]:
         cells, error = row.cells, row.error
         if any(cells) and cells in (header, with_mark):  # Where two exports were joined.
             continue
+        if cells == ["```"]:  # The end of a table that was copied from a chat.
+            continue
         if "".join(cells[len(names) :]).strip():
             error = error or Words(
                 "table_many_cells", cells=len(cells), names=len(names), separator=repr(separator)

@@ -2,6 +2,7 @@
 
 import email
 import email.policy
+import io
 import mimetypes
 import re
 from collections import Counter
@@ -9,7 +10,6 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from email.message import EmailMessage
-from functools import partial
 from itertools import takewhile
 from typing import Any
 
@@ -70,8 +70,9 @@ def read_mailbox(source: Source) -> Iterator[Found]:
 
 def _split(source: Source) -> Iterator[bytes]:
     content = bytearray()
-    for line in iter(partial(source.stream.readline, MAX_MEDIA_SIZE), b""):
-        if line.startswith(b"From ") and content.endswith((b"\n\n", b"\n\r\n")):
+    lines = io.TextIOWrapper(source.stream, "latin-1", newline="")  # Bytes, by any line end.
+    while line := lines.readline(MAX_MEDIA_SIZE).encode("latin-1"):
+        if line.startswith(b"From ") and content.endswith((b"\n\n", b"\n\r\n", b"\r\r")):
             yield bytes(content)
             content.clear()
         content += line
