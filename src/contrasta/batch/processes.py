@@ -4,6 +4,7 @@ Each has a pipe of its own, whose end tells of its death. An executor's workers 
 answer that is cut short is waited for for ever.
 """
 
+import gc
 import os
 import signal
 import threading
@@ -82,7 +83,7 @@ class _Process:
 
     def _start(self) -> None:
         self._pipe, theirs = Pipe()
-        arguments = (theirs, self._settings, os.getpid())
+        arguments = (theirs, self._settings, os.getpid(), gc.get_threshold()[0])
         with theirs:
             # Unlike Python's own, these processes do not run the caller's script again.
             process = get_context("loky").Process(
@@ -141,7 +142,8 @@ class _Pool:
             self._idle.put(process)
 
 
-def _serve(pipe: Connection, settings: Settings, parent: int) -> None:
+def _serve(pipe: Connection, settings: Settings, parent: int, gc_threshold: int) -> None:
+    gc.set_threshold(gc_threshold)
     _follow(parent)
     worker = Worker(settings, threads=1)
     try:
