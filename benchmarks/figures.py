@@ -45,10 +45,14 @@ def rendered(view: str, figures: Mapping[str, Figures], root: Path = ROOT) -> st
     return template.render(own, recorded=figures).strip() if own else "Not measured yet."
 
 
+def pages(root: Path = ROOT) -> list[Path]:
+    return [*root.glob("*.md"), *root.glob("docs/*.md")]
+
+
 def outdated(root: Path = ROOT) -> Iterator[tuple[Path, str]]:
     """Each page that differs from the recorded figures, with what it should say."""
     figures = recorded(root)
-    for page in (*root.glob("*.md"), *root.glob("docs/*.md")):
+    for page in pages(root):
         text = page.read_text(encoding="utf-8")
         right, places = _PLACE.subn(
             lambda place: f"{place[1]}{rendered(place[2], figures, root)}\n<!-- end -->", text
@@ -84,24 +88,30 @@ def publish(name: str, figures: Figures, record: bool, root: Path = ROOT) -> Non
     print(rendered(name, recorded(root) | {name: figures}, root))
 
 
-def disagreements(kept: Mapping[str, float], measured: Mapping[str, float]) -> list[str]:
+def disagreements(kept: Figures, measured: Figures, count: int = 1) -> list[str]:
     """The scores on `count` texts that differ by more than another processor's rounding could.
 
-    That is one text and a standard error, and never more than 0.03.
+    That is one text and a standard error, and never more than 0.03. Inner scores are compared too,
+    by their own `count` if they have one.
     """
-    count = measured["count"]
+    count = measured.get("count", count)
+    found = []
+    for name in sorted({*kept, *measured} - {"measured"}):
+        old, new = kept.get(name), measured.get(name)
+        if isinstance(old, Mapping) and isinstance(new, Mapping):
+            found += [f"{name}: {fault}" for fault in disagreements(old, new, count)]
+        elif not (old == new or (name != "count" and _is_noise(old, new, count))):
+            found.append(f"{name} is {new}, and {FOLDER} has {old}")
+    return found
 
-    def agree(name: str) -> bool:
-        if name == "count" or name not in kept or name not in measured:
-            return kept.get(name) == measured.get(name)
-        noise = 1 / count + math.sqrt(kept[name] * (1 - kept[name]) / count)
-        return abs(kept[name] - measured[name]) <= min(noise, _MOST_NOISE)
 
-    return [
-        f"{name} is {measured.get(name)}, and {FOLDER} has {kept.get(name)}"
-        for name in {**kept, **measured}
-        if not agree(name)
-    ]
+def _is_noise(kept: Any, measured: Any, count: int) -> bool:
+    if kept is None or measured is None:
+        return False
+    if isinstance(kept, list):
+        return all(_is_noise(*ends, count) for ends in zip(kept, measured, strict=True))
+    noise = 1 / count + math.sqrt(kept * (1 - kept) / count)
+    return bool(abs(kept - measured) <= min(noise, _MOST_NOISE))
 
 
 def _machine() -> str:

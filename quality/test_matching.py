@@ -14,10 +14,8 @@ def figures(data):
 
 
 def test_the_recorded_figures_are_those_measured(figures):
-    kept = recorded()["matcher"]
-    assert kept.keys() == figures.keys()
-    wrong = {name: found for name in kept if (found := disagreements(kept[name], figures[name]))}
-    assert not wrong, "record them again: see the end of docs/speed.md"
+    wrong = disagreements(recorded()["matcher"], figures)
+    assert not wrong, "run: python -m benchmarks.frozen DATA matcher --record"
 
 
 @pytest.mark.parametrize(

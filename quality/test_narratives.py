@@ -3,16 +3,27 @@
 import csv
 from collections import Counter
 
+import pytest
+
+from benchmarks.figures import disagreements, recorded
 from contrasta import find_narratives, read
 from contrasta.lab.narratives.measures import measure
 
 
-def test_real_messages_are_grouped_by_claim(data):
-    figures = measure(data)
-    print(figures)
-    for found in figures.values():
-        assert found["precision"] >= 0.93
-        assert found["recall"] >= 0.85
+@pytest.fixture(scope="module")
+def figures(data):
+    return measure(data)
+
+
+def test_the_recorded_figures_are_those_measured(figures):
+    wrong = disagreements(recorded()["narratives"], figures)
+    assert not wrong, "run: python -m benchmarks.frozen DATA narratives --record"
+
+
+@pytest.mark.parametrize("name", ["frozen", "whole"])
+def test_real_messages_are_grouped_by_claim(figures, name):
+    assert figures[name]["precision"] >= 0.93
+    assert figures[name]["recall"] >= 0.85
 
 
 def test_the_five_narratives_of_a_week_lead_the_list(data, tmp_path):

@@ -1,12 +1,11 @@
-"""Floors for the shipped weights, on texts that shaped no choice, just under its card's."""
+"""Floors for the shipped weights, on texts that shaped no choice, just under its figures."""
 
 import pytest
 
-from contrasta import Checker
-from contrasta.lab.shipped import held_out, sources, structure_scores
-from contrasta.lab.shipped.data import SHORT, Data
-from contrasta.lab.shipped.robustness import mean_shifts
-from contrasta.loading import load_model
+from benchmarks.figures import disagreements, recorded
+from contrasta.lab.shipped import held_out, sources
+from contrasta.lab.shipped.data import SHORT
+from contrasta.lab.shipped.measures import measure
 
 # Macro-F1 of the full verdict and of the quick one.
 FLOORS = {"RUN-AS": (0.70, 0.70), "Zules": (0.90, 0.89), SHORT: (0.80, 0.78)}
@@ -28,60 +27,46 @@ ACCUSED = {
 
 
 @pytest.fixture(scope="module")
-def model():
-    return load_model()
+def figures(data):
+    assert sources.gather(data) == list(sources.CORPORA)
+    return measure(data)
 
 
-@pytest.fixture(scope="module")
-def corpora(data):
-    """Loading checks every corpus against its pinned checksum."""
-    loaded = Data.load(data)
-    assert loaded.corpora == list(sources.CORPORA)
-    return loaded
+def test_the_recorded_figures_are_those_measured(figures):
+    wrong = disagreements(recorded()["model"], figures)
+    assert not wrong, "run: python -m benchmarks.frozen DATA model --record"
 
 
-@pytest.fixture(scope="module")
-def verdicts(model, corpora):
-    return held_out.article_scores(model, corpora)
+def test_spans_and_wording(figures):
+    assert figures["spans"]["span_f1"] >= 0.70
+    assert figures["spans"]["wording"]["macro_f1"] >= 0.61
 
 
-@pytest.fixture(scope="module")
-def posts(model, corpora):
-    return held_out.post_scores(model, corpora.posts(frozen=True))
-
-
-def test_spans_and_wording(model, data):
-    scores = structure_scores.span_scores(model, data)
-    assert scores["span_f1"] >= 0.70
-    assert scores["wording_macro_f1"] >= 0.61
-
-
-def test_parts_and_quotes(model, data):
-    scores = structure_scores.part_scores(model.segmenter, data)
+def test_parts_and_quotes(figures):
+    scores = figures["parts"]
     assert scores["learned"]["accuracy"] >= 0.95
     assert scores["learned"]["accuracy"] > scores["by_paragraph"]["accuracy"]
     assert min(scores["quote_precision"], scores["quote_recall"]) >= 0.85
 
 
 @pytest.mark.parametrize("name", FLOORS)
-def test_verdict(verdicts, name):
+def test_verdict(figures, name):
     for mode, floor in zip(("full", "quick"), FLOORS[name], strict=True):
-        assert verdicts[name][mode]["macro_f1"] >= floor
-        assert verdicts[name][mode]["three_way"]["true_called_likely_fake"] <= 0.08
+        assert figures["articles"][name][mode]["macro_f1"] >= floor
+        assert figures["articles"][name][mode]["true_called_likely_fake"] <= 0.08
 
 
 @pytest.mark.parametrize("name", ACCUSED)
-def test_what_is_called_fake(posts, name):
+def test_what_is_called_fake(figures, name):
     least, most = ACCUSED[name]
-    assert least <= posts["accused"][name].full <= most
-    assert posts["accused"][name].quick <= most + 0.02
+    assert least <= figures["accused"][name]["full"] <= most
+    assert figures["accused"][name]["quick"] <= most + 0.02
 
 
-def test_claims(posts):
-    assert posts["claims"][held_out.POLITICIANS]["f1"] >= 0.665
-    assert posts["claims"][held_out.SENTENCES]["f1"] >= 0.57
+def test_claims(figures):
+    assert figures["claims"][held_out.POLITICIANS]["f1"] >= 0.665
+    assert figures["claims"][held_out.SENTENCES]["f1"] >= 0.57
 
 
-def test_edits_that_should_not_matter(model, corpora):
-    articles = [example.document.article for example in corpora.development[::3]]
-    assert max(mean_shifts(Checker(model, matcher=list), articles).values()) < 0.02
+def test_edits_that_should_not_matter(figures):
+    assert max(shift for name, shift in figures["shifts"].items() if name != "count") < 0.02

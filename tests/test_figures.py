@@ -8,7 +8,9 @@ import pytest
 from benchmarks import figures
 from benchmarks.rival.kept import kept
 from benchmarks.speed.inputs import typical
+from contrasta.lab.shipped.card import model_card
 from contrasta.lab.shipped.sources import CORPORA
+from contrasta.model.folder import SHIPPED
 
 PAGE = "Before.\n\n<!-- figures: trial -->\n{}\n<!-- end -->\n\nAfter.\n"
 
@@ -27,12 +29,34 @@ def test_every_page_says_what_was_recorded():
 
 
 def test_every_template_and_recording_has_a_place():
-    pages = (figures.ROOT / "README.md", *figures.ROOT.glob("docs/*.md"))
-    text = "".join(page.read_text(encoding="utf-8") for page in pages)
+    text = "".join(page.read_text(encoding="utf-8") for page in figures.pages())
     places = set(re.findall(r"<!-- figures: (\S+) -->", text))
     templates = (figures.ROOT / figures.FOLDER).glob("*.md.jinja")
     assert places == {file.name.removesuffix(".md.jinja") for file in templates}
-    assert {"matcher"} <= figures.recorded().keys() <= places
+    assert {"matcher", "model", "narratives"} <= figures.recorded().keys() <= places
+
+
+def test_no_page_has_a_score_of_its_own():
+    """A threshold has two decimals at most, so a number with three was measured."""
+    for page in (*figures.pages(), SHIPPED / "README.md"):
+        prose = re.sub(r"(?s)<!-- figures: \S+ -->.*?<!-- end -->", "", page.read_text("utf-8"))
+        assert not re.findall(r"(?<![\d.])0\.\d{3}\b", prose), page.name
+
+
+def test_the_model_card_is_the_one_that_a_build_writes():
+    assert (SHIPPED / "README.md").read_text(encoding="utf-8") == model_card(CORPORA)
+
+
+def test_every_link_leads_to_a_file_and_to_a_heading_in_it():
+    def anchors(page):
+        headings = re.findall(r"(?m)^#+ (.+)", page.read_text(encoding="utf-8"))
+        return {re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings}
+
+    for page in figures.pages():
+        for name, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
+            target = page.parent / name if name else page
+            assert target.exists(), f"{page.name}: {name}"
+            assert not anchor or anchor in anchors(target), f"{page.name}: {name}#{anchor}"
 
 
 def test_a_figure_edited_in_a_page_is_found_and_put_right(root):
@@ -69,6 +93,10 @@ def test_a_benchmark_changes_the_manual_only_when_asked(root, capsys, record, ra
         ({"count": 400, "wrong": 0.0}, {"count": 400, "wrong": 0.0025}, True),
         ({"count": 95}, {"count": 96}, False),
         ({"count": 95}, {"count": 95, "new": 0.5}, False),
+        ({"measured": "Here.", "a": {"count": 9}}, {"a": {"count": 9}}, True),
+        ({"count": 400, "a": {"f1": 0.9}}, {"count": 400, "a": {"f1": 0.88}}, False),
+        ({"count": 400, "ends": [0.5, 0.6]}, {"count": 400, "ends": [0.51, 0.6]}, True),
+        ({"count": 400, "ends": [0.5, 0.6]}, {"count": 400, "ends": [0.5, 0.7]}, False),
     ],
 )
 def test_only_noise_is_allowed_between_recorded_and_measured(recorded, measured, agree):

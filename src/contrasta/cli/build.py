@@ -20,7 +20,7 @@ def register(commands: Any) -> None:
         parser.set_defaults(run=lambda options: run_lab(name, run, options))
         return parser
 
-    build = add("build-model", _build, "train and measure the shipped model from public corpora")
+    build = add("build-model", _build, "train the shipped model from public corpora")
     matcher = add("build-matcher", _build_matcher, "train the models that match fact-checks")
     for parser, reused in ((build, "encoder"), (matcher, "network")):
         parser.add_argument("-o", "--output", type=Path, required=True, metavar="DIR")
@@ -32,6 +32,8 @@ def register(commands: Any) -> None:
         )
     rarity = add("build-rarity", _build_rarity, "count how rare each word is, for the matcher")
     rarity.add_argument("-o", "--output", type=Path, required=True, metavar="FILE")
+    measured = add("measure-model", _measure_model, "measure the shipped model on its frozen sets")
+    measured.add_argument("--model", type=Path, metavar="DIR", help="a rebuilt model instead")
     add("measure-matcher", _measure_matcher, "measure the shipped matcher on its frozen sets")
     narratives = add("build-narratives", _build_narratives, "fit the models that group messages")
     narratives.add_argument("-o", "--output", type=Path, required=True, metavar="DIR")
@@ -60,6 +62,12 @@ def _build_rarity(options: argparse.Namespace) -> None:
     write_rarity(Material(options.data), options.output)
 
 
+def _measure_model(options: argparse.Namespace) -> None:
+    from contrasta.lab.shipped.measures import measure
+
+    print(json.dumps(measure(options.data, options.model), indent=2))
+
+
 def _measure_matcher(options: argparse.Namespace) -> None:
     from contrasta.lab.matcher.measures import measure
 
@@ -79,6 +87,6 @@ def _measure_narratives(options: argparse.Namespace) -> None:
 
 
 def _ablate(options: argparse.Namespace) -> None:
-    from contrasta.lab.shipped.verdict_scores import ablation_table
+    from contrasta.lab.shipped.ablation import ablation_table
 
     print(ablation_table(options.data))

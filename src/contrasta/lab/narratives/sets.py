@@ -2,14 +2,16 @@
 
 import random
 from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import replace
 
 from contrasta.lab.matcher import labelled
-from contrasta.lab.matcher.material import Material, is_frozen
+from contrasta.lab.matcher.material import NEWTRAL, Material, is_frozen
 from contrasta.matching.network import Act
 
 Labelled = list[tuple[str, str]]
 
-_INVENTED, _DISTINCT, _SHORT = 150, 700, 130
+_INVENTED, _DISTINCT, _SHORT, _SIDED = 150, 700, 130, 300
 _POSTS = ("hoaxes", "social", "short", "newtral", "telegram")
 
 
@@ -47,8 +49,31 @@ def written() -> list[labelled.Pair]:
     return [pair for case in cases[:_INVENTED] for pair in case if pair.act < Act.SAME_TOPIC]
 
 
+def unlearned(material: Material, act: Act) -> list[labelled.Pair]:
+    """Written messages with that act, on real hoaxes that the network did not learn from.
+
+    As in a narrative, the claim is in the words of another message.
+    """
+    others = labelled.retellings(material, frozen=False)
+    cases = labelled.retellings(material, frozen=True)
+    cases += [case for case in others if labelled.is_for_calibration(case[0].words)]
+    pairs = []
+    for case in cases:
+        if leader := next((pair for pair in case if pair.act is Act.ASSERTS), None):
+            pairs += [replace(p, claim=leader.text) for p in case if p.act is act and p != leader]
+    return pairs[:_SIDED]
+
+
 def distinct(material: Material) -> list[str]:
     """Short claims that were each fact-checked apart. Many share a name or a subject."""
-    claims = [c for c in material.claims["newtral"] + material.claims["claims"] if len(c) < _SHORT]
-    random.Random(0).shuffle(claims)
-    return claims[:_DISTINCT]
+    return _some_short(material.claims["newtral"] + material.claims["claims"])
+
+
+def frozen_distinct(material: Material) -> list[str]:
+    return _some_short(filter(is_frozen, material.column(NEWTRAL, "titulo")))
+
+
+def _some_short(claims: Iterable[str]) -> list[str]:
+    short = [claim for claim in claims if len(claim) < _SHORT]
+    random.Random(0).shuffle(short)
+    return short[:_DISTINCT]

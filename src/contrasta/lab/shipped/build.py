@@ -1,24 +1,20 @@
-"""Builds the shipped model from the public corpora, measures it and writes its card."""
+"""Builds the shipped model from the public corpora, and writes its card."""
 
 import logging
 from dataclasses import asdict
 from pathlib import Path
 
-from contrasta.checker import Checker
 from contrasta.lab import overlap
 from contrasta.lab.encoder.training import STUDENT, TEACHER, train_encoder
-from contrasta.lab.scoring import Scores
-from contrasta.lab.shipped import held_out, sources, structure_scores
+from contrasta.lab.shipped import sources
 from contrasta.lab.shipped.card import model_card
 from contrasta.lab.shipped.claim_head import claim_lessons, train_claims
 from contrasta.lab.shipped.data import Data
 from contrasta.lab.shipped.judging import train_judges
 from contrasta.lab.shipped.parts import labelled_parts, train_segmenter
-from contrasta.lab.shipped.robustness import mean_shifts
 from contrasta.lab.shipped.system import copy_encoder
 from contrasta.lab.shipped.verdict import train_judge
-from contrasta.lab.shipped.verdict_scores import refitted_scores
-from contrasta.loading import SYSTEM, assemble
+from contrasta.loading import SYSTEM
 from contrasta.model.encoder import Encoder
 from contrasta.model.folder import Manifest, new_model
 from contrasta.structure.spans import SpanExtractor
@@ -60,18 +56,4 @@ def build(data_folder: Path, folder: Path, work: Path, encoder_from: Path | None
             judge = train_judge([*data.train, *data.development, *data.short], data.written)
         judge.save(draft)
         overlap.remember(draft, texts + [sentence.text for sentence in data.flares.train])
-
-        _log.info("Measuring")
-        model = assemble(draft, "es")
-        development = [example.document.article for example in data.development]
-        scores: Scores = {
-            "spans": structure_scores.span_scores(model, data_folder),
-            "parts": structure_scores.part_scores(segmenter, data_folder),
-            "verdict": held_out.article_scores(model, data) | refitted_scores(data),
-            "shifts": mean_shifts(Checker(model, matcher=list), development),
-        }
-        if data.has_posts:
-            scores |= held_out.post_scores(model, data.posts(frozen=True))
-        if sources.RUN_AS in data.corpora:
-            scores["run_as"] = structure_scores.run_as_agreement(segmenter, data_folder)
-        (draft / "README.md").write_text(model_card(data, scores), encoding="utf-8")
+        (draft / "README.md").write_text(model_card(data.corpora), encoding="utf-8")

@@ -1,7 +1,6 @@
 """A model's figures, through `Checker`, on texts that shaped neither it nor any choice."""
 
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
 
 from contrasta.checker import Checker
 from contrasta.document import Report, VerdictLabel
@@ -29,12 +28,6 @@ HONEST = "Model-written chats, notices, opinions, news and others"
 _UNSEEN_PERCENT = 50
 
 
-class Share(NamedTuple):
-    texts: int
-    full: float
-    quick: float
-
-
 def article_scores(model: Model, data: Data) -> dict[str, dict[str, Scores]]:
     """Half of RUN-AS and of Zules guided the design, and is left out."""
     tests = {
@@ -43,7 +36,7 @@ def article_scores(model: Model, data: Data) -> dict[str, dict[str, Scores]]:
     }
     return {
         name: {
-            mode: scoring.score_verdicts(gold, predict(model, gold, quick=mode == "quick"))
+            mode: _shown(scoring.score_verdicts(gold, predict(model, gold, quick=mode == "quick")))
             for mode in ("full", "quick")
         }
         for name, gold in tests.items()
@@ -70,10 +63,24 @@ def post_scores(model: Model, frozen: Posts) -> Scores:
     claims, accused = {}, {}
     for name, texts in kinds.items():
         reports = list(full.check_many(texts))
-        accused[name] = Share(len(texts), _accused(reports), _accused(quick.check_many(texts)))
+        accused[name] = {
+            "count": len(texts),
+            "full": _accused(reports),
+            "quick": _accused(quick.check_many(texts)),
+        }
         if name in marked:
             claims[name] = _claim_scores(full, marked[name], reports)
     return {"accused": accused, "claims": claims}
+
+
+def _shown(scores: Scores) -> Scores:
+    two_way = ("macro_f1", "macro_f1_interval", "auc", "calibration_error")
+    three_way = ("true_called_likely_fake", "decided", "accuracy_where_decided")
+    return {
+        "count": scores["articles"],
+        **{name: scores[name] for name in two_way},
+        **{name: scores["three_way"][name] for name in three_way},
+    }
 
 
 def _accused(reports: Iterable[Report]) -> float:
@@ -87,7 +94,7 @@ def _claim_scores(checker: Checker, marked: Sequence[Marked], unworthy: list[Rep
     right = sum(bool(report.claims) for report in checker.check_many(worthy))
     found = right + sum(bool(report.claims) for report in unworthy)
     return {
-        "texts": len(marked),
+        "count": len(marked),
         "precision": float(metrics.ratio(right, found)),
         "recall": right / len(worthy),
         "f1": 2 * right / (found + len(worthy)),

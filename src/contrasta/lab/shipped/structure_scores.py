@@ -20,7 +20,13 @@ from contrasta.readers.tables import Field, read_records
 
 
 def span_scores(model: Model, data: Path) -> Scores:
-    return phase_scores(model, read_corpora([f"{data / sources.FLARES.path}#test"]))
+    scores = phase_scores(model, read_corpora([f"{data / sources.FLARES.path}#test"]))
+    spans = {name: value for name, value in scores.items() if name.startswith("span_")}
+    return spans | {"wording": _overall(scores["wording"])}
+
+
+def _overall(scores: Scores) -> Scores:
+    return {name: value for name, value in scores.items() if name.startswith(("accuracy", "macro"))}
 
 
 def part_scores(segmenter: Phase, data: Path) -> Scores:
@@ -40,10 +46,10 @@ def part_scores(segmenter: Phase, data: Path) -> Scores:
         _lead_until(d, f"{d.text}\n".find("\n", len(d.article.headline) + 1)) for d in found
     ]
     return {
-        "articles": len(gold),
-        "learned": scoring.score_parts(gold, found),
-        "by_share": scoring.score_parts(gold, by_share),
-        "by_paragraph": scoring.score_parts(gold, by_paragraph),
+        "count": len(gold),
+        "learned": _overall(scoring.score_parts(gold, found)),
+        "by_share": _overall(scoring.score_parts(gold, by_share)),
+        "by_paragraph": _overall(scoring.score_parts(gold, by_paragraph)),
         "quote_precision": _share_overlapping(found, held_out),
         "quote_recall": _share_overlapping(held_out, found),
     }
@@ -75,8 +81,8 @@ def run_as_agreement(segmenter: Phase, data: Path) -> dict[str, Scores]:
         people = np.array([count[name] > 0 for count in counts])
         model = np.array([name in labels for labels in found])
         scores[name] = {
-            "people": int(people.sum()),
-            "model": int(model.sum()),
+            "people": float(people.mean()),
+            "model": float(model.mean()),
             "agreement": float((people == model).mean()),
         }
     return scores
