@@ -342,6 +342,22 @@ def test_dates_are_day_first_unless_their_column_shows_otherwise(typed, dates):
     assert [article.extra["fecha"] for article in found] == typed
 
 
+@pytest.mark.parametrize(
+    ("cells", "date"),
+    [
+        ({"Fecha de entrada": "02/03/2026", "Fecha de respuesta": "04/03/2026"}, "2026-03-02"),
+        ({"Fecha de respuesta": "04/03/2026", "Fecha": "02/03/2026"}, "2026-03-02"),
+        ({"Marca temporal": "2/3/2026 10:15:00"}, "2026-03-02"),
+        ({"received_date": "3/31/2026"}, "2026-03-31"),
+        ({"Fecha de nacimiento": "02/03/1970", "Last update": "02/03/2026"}, ""),
+        ({"Fecha límite": "cuanto antes"}, ""),
+    ],
+)
+def test_a_date_is_found_under_a_name_of_the_newsrooms_own(cells, date):
+    (found,) = articles(delimited([("texto", *cells), ("Hola", *cells.values())]))
+    assert (found.date, found.extra) == (date, cells)
+
+
 def test_records_of_any_kind_can_be_read(tmp_path):
     file = tmp_path / "bulos.csv"
     file.write_text("Afirmación;Otro\nEl mar es dulce;1\n;2\n", encoding="cp1252")

@@ -38,7 +38,11 @@ FIELDS = (
     ),
     Field("author", "autor, autora, authors, autores, firma, byline"),
     Field(
-        "date", "fecha, published, date published, fecha de publicación, created at", is_date=True
+        "date",
+        "fecha, published, date published, fecha de publicación, created at",
+        is_date=True,
+        # Newsrooms qualify the word as they please, and online forms have names of their own.
+        hint=r"(?!.*(nacimiento|birth))((fecha|date)( .+)?|.+ date|marca temporal|timestamp)",
     ),
     Field("url", "link, enlace, liga, vínculo, permalink"),
     Field("domain", "dominio"),

@@ -30,6 +30,8 @@ class Field:
     """The column that the user picked."""
     stand_in: str = ""
     """Another field that is enough when this required one is absent."""
+    hint: str = ""
+    """A pattern that picks the first such column, if none has one of the field's names."""
 
 
 class Row(NamedTuple):
@@ -87,7 +89,17 @@ def match_columns(fields: tuple[Field, ...], names: tuple[str, ...]) -> dict[str
         found = [name for name in candidates(field, names) if name not in columns.values()]
         if len(found) == 1 or (found and not field.required):
             columns[field.name] = found[0]
+    for field in fields:
+        if field.hint and field.name not in columns:
+            free = (name for name in names if name not in columns.values())
+            if hinted := next((name for name in free if _fits(field.hint, name)), None):
+                columns[field.name] = hinted
     return columns
+
+
+def _fits(hint: str, name: str) -> bool:
+    words = re.findall(r"[^\W_]+", name[:LONGEST_NAME].lower())
+    return bool(re.fullmatch(hint, " ".join(words)))
 
 
 def missing_column(fields: Sequence[Field], names: Sequence[str]) -> str:

@@ -20,7 +20,15 @@ from typing import Any
 
 from contrasta.document import composed
 from contrasta.messages import Words, at
-from contrasta.readers.columns import Field, NoValue, Row, match_columns, missing_column, unnamed
+from contrasta.readers.columns import (
+    Field,
+    NoValue,
+    Row,
+    candidates,
+    match_columns,
+    missing_column,
+    unnamed,
+)
 from contrasta.readers.dates import is_month_first, parse_date
 from contrasta.readers.decoding import SURROGATE, decode
 from contrasta.readers.formats import DELIMITED, Format, format_of, load
@@ -139,7 +147,7 @@ class _Table:
     def __init__(self, source: Source, fields: tuple[Field, ...], month_first: bool) -> None:
         self._source = source
         self._required = [field for field in fields if field.required]
-        self._dates = [field.name for field in fields if field.is_date]
+        self._dates = [field for field in fields if field.is_date]
         self._columns = lru_cache(partial(match_columns, fields))
         self._date = lru_cache(partial(parse_date, month_first=month_first))
 
@@ -150,9 +158,9 @@ class _Table:
             raw = row.cells[column]
             joined = _joined(raw) if isinstance(raw, list) and not error else None
             values[name] = composed(cells.get(column, "")).strip() if joined is None else joined
-        for name in self._dates:
-            if typed := values.get(name):
-                values[name] = self._date(typed) or typed
+        for field in self._dates:
+            if typed := values.get(field.name):
+                values[field.name] = self._date(typed) or _undated(field, columns, typed)
         for field in self._required:
             error = error or _lack(field, row.cells.get(columns.get(field.name, "")), values)
         record = Record(number, self._source.name, row.place, values, cells, columns)
@@ -171,6 +179,11 @@ class _Table:
         error = Words("table_bad_character") if encoding.is_guess else encoding.misfit
         cells = {SURROGATE.sub("\ufffd", k): SURROGATE.sub("\ufffd", v) for k, v in cells.items()}
         return cells, row.error or error
+
+
+def _undated(field: Field, columns: Mapping[str, str], typed: str) -> str:
+    """What is no date stays as typed, unless a hint chose its column, perhaps wrongly."""
+    return typed if candidates(field, [columns[field.name]]) else ""
 
 
 def _lack(field: Field, cell: object, values: Mapping[str, str]) -> str:
