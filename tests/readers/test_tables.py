@@ -358,6 +358,13 @@ def test_a_date_is_found_under_a_name_of_the_newsrooms_own(cells, date):
     assert (found.date, found.extra) == (date, cells)
 
 
+def test_an_empty_cell_is_named_by_the_column_that_was_picked(tmp_path):
+    file = tmp_path / "avisos.csv"
+    file.write_text("Canal;Consulta\nWeb;El mar es dulce\nWeb;\n")
+    _, bad = read_records(file, [Field("text", required=True, column="Consulta")])
+    assert bad.error == f"{file}, line 3: its Consulta is empty or missing"
+
+
 def test_records_of_any_kind_can_be_read(tmp_path):
     file = tmp_path / "bulos.csv"
     file.write_text("Afirmación;Otro\nEl mar es dulce;1\n;2\n", encoding="cp1252")

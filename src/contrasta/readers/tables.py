@@ -188,12 +188,13 @@ def _undated(field: Field, columns: Mapping[str, str], typed: str) -> str:
 
 def _lack(field: Field, cell: object, values: Mapping[str, str]) -> str:
     """Why a required field has no value, or else ""."""
+    name = field.column or field.name
     if isinstance(cell, dict) or (isinstance(cell, list) and _joined(cell) is None):
-        return Words("table_structure", field=field.name)
+        return Words("table_structure", field=name)
     if isinstance(cell, NoValue):
-        return Words(cell.cause, field=field.name, shown=cell.shown)
+        return Words(cell.cause, field=name, shown=cell.shown)
     if not (values.get(field.name) or values.get(field.stand_in)):
-        return Words("table_blank", field=field.name)
+        return Words("table_blank", field=name)
     return ""
 
 
