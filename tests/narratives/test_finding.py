@@ -8,7 +8,7 @@ import openpyxl
 import pytest
 from lxml import html
 
-from contrasta import Article, find_narratives
+from contrasta import Article, find_narratives, read
 from contrasta.cli.main import main
 from contrasta.document import FactCheck, Ruling
 from contrasta.evidence import Store
@@ -83,6 +83,13 @@ def test_small_talk_is_no_narrative():
     )
     assert [found.claim for found in digest.narratives] == [WATER]
     assert (len(digest.without_claim), digest.messages) == (20, 21)
+
+
+def test_what_cannot_be_read_is_accounted_for(tmp_path):
+    missing = tmp_path / "avisos.csv"
+    digest = find_narratives([WATER, None, *read(missing)])
+    assert [failure.id for failure in digest.failures] == ["2", str(missing)]
+    assert digest.messages == 1
 
 
 def test_a_bare_link_joins_the_claim_that_came_with_it():

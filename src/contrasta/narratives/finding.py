@@ -37,19 +37,24 @@ def find_narratives(
 ) -> Digest:
     """Group messages by claim, and look each claim up in the fact-check store at `db`.
 
-    A plain text is given its position, from 1, as its id. Failures, None and NaN are passed over.
+    A plain text is given its position, from 1, as its id. What cannot be read, None and NaN
+    among it, is in the digest's `failures`.
     """
-    given = (
+    matcher = open_matcher(Path(db) if db else None, threads=threads)
+    given = [
         Article(item, id=str(number)) if isinstance(item, str) else extract(item)
         for number, item in enumerate(each_of(articles), 1)
-    )
-    matcher = open_matcher(Path(db) if db else None, threads=threads)
+    ]
     messages = [message for message in given if isinstance(message, Article)]
     digest = group(messages, shipped(), threads)
     by_text = {message.content: message for message in messages}
     batches = batched(digest.narratives, _BATCH)
     checked = (_with_fact_checks(batch, by_text, matcher) for batch in batches)
-    return replace(digest, narratives=[found for batch in checked for found in batch])
+    return replace(
+        digest,
+        narratives=[found for batch in checked for found in batch],
+        failures=[failure for failure in given if isinstance(failure, Failure)],
+    )
 
 
 def group(messages: Sequence[Article], models: Models, threads: int | None = None) -> Digest:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from datetime import date, timedelta
 from enum import StrEnum
 
-from contrasta.document import FactCheck
+from contrasta.document import FactCheck, Failure
 
 WINDOW = 2
 """A trend compares so many days with as many before them."""
@@ -70,6 +70,8 @@ class Digest:
     """The ids of the messages that are in none: small talk, with no claim and no link."""
     last_day: str = ""
     """Where its charts end, if some messages come after that."""
+    failures: Sequence[Failure] = ()
+    """The inputs that could not be read, which no count includes."""
 
     @property
     def messages(self) -> int:
