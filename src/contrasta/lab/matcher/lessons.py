@@ -40,6 +40,7 @@ _QUOTINGS = (
     "{}... {}",
     "{}: {}",
 )
+_EXCLAIMED = ("¡{}!", "¡{}!", "{}!", "{}!!!", "{}")
 _FIGURE = re.compile(r"(?<![\w-])\d+(?:[.,]\d+)*\b")
 _NAME = re.compile(r"(?<=[a-z] )[A-Z][a-zà-ü]{3,}(?: [A-Z][a-zà-ü]+)*")
 _DENIALS = ("No es cierto que", "Es falso que", "No es verdad que", "Es mentira que")
@@ -109,7 +110,7 @@ class Lessons:
         # Any kind of text, against any kind of claim that is not its own.
         strangers = zip(rng.sample(pairs, 1000), rng.sample(pairs, 1000), strict=True)
         pairs += [Pair(a.claim, b.text, Act.UNRELATED) for a, b in strangers if a.claim != b.claim]
-        return [replace(pair, text=_typed(pair.text, rng)) for pair in pairs]
+        return [replace(pair, text=typed(pair.text, rng)) for pair in pairs]
 
     def copies(self, rng: random.Random) -> Iterator[Pair]:
         """Claims word for word: alone, with a reply, within an article, or with a fact changed."""
@@ -144,7 +145,7 @@ class Lessons:
             for pair in rng.sample(same, min(len(same), 2)):
                 words = rng.choice((pair.words, pair.claim))
                 miss = rng.choice(near) if rng.random() < 0.4 else ""
-                likes.append((words, _typed(pair.text[:_POST_LENGTH], rng), miss[:_POST_LENGTH]))
+                likes.append((words, typed(pair.text[:_POST_LENGTH], rng), miss[:_POST_LENGTH]))
         for name, share in _FOREIGN.items():
             own = (pair for pair in self.foreign[name] if pair.act is Act.ASSERTS)
             likes += [(pair.claim, pair.text, "") for pair in own if rng.random() < share]
@@ -188,7 +189,10 @@ class Lessons:
             if rng.random() < 0.25:
                 endings = [reply for reply in self.replies[Act.DENIES] if len(reply) < _CURT]
                 act = Act.DENIES if act is Act.ASSERTS else act
-            text = f"{text.rstrip('.')}. {rng.choice(endings)}"
+            ending = rng.choice(endings)
+            if rng.random() < 0.4:  # Nor does an exclamation.
+                ending = rng.choice(_EXCLAIMED).format(ending.strip("¡!."))
+            text = f"{text.rstrip('.')}. {ending}"
         return replace(pair, text=text, act=act)
 
     def _swapped(self, pair: Pair, rng: random.Random) -> Pair | None:
@@ -302,6 +306,7 @@ def plain_sentences(texts: Sequence[str], longest: int = 140, shortest: int = 25
     ]
 
 
-def _typed(text: str, rng: random.Random) -> str:
+def typed(text: str, rng: random.Random) -> str:
+    """As the network is given it, and now and then without accents."""
     text = unmask(text)
     return fold(text) if rng.random() < 0.12 else text
