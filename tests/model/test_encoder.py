@@ -53,7 +53,7 @@ def test_cutting_word_by_word_gives_what_the_tokenizer_does(cutters, text, times
 
 def pretend_cuda(monkeypatch, fault=None):
     """An onnxruntime built with CUDA, whose GPU is played by the processor."""
-    library, cuda = runtime._library(), "CUDAExecutionProvider"
+    library, cuda = runtime.library(), "CUDAExecutionProvider"
 
     class Session(library.InferenceSession):
         def __init__(self, file, options, providers, **others):

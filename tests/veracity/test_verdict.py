@@ -104,7 +104,7 @@ def test_style_accuses_only_what_is_surely_a_story(story, label):
 @pytest.mark.parametrize(
     ("text", "advice"),
     [
-        ("Según varios expertos, el agua de aquí enferma.", {"source": "Según varios expertos"}),
+        ("Según varios expertos, el agua de aquí enferma.", {"source": "varios expertos"}),
         ("Me lo dijo una enfermera: NO BEBAN de la fuente.", {"source": "una enfermera"}),
         ("Según la experta Ana Ruiz, el agua de Valdemora es potable.", {}),
         ("Un estudio demuestra que el café cura, y mucho.", {"study": "Un estudio demuestra"}),

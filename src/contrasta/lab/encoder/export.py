@@ -93,15 +93,18 @@ class Graph:
         for layer in layers:
             own, mixer, output = layer.attention.self, layer.attention.output, layer.output
             views = [self.linear(x, view) for view in (own.query, own.key, own.value)]
-            heads = own.num_attention_heads
-            mask = () if self._int8 else ("", "lengths")  # Only a GPU's batches are padded.
-            attended = self.apply(
-                "MultiHeadAttention", *views, *mask, num_heads=heads, domain=_FUSED
-            )
+            attended = self.attended(views, own.num_attention_heads)
             x = self.add_and_normalise(self.linear(attended, mixer.dense), x, mixer.LayerNorm)
             wide = self.apply("Gelu", self.linear(x, layer.intermediate.dense), domain=_FUSED)
             x = self.add_and_normalise(self.linear(wide, output.dense), x, output.LayerNorm)
         return x
+
+    def attended(self, views: Sequence[str], heads: int) -> str:
+        """Only a GPU's batches are padded. On a processor, the standard operator is the faster."""
+        if self._int8:
+            return self.apply("Attention", *views, q_num_heads=heads, kv_num_heads=heads)
+        inputs = (*views, "", "lengths")
+        return self.apply("MultiHeadAttention", *inputs, num_heads=heads, domain=_FUSED)
 
     def save(self, path: Path, names: Sequence[str], more_inputs: Sequence[str] = ()) -> None:
         """Both graphs make the same constants in the same order, so they share the weights."""
@@ -120,6 +123,7 @@ class Graph:
         ]
         outputs = [helper.make_tensor_value_info(name, TensorProto.FLOAT, None) for name in names]
         graph = helper.make_graph(self._nodes, "tagger", inputs, outputs, self._constants)
-        opsets = [helper.make_opsetid("", 17), helper.make_opsetid(_FUSED, 1)]
-        model = helper.make_model(graph, opset_imports=opsets, ir_version=8)
+        opset, version = (23, 11) if self._int8 else (17, 8)  # CUDA's kernels lag behind.
+        opsets = [helper.make_opsetid("", opset), helper.make_opsetid(_FUSED, 1)]
+        model = helper.make_model(graph, opset_imports=opsets, ir_version=version)
         path.write_bytes(model.SerializeToString())

@@ -1,10 +1,11 @@
 """The training loop of every encoder, with a checkpoint after every epoch."""
 
 import random
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from typing import TypeVar
 
 import numpy as np
 import torch
@@ -14,6 +15,7 @@ from torch.nn import functional
 from tqdm import tqdm
 
 from contrasta.batch.output import replacing
+from contrasta.batches import batched
 from contrasta.lab.encoder.examples import Targets, Tokens
 from contrasta.lab.encoder.network import Recipe, Tagger
 from contrasta.model.tagging import TAG_COUNT
@@ -21,6 +23,7 @@ from contrasta.model.tagging import TAG_COUNT
 Example = tuple[Tokens, Targets]
 Step = Callable[[], Tensor]
 
+_T = TypeVar("_T")
 _HEAD_RATE = 1e-3
 _WARM_UP = 0.06
 _IMITATION_WEIGHT = 2.0
@@ -36,7 +39,8 @@ def fit(
     """Train `tagger`. If `checkpoint` exists, go on from the epoch that it holds."""
 
     def steps(rng: random.Random) -> list[Step]:
-        return [partial(_loss, tagger, b) for b in _batches(examples, recipe.batch_size, rng)]
+        batches = like_sized(examples, lambda example: len(example[0].ids), recipe.batch_size, rng)
+        return [partial(_loss, tagger, batch) for batch in batches]
 
     optimise(tagger, steps, recipe, checkpoint, seed)
 
@@ -82,10 +86,18 @@ def optimise(
             stream.write(save({**weights, "epochs_done": torch.tensor(epoch + 1)}))
 
 
-def _batches(examples: Sequence[Example], size: int, rng: random.Random) -> list[list[Example]]:
+def like_sized(
+    items: Iterable[_T], length: Callable[[_T], int], size: int, rng: random.Random
+) -> Iterator[list[_T]]:
     """Batches of similar length, so that little is padding."""
-    ordered = sorted(examples, key=lambda example: len(example[0].ids) * rng.uniform(0.9, 1.1))
-    return [ordered[start : start + size] for start in range(0, len(ordered), size)]
+    return batched(sorted(items, key=lambda item: length(item) * rng.uniform(0.9, 1.1)), size)
+
+
+def divergence(logits: Tensor, goal: Tensor, temperature: float = 1.0) -> Tensor:
+    """How far their probabilities are from those of `goal`, along the last axis, which stays."""
+    own, other = ((rows / temperature).log_softmax(-1) for rows in (logits, goal))
+    each = functional.kl_div(own, other, reduction="none", log_target=True)
+    return each.sum(-1, keepdim=True) * temperature**2
 
 
 def _loss(tagger: Tagger, batch: Sequence[Example]) -> Tensor:

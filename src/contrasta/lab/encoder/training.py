@@ -14,6 +14,7 @@ from contrasta.lab.encoder.examples import Targets, gold_targets, tokenise
 from contrasta.lab.encoder.export import export
 from contrasta.lab.encoder.fit import fit
 from contrasta.lab.encoder.network import Recipe, Tagger
+from contrasta.lab.encoder.slimming import WIDTH, slimmed
 from contrasta.lab.encoder.teacher import Teacher
 from contrasta.lab.flares import TaggedSentence
 from contrasta.model.encoder import as_read
@@ -37,11 +38,13 @@ def train_encoder(
     student: Recipe = STUDENT,
     teacher: Recipe | None = TEACHER,
     seed: int = 0,
+    slim_on: Sequence[str] = (),
 ) -> None:
     """Write an encoder to `folder`. A run that is repeated goes on from its checkpoints in `work`.
 
     `plain` holds the sentences of each unlabelled corpus, which the teacher labels. With no
     teacher, the student learns from `tagged` alone, and `plain` only shapes its vocabulary.
+    Given sentences to `slim_on`, the student is then narrowed.
     """
     torch.manual_seed(seed)
     tagger = Tagger(student)
@@ -59,6 +62,9 @@ def train_encoder(
     work = _workspace(work, student, seed, tagged, plain)
     _trained(tagger, lessons, student, work, seed)
     _correct_wording_prior(tagger, gold)
+    if slim_on:
+        checkpoint = _workspace(work, WIDTH, slim_on) / "checkpoint.safetensors"
+        tagger = slimmed(tagger, list(map(as_read, slim_on)), student, checkpoint)
     export(tagger, [*texts, *(sentence for corpus in plain for sentence in corpus)], folder)
 
 

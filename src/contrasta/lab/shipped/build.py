@@ -5,6 +5,7 @@ from dataclasses import asdict
 from pathlib import Path
 
 from contrasta.lab import overlap
+from contrasta.lab.encoder.slimming import WIDTH
 from contrasta.lab.encoder.training import STUDENT, TEACHER, train_encoder
 from contrasta.lab.shipped import sources
 from contrasta.lab.shipped.card import model_card
@@ -30,13 +31,13 @@ def build(data_folder: Path, folder: Path, work: Path, encoder_from: Path | None
     data = Data.load(data_folder)
     unlearned = (sources.ZULES, sources.RUN_AS, sources.CHECK_WORTHY)
     learned = [corpus.path for corpus in data.corpora if corpus not in unlearned]
-    settings = {"teacher": asdict(TEACHER), "student": asdict(STUDENT)}
+    settings = {"teacher": asdict(TEACHER), "student": asdict(STUDENT), "width": asdict(WIDTH)}
     manifest = Manifest(SYSTEM, "es", [*learned, "model-written cases"], settings)
     with new_model(folder, manifest, _LIBRARIES) as draft:
         if encoder_from:
             copy_encoder(encoder_from, draft)
         else:
-            train_encoder(data.flares.train, data.plain(), draft, work)
+            train_encoder(data.flares.train, data.plain(), draft, work, slim_on=data.sentences())
         segmenter = train_segmenter(labelled_parts(data_folder / "fakedes")[0])
         segmenter.save(draft)
         phases = (segmenter, SpanExtractor(Encoder(draft)))

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from jinja2 import Environment, StrictUndefined
 
+from contrasta.lab.encoder.slimming import WIDTH
 from contrasta.lab.encoder.training import STUDENT, TEACHER
 from contrasta.lab.shipped.data import written_cases
 from contrasta.lab.shipped.sources import POST_CORPORA, Corpus
@@ -21,4 +22,5 @@ def model_card(corpora: Sequence[Corpus]) -> str:
         written=len(written_cases()),
         student=STUDENT,
         teacher=TEACHER,
+        width=WIDTH,
     )

@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from itertools import chain
 from pathlib import Path
 from typing import Self
 
@@ -99,6 +100,16 @@ class Data:
             written=analysed(self.written, *phases),
             validation={name: analysed(found, *phases) for name, found in self.validation.items()},
         )
+
+    def sentences(self) -> list[str]:
+        """Those of every genre that the model learns from."""
+        texts = [sentence.text for sentence in self.flares.train]
+        if self.has_posts:
+            posts = self.posts(frozen=False)
+            texts += [*posts.hoaxes, *posts.checked_posts, *posts.reviews, *posts.diplomats]
+            texts += [marked.text for marked in (*posts.transcripts, *posts.politicians)]
+            texts += chain(*posts.scams.values(), *posts.honest.values())
+        return [*chain(*self.plain()), *plain_sentences(texts)]
 
     def plain(self) -> list[list[str]]:
         """The sentences of each corpus that the teacher labels."""
