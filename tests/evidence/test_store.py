@@ -24,14 +24,14 @@ from contrasta.storage.file import backup, connect
 STALLED_IMPORT = """
 import sys
 from contrasta.document import FactCheck, Framing
-from contrasta.evidence import store
+from contrasta.evidence import merging, store
 
-def stalled(connection, spool, merge=store.merge):
+def stalled(connection, spool, merge=merging.merge):
     merge(connection, spool)
     print("halfway", flush=True)
     input()
 
-store.merge = stalled
+merging.merge = stalled
 known = {"publisher": "x" * 10_000, "language": "es", "framing": Framing.CLAIM}
 store.Store(sys.argv[1]).add(FactCheck(f"bulo {n}", f"u{n}", **known) for n in range(500))
 """
