@@ -21,14 +21,14 @@ def test_the_recorded_figures_are_those_measured(figures):
 @pytest.mark.parametrize(
     ("measured", "figure", "least"),
     [
-        ("posts", "repeats", 0.58),
+        ("posts", "repeats", 0.61),
         ("posts", "shown", 0.8),
         ("posts", "first", 0.76),
         ("posts", "top_ten", 0.88),
         ("rebuttals", "hoax_alone_repeats", 0.9),
         ("pairs", "same_claim_f1", 0.8),
         ("pairs", "repeats_precision", 0.6),
-        ("pairs", "repeats_recall", 0.55),
+        ("pairs", "repeats_recall", 0.58),
         ("retellings", "caught", 0.64),
         ("headlines", "hoax_read", 0.91),
     ],
@@ -42,8 +42,8 @@ def test_what_is_found(figures, measured, figure, least):
     [
         ("rebuttals", "repeats", 0.05),
         ("reviews", "repeats", 0.03),
-        ("articles", "repeats", 0.013),
-        ("retellings", "others_flagged", 0.09),
+        ("articles", "repeats", 0.01),
+        ("retellings", "others_flagged", 0.1),
         ("headlines", "taken_for_a_claim", 0.01),
     ],
 )

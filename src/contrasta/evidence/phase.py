@@ -3,8 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
+from itertools import chain
 from typing import TYPE_CHECKING
 
+from contrasta.batches import batched
 from contrasta.document import Document, FactCheck, Message
 from contrasta.evidence.sources import freshness
 from contrasta.evidence.store import Store, revision
@@ -13,6 +15,9 @@ from contrasta.storage.file import connect
 
 if TYPE_CHECKING:
     from contrasta.evidence.google import GoogleSearch
+
+_GROUP = 8
+"""Documents that share a connection to the store."""
 
 
 class Matcher:
@@ -39,17 +44,25 @@ class Matcher:
             return [replace(document, matches=(), notices=(notice,)) for document in documents]
         from contrasta.evidence.retrieval import retriever_of
 
-        retriever = retriever_of(self._store)
+        retriever = retriever_of(self._store, self._threads)
         searched = (Message("notice_store_searched", {"count": size}), *dates)
 
-        def search(document: Document, threads: int | None) -> Document:
-            notices = searched if size else ()
-            others: list[FactCheck] = []
-            if self._google:
-                others, notice = self._google.search_document(document)
-                notices += (notice,)
-            return replace(retriever.matched(document, others, threads), notices=notices)
+        def search(group: Sequence[Document], threads: int | None) -> list[Document]:
+            others, notices = zip(*map(self._from_google, group), strict=True)
+            return [
+                replace(document, notices=(*(searched if size else ()), *own))
+                for document, own in zip(
+                    retriever.matched(group, others, threads), notices, strict=True
+                )
+            ]
 
-        # The threads share out the documents or, if there is just one, its work.
-        outer, inner = (1, self._threads) if len(documents) == 1 else (self._threads, 1)
-        return list(mapper(outer)(partial(search, threads=inner), documents))
+        # The threads share out the documents or, if there are just a few, the work on each.
+        groups = list(batched(documents, _GROUP))
+        outer, inner = (1, self._threads) if len(groups) == 1 else (self._threads, 1)
+        return list(chain.from_iterable(mapper(outer)(partial(search, threads=inner), groups)))
+
+    def _from_google(self, document: Document) -> tuple[list[FactCheck], tuple[Message, ...]]:
+        if self._google is None:
+            return [], ()
+        found, notice = self._google.search_document(document)
+        return found, (notice,)

@@ -2,37 +2,35 @@
 
 import sqlite3
 import threading
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from operator import call
 from pathlib import Path
 from weakref import WeakKeyDictionary
-
-from tqdm import tqdm
 
 from contrasta.document import Document, FactCheck, Match
 from contrasta.evidence import search_keys, store
 from contrasta.evidence.appearances import with_links
 from contrasta.evidence.rated_pictures import with_pictures
 from contrasta.matching.comparison import Comparison, shipped
-from contrasta.matching.index import Array, Index, nearest
+from contrasta.matching.index import Index, Reach, nearest
 from contrasta.matching.keys import Keys, vectors_of, wording_of
 from contrasta.matching.passages import Subject
-from contrasta.matching.relations import Reviewed, matches
+from contrasta.matching.postings import Array
+from contrasta.matching.relations import Reviewed, matches, reach_for
 from contrasta.model.runtime import mapper
 from contrasta.storage.file import connect, is_writable
 
-_FOR_A_MESSAGE, _FOR_A_STRETCH = 10, 4
 _MOST_INDEXES = 6
 _MOST_UNSTORED = 50
 """Fact-checks whose keys are worked out in each process, before it is worth storing them."""
 
 
 class Retriever:
-    """Threads can share it."""
+    """Threads can share it. `threads` caps the cores that keep its index up to date."""
 
-    def __init__(self, path: Path) -> None:
-        self._path = path
+    def __init__(self, path: Path, threads: int | None) -> None:
+        self._path, self._threads = path, threads
         self._lock = threading.Lock()
         self._revision: int | None = None
         self._edition: str | None = None
@@ -40,47 +38,48 @@ class Retriever:
         self._stored: list[Index] = []
         self._unstored: dict[FactCheck, Keys] = {}
         self._indexes: list[Index] = []
-        list(mapper(None)(call, (shipped, self._open)))  # Neither needs Python for long.
+        list(mapper(threads)(call, (self._open, shipped)))  # Neither needs Python for long.
 
     def _open(self) -> None:
-        path = self._path
-        with connect(path) as connection:
+        with connect(self._path) as connection:
             is_behind = len(search_keys.lacking(connection, _MOST_UNSTORED + 1)) > _MOST_UNSTORED
-        if is_behind and is_writable(path):
-            with tqdm(desc="Indexing", unit=" fact-checks", disable=None, leave=False) as bar:
-                search_keys.fill(path, bar.update)
-        with connect(path) as connection:
-            self._current(connection)
+            if not (is_behind and is_writable(self._path)):
+                self._current(connection)
+                return
+        from tqdm import tqdm
+
+        with tqdm(desc="Indexing", unit=" fact-checks", disable=None, leave=False) as bar:
+            search_keys.fill(self._path, bar.update, self._threads)
 
     def matched(
-        self, document: Document, others: Iterable[FactCheck], threads: int | None
-    ) -> Document:
-        """`others` are fact-checks from elsewhere, which are judged as the stored ones are."""
-        subject = Subject(document.text, document.sentences)
-        found: tuple[Match, ...] = ()
+        self,
+        documents: Sequence[Document],
+        others: Sequence[Iterable[FactCheck]],
+        threads: int | None,
+    ) -> list[Document]:
+        """`others` are each one's fact-checks from elsewhere, judged as the stored ones are."""
+        subjects = [Subject(document.text, document.sentences) for document in documents]
+        comparisons = [Comparison(subject, shipped(), threads) for subject in subjects]
+        matched = []
         with connect(self._path) as connection:
-            if subject.lines:
-                comparison = Comparison(subject, shipped(), threads)
-                top = _FOR_A_MESSAGE if subject.is_message else _FOR_A_STRETCH
-                near = self.nearest(connection, comparison, top)
-                found = matches(comparison, _joined(near, others))
-            document = with_links(connection, replace(document, matches=found))
-            return with_pictures(connection, document)
+            for document, comparison, own in zip(documents, comparisons, others, strict=True):
+                found: tuple[Match, ...] = ()
+                if comparison.subject.lines:
+                    near = self.nearest(connection, comparison, reach_for(comparison.subject))
+                    found = matches(comparison, _joined(near, own, threads))
+                linked = with_links(connection, replace(document, matches=found))
+                matched.append(with_pictures(connection, linked))
+        return matched
 
     def nearest(
         self,
         connection: sqlite3.Connection,
         comparison: Comparison,
-        top: int,
+        reach: Reach,
         among: Array | None = None,
     ) -> list[Reviewed]:
-        """The `top` by words for each stretch of the text, and as many by meaning.
-
-        `among` holds the numbers of the only rows to consider.
-        """
-        hits = nearest(
-            self._current(connection), comparison.subject, comparison.vectors, top, among
-        )
+        """`among` holds the numbers of the only rows to consider."""
+        hits = nearest(self._current(connection), comparison, reach, among)
         rows = store.by_numbers(connection, (n for hit in hits for n in hit.numbers))
         found = []
         for hit in hits:
@@ -111,7 +110,7 @@ class Retriever:
             check: self._unstored[check] for check in lacking.values() if check in self._unstored
         }
         new = (check for check in lacking.values() if check not in known)
-        self._unstored = known | dict(search_keys.with_keys(new))
+        self._unstored = known | dict(search_keys.with_keys(new, self._threads))
         return (
             [Index.of({n: self._unstored[check] for n, check in lacking.items()})]
             if lacking
@@ -123,16 +122,18 @@ _retrievers: WeakKeyDictionary[store.Store, Retriever] = WeakKeyDictionary()
 _retrievers_lock = threading.Lock()
 
 
-def retriever_of(fact_checks: store.Store) -> Retriever:
+def retriever_of(fact_checks: store.Store, threads: int | None = None) -> Retriever:
     """One for each `Store` object, so that its matcher and its searches share an index."""
     with _retrievers_lock:
         if fact_checks not in _retrievers:
-            _retrievers[fact_checks] = Retriever(fact_checks.path)
+            _retrievers[fact_checks] = Retriever(fact_checks.path, threads)
         return _retrievers[fact_checks]
 
 
-def _joined(found: list[Reviewed], others: Iterable[FactCheck]) -> list[Reviewed]:
+def _joined(
+    found: list[Reviewed], others: Iterable[FactCheck], threads: int | None
+) -> list[Reviewed]:
     stored = {(check.url, check.claim) for reviewed in found for check in reviewed.fact_checks}
     new = [check for check in others if (check.url, check.claim) not in stored]
-    vectors = vectors_of(new, shipped().network)
+    vectors = vectors_of(new, shipped().network, threads)
     return found + [Reviewed([check], vector) for check, vector in zip(new, vectors, strict=True)]

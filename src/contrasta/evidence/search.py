@@ -6,6 +6,7 @@ from contrasta.document import FactCheck, normalise
 from contrasta.evidence.retrieval import retriever_of
 from contrasta.evidence.store import EVERYTHING, Filter, Store
 from contrasta.matching.comparison import Comparison, shipped
+from contrasta.matching.index import Reach
 from contrasta.matching.passages import Subject
 from contrasta.matching.relations import ranked
 from contrasta.storage.file import connect
@@ -24,6 +25,7 @@ def search(
     the best are chosen. The index lasts as long as `store`, so keep that for the next search.
     """
     retriever, among = retriever_of(store), store.numbers(only)
+    reach = Reach(max(top, _FEWEST_CANDIDATES))
     for query in queries:
         subject = Subject(normalise(query))
         if not subject.lines:
@@ -31,5 +33,5 @@ def search(
             continue
         comparison = Comparison(subject, shipped(), None)
         with connect(store.path) as connection:
-            found = retriever.nearest(connection, comparison, max(top, _FEWEST_CANDIDATES), among)
+            found = retriever.nearest(connection, comparison, reach, among)
         yield ranked(comparison, found)[:top]

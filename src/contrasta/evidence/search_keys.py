@@ -3,12 +3,12 @@
 They are no part of its format: whatever is missing, or another model's, is worked out again.
 """
 
+import json
 import secrets
 import sqlite3
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -16,17 +16,17 @@ from contrasta.batches import batched
 from contrasta.document import FactCheck
 from contrasta.matching.comparison import shipped
 from contrasta.matching.headlines import BATCH
+from contrasta.matching.index import Index
 from contrasta.matching.keys import Keys, keys_of
 from contrasta.model.encoder import WEIGHTS
-from contrasta.model.folder import MATCHER, read_manifest
+from contrasta.model.folder import MANIFEST, MATCHER
 from contrasta.storage.fact_check_rows import FIELDS, from_row
 from contrasta.storage.file import connect
 
-if TYPE_CHECKING:
-    from contrasta.matching.index import Index
-
 _METHOD = 2
 """Raise it when `keys_of` changes."""
+_MAPPED_BYTES = 1 << 31
+"""SQLite scans a mapped file faster than one that it reads page by page."""
 _COLUMNS = ", ".join(Keys._fields)
 _TABLES = (
     "CREATE TABLE search_stamp (model TEXT NOT NULL, edition TEXT NOT NULL)",
@@ -49,9 +49,11 @@ _SINCE = """
 """
 
 
-def with_keys(fact_checks: Iterable[FactCheck]) -> Iterator[tuple[FactCheck, Keys]]:
+def with_keys(
+    fact_checks: Iterable[FactCheck], threads: int | None = None
+) -> Iterator[tuple[FactCheck, Keys]]:
     for batch in batched(fact_checks, BATCH):
-        yield from zip(batch, keys_of(batch, shipped().network), strict=True)
+        yield from zip(batch, keys_of(batch, shipped().network, threads), strict=True)
 
 
 def edition(connection: sqlite3.Connection) -> str | None:
@@ -97,14 +99,17 @@ def lacking(connection: sqlite3.Connection, limit: int = -1) -> dict[int, FactCh
     return {row[-1]: from_row(row) for row in rows}
 
 
-def fill(path: Path, progress: Callable[[int], object] = lambda count: None) -> None:
+def fill(
+    path: Path, progress: Callable[[int], object] = lambda count: None, threads: int | None = None
+) -> None:
     """Store the keys that are lacking, in short transactions."""
     while True:
         with connect(path) as connection:
             fact_checks = lacking(connection, BATCH).values()
         if not fact_checks:
             return
-        rows = [(c.id, c.claim, c.hoax, c.title, *keys) for c, keys in with_keys(fact_checks)]
+        keyed = with_keys(fact_checks, threads)
+        rows = [(c.id, c.claim, c.hoax, c.title, *keys) for c, keys in keyed]
         with connect(path, write=True) as connection:
             connection.execute("PRAGMA temp_store = MEMORY")
             connection.execute(f"CREATE TEMP TABLE fresh (id, claim, hoax, title, {_COLUMNS})")
@@ -115,10 +120,9 @@ def fill(path: Path, progress: Callable[[int], object] = lambda count: None) -> 
         progress(len(rows))
 
 
-def since(connection: sqlite3.Connection, serial: int) -> "tuple[Index, int] | None":
+def since(connection: sqlite3.Connection, serial: int) -> tuple[Index, int] | None:
     """The keys that were stored after a serial number, and the last of theirs."""
-    from contrasta.matching.index import Index  # SciPy is slow to load.
-
+    connection.execute(f"PRAGMA mmap_size = {_MAPPED_BYTES}")
     last, *columns, terms, vectors = connection.execute(_SINCE, (serial,)).fetchone()
     if last is None:
         return None
@@ -128,4 +132,5 @@ def since(connection: sqlite3.Connection, serial: int) -> "tuple[Index, int] | N
 
 @cache
 def _model() -> str:
-    return f"{_METHOD} {read_manifest(MATCHER).checksums[WEIGHTS]}"
+    checksums = json.loads((MATCHER / MANIFEST).read_bytes())["checksums"]
+    return f"{_METHOD} {checksums[WEIGHTS]}"

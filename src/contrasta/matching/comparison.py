@@ -24,7 +24,6 @@ from contrasta.model.tagging import Floats
 WEIGHTS = "weights.json"
 
 _LOCATED_BY_WORDS = 0.3
-_WEIGHT_OF_A_SENTENCE = 3.5
 _OPENING_LENGTH = 200
 """Characters of a long text that are searched by meaning, unless its first line is longer."""
 _CLAIM_LENGTH, _CONTEXT_LENGTH = 260, 520
@@ -89,20 +88,13 @@ class Comparison:
     def __init__(self, subject: Subject, models: Models, threads: int | None = 1) -> None:
         self.subject = subject
         self.models = models
-        self._threads = threads
+        self.threads = threads
         # A message is searched by meaning all through, and a longer text in its opening.
         self._read = (
             subject.chunks if subject.is_message else [subject.run_from(0, _OPENING_LENGTH)]
         )
         gists = models.network.read_all(list(map(subject.words, self._read)), threads)
         self.vectors = np.array([gist.vector for gist in gists])
-
-    def is_within(self, cosine: float, claim: str, vector: Floats) -> bool:
-        """Whether the text has enough of a claim's words, or its meaning is that near."""
-        if (self.vectors @ vector).max() >= cosine:
-            return True
-        share = self.subject.closest(terms := terms_of(claim))[1]
-        return share >= _LOCATED_BY_WORDS or share * terms.weight >= _WEIGHT_OF_A_SENTENCE
 
     def candidate(self, claim: str, vector: Floats) -> Candidate:
         """Words find the passage where they can, and meaning where they cannot."""
@@ -121,7 +113,7 @@ class Comparison:
 
     def judged(self, candidates: Sequence[Candidate]) -> list[Features]:
         """Each one's features, with what the network makes of its passage in context."""
-        acts = self.models.network.compare_all(list(map(self._view, candidates)), self._threads)
+        acts = self.models.network.compare_all(list(map(self._view, candidates)), self.threads)
         return [
             {
                 **found.features,

@@ -1,22 +1,25 @@
-"""Retrieval, in memory: by words in a sparse matrix, and by meaning among eight-bit vectors."""
+"""Retrieval, in memory: by words in an inverted index, and by meaning among eight-bit vectors."""
 
-from collections.abc import Iterator, Sequence
+import math
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from functools import cache
-from typing import Any
+from functools import reduce
+from itertools import chain
 
 import numkong
 import numpy as np
-from numpy.typing import NDArray
-from scipy import sparse
 
-from contrasta.matching.keys import VECTOR_SCALE, Keys, quantised
+from contrasta.matching.comparison import Comparison
+from contrasta.matching.keys import TERM, VECTOR_SCALE, Keys, quantised
 from contrasta.matching.network import DIMENSIONS
 from contrasta.matching.passages import Subject
+from contrasta.matching.postings import Array, Postings
+from contrasta.model.runtime import mapper
 from contrasta.model.tagging import Floats
-from contrasta.text.terms import RAREST, TERM_IDS, rarities, term_id, weight_of
+from contrasta.text.terms import term_id
 
-Array = NDArray[Any]
+Ranking = list[tuple[float, int]]
+"""Scores, each with its wording."""
 
 _REGION, _OVERLAP = 150, 30
 """Content words searched at a time, so that one sentence of a long article still stands out."""
@@ -24,10 +27,23 @@ _PASSAGE = 12
 """Content words in a short passage: about one sentence."""
 _SHORTLIST = 150
 """Entries ranked for a query. Many may be one claim, as several publishers word it alike."""
-_LEAST_COSINE, _SHARE_OF_THE_BEST = 0.35, 0.15
-"""Below these, an entry is not worth ranking by meaning, or by words."""
+_SHARE_OF_THE_BEST = 0.15
+"""Below this, an entry is not worth ranking by words."""
+_SIFTED = 8192
+"""Vectors that are compared exactly. Their signs alone, an eighth of the bytes, choose them."""
 _LENGTH_PENALTY = 0.6
 """At 1 a claim scores by the share of it that the query holds; at 0.5 the score is a cosine."""
+
+
+@dataclass(frozen=True, slots=True)
+class Reach:
+    """How far a search goes."""
+
+    top: int
+    """Wordings by words for each stretch of the text, and as many by meaning in all."""
+    cosine: float = 0.35
+    overlap: float = 0.0
+    """The least weight that a short passage shares with a claim, times its share of the claim."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,21 +56,21 @@ class Hit:
 
 
 class Index:
-    """Some fact-checks' keys. Each claim is an entry of the matrix, and so is each title."""
+    """Some fact-checks' keys. Each claim is an entry of the postings, and so is each title."""
 
     def __init__(
         self, numbers: Array, wordings: Array, sizes: Array, terms: bytes, vectors: bytes
     ) -> None:
         """`sizes` are the bytes of each one's claim and title, in turn, within `terms`."""
         self.numbers, self._wordings = numbers, wordings
-        self._by_wording = wordings.argsort(kind="stable")
+        self._by_wording = wordings.argsort()
         self._vectors = np.frombuffer(vectors, np.int8).reshape(-1, DIMENSIONS)
-        ids, filled = np.frombuffer(terms, "<i4"), np.flatnonzero(sizes)
-        starts = np.append(0, (sizes[filled] // ids.itemsize).cumsum()).astype(np.int32)
-        matrix = sparse.csr_array((_weights()[ids], ids, starts), (len(filled), TERM_IDS))
+        blocks = np.array_split(self._vectors, 1 + len(numbers) // _SIFTED)
+        self._signs = np.hstack(list(map(_signs, blocks)))
+        filled = np.flatnonzero(sizes)
         self._rows = filled // 2
-        self._scales = matrix.sum(axis=1) ** -_LENGTH_PENALTY
-        self._postings = matrix.T.tocsr()
+        self._postings = Postings(np.frombuffer(terms, TERM), sizes[filled] // TERM.itemsize)
+        self._scales = self._postings.totals**-_LENGTH_PENALTY
 
     @classmethod
     def of(cls, keys: dict[int, Keys]) -> "Index":
@@ -68,56 +84,63 @@ class Index:
             b"".join(row.vector for row in rows),
         )
 
-    def rankings(
-        self, subject: Subject, vectors: Floats, count: int, allowed: Array | None
-    ) -> Iterator[list[tuple[float, int]]]:
-        """For each stretch of the text and then each vector, scores and wordings, best first."""
-        words = (word for line in subject.lines for word in line.terms.words)
-        ids = np.array([term_id(word.key) for word in words], np.int32)
-        scales = self._scales if allowed is None else self._scales * allowed[self._rows]
-        for start in range(0, max(1, len(ids) - _OVERLAP), _REGION - _OVERLAP):
-            yield self._ranked(*self._by_words(ids[start : start + _REGION], scales, count))
-        least = _LEAST_COSINE * VECTOR_SCALE**2
-        for scores in np.asarray(numkong.cdist(quantised(vectors), self._vectors, "dot")):
-            rows = _highest(scores if allowed is None else scores * allowed, count, least)
-            yield self._ranked(rows, scores[rows])
+    def by_words(self, ids: Array, reach: Reach, allowed: Array | None) -> Ranking:
+        """A score is a sum: against all the words, and against their best short passage."""
+        terms, places = np.unique(ids, return_inverse=True)
+        found = self._postings.of(terms)
+        overall = found.sums()
+        scores = overall * (self._scales if allowed is None else self._scales * allowed[self._rows])
+        entries = _highest(
+            scores, _SHORTLIST + reach.top, scores.max(initial=0) * _SHARE_OF_THE_BEST
+        )
+        if not len(entries):
+            return []
+        in_passage = (_passages(places) @ found.table(entries)).max(axis=0)
+        scores = (overall[entries] + in_passage) * self._scales[entries]
+        kept = in_passage**2 >= reach.overlap * self._postings.totals[entries]
+        return self._ranking(self._rows[entries[kept]], scores[kept])
+
+    def by_meaning(self, vector: Array, reach: Reach, allowed: Array | None) -> Ranking:
+        rows = np.arange(len(self.numbers)) if allowed is None else np.flatnonzero(allowed)
+        if len(rows) > (most := _SIFTED + reach.top):
+            words = zip(self._signs, _signs(vector[None]), strict=True)
+            apart = reduce(np.add, (np.bitwise_count(other ^ own) for other, own in words))
+            apart = apart if allowed is None else apart[rows]
+            rows = rows[np.flatnonzero(apart <= np.bincount(apart).cumsum().searchsorted(most))]
+        elif not len(rows):
+            return []
+        (scores,) = np.asarray(numkong.cdist(quantised(vector[None]), self._vectors[rows], "dot"))
+        best = _highest(scores, _SHORTLIST + reach.top, reach.cosine * VECTOR_SCALE**2)
+        return self._ranking(rows[best], scores[best])
 
     def hit(self, wording: int, allowed: Array | None) -> Hit | None:
         start, stop = self._wordings.searchsorted([wording, wording + 1], sorter=self._by_wording)
-        rows = self._by_wording[start:stop]
+        rows = np.sort(self._by_wording[start:stop])
         if not len(rows := rows if allowed is None else rows[allowed[rows]]):
             return None
         vector = self._vectors[rows[0]].astype(np.float32)
         return Hit(wording, self.numbers[rows].tolist(), vector / np.linalg.norm(vector))
 
-    def _ranked(self, rows: Array, scores: Array) -> list[tuple[float, int]]:
-        return sorted(
-            zip(scores.tolist(), self._wordings[rows].tolist(), strict=True), reverse=True
-        )
-
-    def _by_words(self, ids: Array, scales: Array, count: int) -> tuple[Array, Array]:
-        """A score is a sum: against all the words, and against their best short passage."""
-        terms, places = np.unique(ids, return_inverse=True)
-        postings = self._postings[terms]
-        overall = postings.sum(axis=0)
-        scores = overall * scales
-        entries = _highest(scores, count, scores.max(initial=0) * _SHARE_OF_THE_BEST)
-        if not len(entries):
-            return entries, overall[entries]
-        in_passage = (_passages(places) @ postings[:, entries].toarray()).max(axis=0)
-        return self._rows[entries], (overall[entries] + in_passage) * self._scales[entries]
+    def _ranking(self, rows: Array, scores: Array) -> Ranking:
+        return list(zip(scores.tolist(), self._wordings[rows].tolist(), strict=True))
 
 
 def nearest(
-    indexes: Sequence[Index], subject: Subject, vectors: Floats, top: int, among: Array | None
+    indexes: Sequence[Index], comparison: Comparison, reach: Reach, among: Array | None = None
 ) -> list[Hit]:
-    """The `top` wordings of each ranking, over all the indexes, or `among` some numbers."""
+    """The best wordings over all the indexes, or `among` some numbers."""
     allowed = {index: None if among is None else np.isin(index.numbers, among) for index in indexes}
-    each = (index.rankings(subject, vectors, _SHORTLIST + top, allowed[index]) for index in indexes)
-    wordings: dict[int, None] = {}
-    for rankings in zip(*each, strict=True):
-        merged = sorted((found for ranking in rankings for found in ranking), reverse=True)
-        wordings |= dict.fromkeys(list(dict.fromkeys(wording for _, wording in merged))[:top])
+
+    def best(method: Callable[..., Ranking], query: Array, top: int) -> list[int]:
+        found = (row for index in indexes for row in method(index, query, reach, allowed[index]))
+        distinct = dict.fromkeys(wording for _, wording in sorted(found, reverse=True))
+        return list(distinct)[:top]
+
+    stretches, vectors = _stretches(comparison.subject), comparison.vectors
+    searches = [(Index.by_words, ids, reach.top) for ids in stretches]
+    searches += [(Index.by_meaning, one, math.ceil(reach.top / len(vectors))) for one in vectors]
+    each = mapper(comparison.threads)(best, *zip(*searches, strict=True))
+    wordings = dict.fromkeys(chain.from_iterable(each))
     hits = (
         [hit for index in indexes if (hit := index.hit(wording, allowed[index]))]
         for wording in wordings
@@ -127,11 +150,16 @@ def nearest(
     ]
 
 
-@cache
-def _weights() -> Floats:
-    weights = np.full(TERM_IDS, weight_of(RAREST), np.float32)
-    weights[list(map(term_id, rarities()))] = list(map(weight_of, rarities().values()))
-    return weights
+def _signs(vectors: Array) -> Array:
+    """A column of 64-bit words for each vector."""
+    return np.ascontiguousarray(np.packbits(vectors > 0, axis=1).view(np.uint64).T)
+
+
+def _stretches(subject: Subject) -> list[Array]:
+    words = (word for line in subject.lines for word in line.terms.words)
+    ids = np.array([term_id(word.key) for word in words], np.int32)
+    starts = range(0, max(1, len(ids) - _OVERLAP), _REGION - _OVERLAP)
+    return [ids[start : start + _REGION] for start in starts]
 
 
 def _highest(scores: Array, count: int, least: float) -> Array:
@@ -142,12 +170,11 @@ def _highest(scores: Array, count: int, least: float) -> Array:
     return places
 
 
-def _passages(terms: Array) -> sparse.csr_array:
+def _passages(terms: Array) -> Floats:
     """Which of a sequence's terms each short passage holds. Passages overlap by half."""
     step = _PASSAGE // 2
     starts = np.arange(0, max(1, len(terms) - step), step)
-    members = terms[np.minimum(starts[:, None] + np.arange(_PASSAGE), len(terms) - 1)].ravel()
-    bounds = np.arange(len(starts) + 1) * _PASSAGE
-    passages = sparse.csr_array((np.ones(len(members), bool), members, bounds))
-    passages.sum_duplicates()
+    members = terms[np.minimum(starts[:, None] + np.arange(_PASSAGE), len(terms) - 1)]
+    passages = np.zeros((len(starts), terms.max() + 1), np.float32)
+    np.put_along_axis(passages, members, 1, axis=1)
     return passages

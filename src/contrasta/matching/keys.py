@@ -14,6 +14,7 @@ from contrasta.text.disguises import unmask
 from contrasta.text.terms import term_id, words_of
 
 VECTOR_SCALE = 200
+TERM = np.dtype("<i4")
 
 
 class Keys(NamedTuple):
@@ -24,25 +25,27 @@ class Keys(NamedTuple):
     vector: bytes
 
 
-def vectors_of(checks: Sequence[FactCheck], network: Network) -> list[Floats]:
+def vectors_of(checks: Sequence[FactCheck], network: Network, threads: int | None) -> list[Floats]:
     """A correction's is that of its own words, which the network has just read for its hoax."""
     words = [c.claim if c.framing is Framing.CORRECTION else c.under_review for c in checks]
-    return [gist.vector for gist in network.read_all(list(map(unmask, words)), None)]
+    return [gist.vector for gist in network.read_all(list(map(unmask, words)), threads)]
 
 
 def wording_of(check: FactCheck) -> int:
     return int.from_bytes(hashlib.blake2b(check.under_review.encode(), digest_size=7).digest())
 
 
-def keys_of(checks: Sequence[FactCheck], network: Network) -> Iterator[Keys]:
-    for check, vector in zip(checks, vectors_of(checks, network), strict=True):
+def keys_of(
+    checks: Sequence[FactCheck], network: Network, threads: int | None = None
+) -> Iterator[Keys]:
+    for check, vector in zip(checks, vectors_of(checks, network, threads), strict=True):
         title = check.title or (check.claim if check.hoax else "")
         terms = _packed(check.under_review), _packed(title)
         yield Keys(wording_of(check), *terms, quantised(vector).tobytes())
 
 
 def _packed(text: str) -> bytes:
-    return np.array(sorted({term_id(word.key) for word in words_of(unmask(text))}), "<i4").tobytes()
+    return np.array(sorted({term_id(word.key) for word in words_of(unmask(text))}), TERM).tobytes()
 
 
 def quantised(vectors: Floats) -> NDArray[np.int8]:

@@ -26,10 +26,11 @@ def likeness(claim: Terms, subject: Subject, run: range, cosine: float | None) -
     weight = claim.weight_of(shared)
     coverage = _share(weight, claim.weight)
     # The claim's weight that is spelt out nearby, in misspelt, joined or foreign words too.
-    nearby = subject.grams_near(run)
-    spelt = sum(
-        claim.weights[key] * (1 if key in shared else (len(grams & nearby) / len(grams)) ** 2)
+    nearby = subject.letters_near(run)
+    spelt = weight + sum(
+        claim.weights[key] * (sum(map(nearby.__contains__, grams)) / len(grams)) ** 2
         for key, grams in claim.spellings.items()
+        if key not in shared
     )
     lost_numbers = claim.numbers & absent
     return {
@@ -42,7 +43,6 @@ def likeness(claim: Terms, subject: Subject, run: range, cosine: float | None) -
         "rarest_absent": max((claim.weights[key] for key in absent), default=0.0),
         "shared_weight": math.log1p(weight),
         "precision": _share(weight, passage.weight),
-        "grams": _share(len(claim.grams & passage.grams), len(claim.grams)),
         "spelt": _share(spelt, claim.weight),
         "spelt_weight": math.log1p(spelt),
         "spelt_cosine": _share(spelt, math.sqrt(claim.weight * max(passage.weight, spelt))),

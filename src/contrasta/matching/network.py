@@ -61,6 +61,7 @@ MARKS = 5
 _TEXT_TOKENS, _CLAIM_TOKENS, _PASSAGE_TOKENS = 96, 56, 136
 _CHARACTERS_IN_A_TOKEN = 8
 _CACHED = 4096
+_NO_WORDS = word_bounds("")
 
 
 @dataclass(frozen=True, slots=True)
@@ -104,8 +105,9 @@ def together(tokenizer: Tokenizer, claim: str, passage: str) -> Tokens:
     if len(second) > _PASSAGE_TOKENS:  # A text's last words often say where it stands.
         second[_PASSAGE_TOKENS * 3 // 4 : -_PASSAGE_TOKENS // 4] = []
     one, other = [opening, *first[:_CLAIM_TOKENS], closing], [*second, closing]
-    marks = np.concatenate([1 + np.isin(one, other), 3 + np.isin(other, one)])
-    return Tokens(np.array(one + other), marks, word_bounds(""), np.zeros(0, np.int64))
+    shared = set(one).intersection(other)
+    marks = [mark + (token in shared) for mark, own in ((1, one), (3, other)) for token in own]
+    return Tokens(np.array(one + other), np.array(marks), _NO_WORDS, _NO_WORDS[:, 0])
 
 
 def _lower(text: str, tokens: int) -> str:

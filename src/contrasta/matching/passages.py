@@ -71,18 +71,19 @@ class Terms:
         return set(pairwise(word.key for word in self.words))
 
     @cached_property
-    def grams(self) -> set[str]:
-        """Runs of letters, which see through misspellings and between kindred languages."""
-        return _grams(" ".join(self.folded[word.start : word.end] for word in self.words))
+    def letters(self) -> str:
+        """Its words of content, folded, each between spaces."""
+        return f" {' '.join(self.folded[word.start : word.end] for word in self.words)} "
 
     @cached_property
     def spellings(self) -> dict[str, set[str]]:
-        """Those of each word, by its key."""
+        """Each word's runs of letters, which see through misspellings and kindred languages."""
         return {word.key: _grams(self.folded[word.start : word.end]) for word in self.words}
 
 
-def _grams(words: str) -> set[str]:
-    letters = f" {words} "
+@lru_cache(20_000)
+def _grams(word: str) -> set[str]:
+    letters = f" {word} "
     return {
         letters[at : at + _GRAM_LENGTH] for at in range(max(1, len(letters) - _GRAM_LENGTH + 1))
     }
@@ -137,10 +138,10 @@ class Subject:
     def terms(self, run: range) -> Terms:
         return self.lines[run[0]].terms if len(run) == 1 else terms_of(self.words(run))
 
-    def grams_near(self, run: range) -> set[str]:
+    def letters_near(self, run: range) -> str:
         """Those of a whole message, and in a longer text those of a passage and its neighbours."""
-        near = range(max(0, run.start - 1), min(len(self.lines), run.stop + 1))
-        return self.terms(range(len(self.lines)) if self.is_message else near).grams
+        near = self.lines if self.is_message else self.lines[max(0, run.start - 1) : run.stop + 1]
+        return "".join(line.terms.letters for line in near)
 
     def passage(self, run: range) -> Passage:
         return Passage(self.lines[run[0]].place.start, self.lines[run[-1]].place.end)

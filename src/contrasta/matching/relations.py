@@ -7,6 +7,7 @@ from itertools import zip_longest
 
 from contrasta.document import FactCheck, Framing, Match, Relation
 from contrasta.matching.comparison import Candidate, Comparison, shipped
+from contrasta.matching.index import Reach
 from contrasta.matching.likeness import USUAL_COSINE
 from contrasta.matching.passages import Subject, terms_of
 from contrasta.matching.scorers import Features
@@ -17,21 +18,20 @@ SAME = 0.5
 """The probability from which a passage is taken to be on a claim, or to assert it."""
 REPEATS = 0.7
 """The probability from which it is said to do both. A wrong repeat costs more than a missed one."""
-WORTH_JUDGING = (0.001, 0.008, 0.05, *[0.2] * 5)
+WORTH_JUDGING = (0.001, 0.01, 0.08, *[0.2] * 5)
 """The least probability, by likeness alone, for the network to judge the first, second… claim."""
 _WORTH_JUDGING_IF_LONG = (0.03, 0.2, *[0.4] * 6)
 """A long text has some words of many claims, and seldom repeats one."""
 
+_REACH, _REACH_IF_LONG = Reach(10, cosine=0.45, overlap=0.1), Reach(4, cosine=0.5, overlap=0.4)
 _PLAUSIBLE_BY_LIKENESS, _PLAUSIBLE_WHEN_JUDGED = 0.02, 0.15
 _HEADLINE_LOG_ODDS = -0.8
 """On a near tie, a claim in its own words comes before a headline about it."""
 _SIDED = (Framing.CLAIM, Framing.CORRECTION)
 _SHARE_OF_A_TITLE, _LIKELY_TITLE = 0.4, 0.1
-_NEAR = 0.5
-"""The cosine that a check asks of a claim that has few of its words."""
 _ALIKE = 0.75
 _TITLES_TRIED = 4
-_CHUNKS_FOR_ONE_MORE = 4
+_CHUNKS_IF_SHORT, _CHUNKS_FOR_ONE_MORE = 2, 4
 _MOST_RELATED, _MOST_SHOWN = 4, 5
 
 
@@ -55,12 +55,17 @@ class _Estimate:
     """The log-odds, by likeness alone, that these are the text's fact-checks."""
 
 
+def reach_for(subject: Subject) -> Reach:
+    """Beyond it, nothing would be judged or shown."""
+    return _REACH if subject.is_message else _REACH_IF_LONG
+
+
 def matches(comparison: Comparison, found: Sequence[Reviewed]) -> tuple[Match, ...]:
     """Those on the same claim, and after them the nearest of the rest."""
-    near = [r for r in found if comparison.is_within(_NEAR, r.claim, r.vector)]
-    estimates = _estimates(comparison, near)
-    more = len(comparison.subject.chunks) // _CHUNKS_FOR_ONE_MORE
-    worth = WORTH_JUDGING if comparison.subject.is_message else _WORTH_JUDGING_IF_LONG
+    estimates = _estimates(comparison, found)
+    chunks = len(comparison.subject.chunks)
+    more = chunks // _CHUNKS_FOR_ONE_MORE
+    worth = WORTH_JUDGING if chunks <= _CHUNKS_IF_SHORT else _WORTH_JUDGING_IF_LONG
     bars = zip(estimates, (*worth, *worth[-1:] * more), strict=False)
     judged = comparison.judged([e.candidate for e, least in bars if probability(e.likely) >= least])
     shown: list[list[Match]] = []

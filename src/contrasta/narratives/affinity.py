@@ -7,8 +7,8 @@ import numkong
 import numpy as np
 from scipy import sparse, special
 
-from contrasta.matching.index import Array
 from contrasta.matching.keys import VECTOR_SCALE
+from contrasta.matching.postings import Array
 from contrasta.matching.scorers import Linear
 from contrasta.narratives.wording import SCALE, TERM
 

@@ -11,8 +11,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from contrasta.matching.index import Array
 from contrasta.matching.network import DIMENSIONS
+from contrasta.matching.postings import Array
 from contrasta.narratives.affinity import CERTAIN, Affinities, Table
 from contrasta.narratives.linkage import clusters
 from contrasta.narratives.wording import is_bare

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from contrasta.matching.index import Array
+from contrasta.matching.postings import Array
 
 Links = Mapping[int, tuple[Array, Array]]
 """For each point, the others that it is linked to and the scores. A missing link scores 0."""

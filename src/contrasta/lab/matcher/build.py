@@ -5,9 +5,13 @@ import shutil
 from dataclasses import asdict
 from pathlib import Path
 
-from contrasta.lab.matcher import calibration, finetuning, lexical
+from contrasta.lab.matcher import calibration, lexical
+from contrasta.lab.matcher.distillation import STUDENT, WIDTH, distil
+from contrasta.lab.matcher.drills import Drills
+from contrasta.lab.matcher.finetuning import TEACHER, train
 from contrasta.lab.matcher.lessons import Lessons
 from contrasta.lab.matcher.material import Material
+from contrasta.lab.matcher.tuned import export
 from contrasta.model.encoder import INT8_GRAPH, TOKENIZER, WEIGHTS
 from contrasta.model.folder import Manifest, new_model
 
@@ -18,18 +22,23 @@ _log = logging.getLogger(__name__)
 
 
 def build(data: Path, folder: Path, work: Path, network_from: Path | None = None) -> None:
-    """`work` keeps the checkpoint. `network_from` is a matcher whose network to reuse."""
+    """`work` keeps the checkpoints. `network_from` is a matcher whose network to reuse."""
     material = Material(data)
     lessons = Lessons(material)
-    manifest = Manifest("matcher", "es", _LEARNED_FROM, asdict(finetuning.RECIPE))
+    settings = {
+        "teacher": asdict(TEACHER),
+        "student": asdict(STUDENT) | asdict(WIDTH),
+    }
+    manifest = Manifest("matcher", "es", _LEARNED_FROM, settings)
     with new_model(folder, manifest, _LIBRARIES) as draft:
         if network_from:
             for name in (TOKENIZER, INT8_GRAPH, WEIGHTS):
                 shutil.copy(network_from / name, draft)
         else:
             work.mkdir(parents=True, exist_ok=True)
-            network = finetuning.train(lessons, work / "matcher.safetensors")
-            finetuning.export(network, lexical.known_texts(material, lessons), draft)
+            teacher = train(lessons, work / "teacher.safetensors")
+            student = distil(teacher, Drills(material, lessons), work / "student.safetensors")
+            export(student, lexical.known_texts(material, lessons), draft)
         lexical.write_rebuttal(material, lessons, draft)
         _log.info("Calibrating")
         calibration.calibrate(material, draft)

@@ -45,12 +45,12 @@ _STANCE = (
     "alone",
 )
 _WEIGHTS = {
-    "written": 0.25,
+    "written": 0.15,
     "copies": 0.4,
     "strangers": 0.5,
-    "own posts": 5.0,
+    "own posts": 8.0,
     "whole reviews": 2.0,
-    "pairs": 2.0,
+    "pairs": 3.0,
 }
 _HIDDEN, _SEEDS, _PENALTY = 8, 3, 10.0
 _BURIED, _FAKES, _STRANGERS = 400, 80, 700

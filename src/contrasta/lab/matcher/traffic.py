@@ -8,7 +8,7 @@ from contrasta.document import FactCheck, Framing
 from contrasta.lab.matcher import labelled
 from contrasta.lab.matcher.material import Material, digest, is_frozen
 from contrasta.matching.comparison import Candidate, Comparison, Models
-from contrasta.matching.index import Index, nearest
+from contrasta.matching.index import Index, Reach, nearest
 from contrasta.matching.keys import keys_of
 from contrasta.matching.network import Act
 from contrasta.matching.passages import Subject
@@ -49,7 +49,7 @@ def queries(material: Material, models: Models) -> list[Query]:
     def query(corpus: str, text: str, own: str) -> Query:
         comparison, proposals = Comparison(Subject(text), models), []
         top = _FOR_A_HOAX if own and comparison.subject.is_message else _FOR_THE_REST
-        for hit in nearest([index], comparison.subject, comparison.vectors, top, None):
+        for hit in nearest([index], comparison, Reach(top)):
             check = checks[hit.numbers[0]]
             candidate = comparison.candidate(check.under_review, hit.vector)
             proposals.append(Proposal(check, candidate, digest(check.claim) == digest(own)))
