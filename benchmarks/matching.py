@@ -5,6 +5,7 @@ python -m benchmarks.matching STORE MESSAGES ARTICLES
 `benchmarks.large_store` makes a large store. Texts are matched one at a time, as on the desk.
 """
 
+import random
 import resource
 import statistics
 import time
@@ -28,7 +29,9 @@ def main() -> None:
         rate(run, ["Buenos días"])
         figures = {"start_up": time.perf_counter() - started}
         for name, corpus in (("message", options.messages), ("article", options.articles)):
-            times = [1000 / rate(run, [a.content]) for a in articles_in(corpus)[:TEXTS]]
+            # A corpus may open with its longest texts.
+            sample = random.Random(0).sample(articles_in(corpus), TEXTS)
+            times = [1000 / rate(run, [article.content]) for article in sample]
             slow = statistics.quantiles(times, n=20)[-1]
             figures[name] = {"median_ms": statistics.median(times), "slow_ms": slow}
     figures["megabytes"] = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024

@@ -3,7 +3,7 @@
 import pytest
 
 from contrasta.document import FactCheck, Framing
-from contrasta.evidence import Store, search_keys
+from contrasta.evidence import Store, retrieval, search_keys
 from contrasta.evidence import store as rows
 from contrasta.evidence.search import search
 from contrasta.storage.file import connect
@@ -32,6 +32,14 @@ def test_keys_are_worked_out_again(store, add, damage, mode):
     assert first(Store(store.path)) == CLAIM
     with connect(store.path) as connection:
         assert len(search_keys.lacking(connection)) == (0 if mode == 0o600 else 61)
+
+
+def test_a_store_that_is_loaded_in_halves_gives_the_same(store, monkeypatch):
+    store.add(FactCheck(f"Cierran el puerto número {n}", f"u{n}") for n in range(9))
+    whole = next(search(Store(store.path), ["puerto"], 20))
+    monkeypatch.setattr(retrieval, "_MOST_FOR_ONE_CORE", 2)
+    assert len(whole) == 9
+    assert next(search(Store(store.path), ["puerto"], 20)) == whole
 
 
 def test_a_search_follows_additions_changes_and_removals(store, add):

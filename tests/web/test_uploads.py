@@ -48,8 +48,8 @@ def test_a_chat_is_accounted_for_and_its_numbers_are_not_kept(client, desk, uplo
 
 
 def test_an_upload_is_parsed_once(upload, monkeypatch):
-    parsed, record = [], tables._record
-    monkeypatch.setattr(tables, "_record", lambda *given: parsed.append(1) or record(*given))
+    parsed, record = [], tables._Table.record
+    monkeypatch.setattr(tables._Table, "record", lambda *row: parsed.append(1) or record(*row))
     assert upload(TABLE, "a.csv", text_column="Qué dice")["total"] == len(parsed) == 2
 
 

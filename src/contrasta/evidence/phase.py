@@ -1,5 +1,6 @@
 """Phase 3: gather the fact-checks that may bear on an article, and keep those that do."""
 
+import sqlite3
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
@@ -15,7 +16,9 @@ from contrasta.storage.file import connect
 
 if TYPE_CHECKING:
     from contrasta.evidence.google import GoogleSearch
+    from contrasta.evidence.retrieval import Retriever
 
+_EMPTY = Message("notice_store_empty")
 _GROUP = 8
 """Documents that share a connection to the store."""
 
@@ -29,37 +32,40 @@ class Matcher:
         self._store = store
         self._google = google
         self._threads = threads
+        self._retriever: Retriever | None = None
         self._size: tuple[int | None, int] = (None, 0)
         store.revision()  # A file that cannot be used is refused before any work is done.
 
     def __call__(self, documents: Sequence[Document]) -> list[Document]:
         if not documents:
             return []
-        with connect(self._store.path) as connection:
-            if (now := revision(connection)) != self._size[0]:
-                self._size = now, len(self._store)
-            size, dates = self._size[1], freshness(connection)
-        if not (size or self._google):
-            notice = Message("notice_store_empty")
-            return [replace(document, matches=(), notices=(notice,)) for document in documents]
+        if not (self._retriever or self._google or len(self._store)):
+            return [replace(document, matches=(), notices=(_EMPTY,)) for document in documents]
         from contrasta.evidence.retrieval import retriever_of
 
-        retriever = retriever_of(self._store, self._threads)
-        searched = (Message("notice_store_searched", {"count": size}), *dates)
-
-        def search(group: Sequence[Document], threads: int | None) -> list[Document]:
-            others, notices = zip(*map(self._from_google, group), strict=True)
-            return [
-                replace(document, notices=(*(searched if size else ()), *own))
-                for document, own in zip(
-                    retriever.matched(group, others, threads), notices, strict=True
-                )
-            ]
-
+        self._retriever = retriever_of(self._store, self._threads)
         # The threads share out the documents or, if there are just a few, the work on each.
         groups = list(batched(documents, _GROUP))
         outer, inner = (1, self._threads) if len(groups) == 1 else (self._threads, 1)
-        return list(chain.from_iterable(mapper(outer)(partial(search, threads=inner), groups)))
+        search = partial(self._search, self._retriever, inner)
+        return list(chain.from_iterable(mapper(outer)(search, groups)))
+
+    def _search(
+        self, retriever: "Retriever", threads: int | None, documents: Sequence[Document]
+    ) -> list[Document]:
+        others, notices = zip(*map(self._from_google, documents), strict=True)
+        with connect(self._store.path) as connection:
+            searched = self._notices(connection)
+            matched = retriever.matched(connection, documents, others, threads)
+        pairs = zip(matched, notices, strict=True)
+        return [replace(document, notices=(*searched, *own)) for document, own in pairs]
+
+    def _notices(self, connection: sqlite3.Connection) -> tuple[Message, ...]:
+        if (now := revision(connection)) != self._size[0]:
+            self._size = now, len(self._store)
+        if size := self._size[1]:
+            return Message("notice_store_searched", {"count": size}), *freshness(connection)
+        return () if self._google else (_EMPTY,)
 
     def _from_google(self, document: Document) -> tuple[list[FactCheck], tuple[Message, ...]]:
         if self._google is None:

@@ -4,6 +4,7 @@ import sqlite3
 import threading
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from itertools import chain
 from operator import call
 from pathlib import Path
 from weakref import WeakKeyDictionary
@@ -22,6 +23,8 @@ from contrasta.model.runtime import mapper
 from contrasta.storage.file import connect, is_writable
 
 _MOST_INDEXES = 6
+_MOST_FOR_ONE_CORE = 50_000
+"""More keys than this are loaded in two halves at once."""
 _MOST_UNSTORED = 50
 """Fact-checks whose keys are worked out in each process, before it is worth storing them."""
 
@@ -53,6 +56,7 @@ class Retriever:
 
     def matched(
         self,
+        connection: sqlite3.Connection,
         documents: Sequence[Document],
         others: Sequence[Iterable[FactCheck]],
         threads: int | None,
@@ -61,14 +65,13 @@ class Retriever:
         subjects = [Subject(document.text, document.sentences) for document in documents]
         comparisons = [Comparison(subject, shipped(), threads) for subject in subjects]
         matched = []
-        with connect(self._path) as connection:
-            for document, comparison, own in zip(documents, comparisons, others, strict=True):
-                found: tuple[Match, ...] = ()
-                if comparison.subject.lines:
-                    near = self.nearest(connection, comparison, reach_for(comparison.subject))
-                    found = matches(comparison, _joined(near, own, threads))
-                linked = with_links(connection, replace(document, matches=found))
-                matched.append(with_pictures(connection, linked))
+        for document, comparison, own in zip(documents, comparisons, others, strict=True):
+            found: tuple[Match, ...] = ()
+            if comparison.subject.lines:
+                near = self.nearest(connection, comparison, reach_for(comparison.subject))
+                found = matches(comparison, _joined(near, own, threads))
+            linked = with_links(connection, replace(document, matches=found))
+            matched.append(with_pictures(connection, linked))
         return matched
 
     def nearest(
@@ -100,9 +103,20 @@ class Retriever:
         edition = search_keys.edition(connection)
         if edition != self._edition or len(self._stored) >= _MOST_INDEXES:
             self._edition, self._serial, self._stored = edition, 0, []
-        if edition and (new := search_keys.since(connection, self._serial)):
-            self._stored, self._serial = [*self._stored, new[0]], new[1]
+        after, last = self._serial, search_keys.last_serial(connection) if edition else 0
+        if last - after > _MOST_FOR_ONE_CORE:
+            middle = (after + last) // 2
+            halves = mapper(self._threads)(self._between, (after, middle), (middle, last))
+            self._stored = [*self._stored, *chain.from_iterable(halves)]
+        elif last > after:
+            self._stored = [*self._stored, *search_keys.between(connection, after, last)]
+        self._serial = max(after, last)
         return self._stored
+
+    def _between(self, after: int, last: int) -> list[Index]:
+        with connect(self._path) as connection:
+            is_same = search_keys.edition(connection) == self._edition
+            return search_keys.between(connection, after, last) if is_same else []
 
     def _work_out(self, connection: sqlite3.Connection) -> list[Index]:
         lacking = search_keys.lacking(connection)

@@ -40,12 +40,12 @@ _TABLES = (
 )
 _ARE_ALL_KEYED = "SELECT (SELECT count(*) FROM search_keys) = (SELECT count(*) FROM fact_checks)"
 # One row, which loads a large store several times as fast as a row for each fact-check.
-_SINCE = """
-    SELECT max(serial), group_concat(number), group_concat(wording),
+_BETWEEN = """
+    SELECT group_concat(number), group_concat(wording),
         group_concat(length(claim_terms) || ',' || length(title_terms)),
         CAST(group_concat(claim_terms || title_terms, '') AS BLOB),
         CAST(group_concat(vector, '') AS BLOB)
-    FROM search_keys WHERE serial > ?
+    FROM search_keys WHERE serial > ? AND serial <= ?
 """
 
 
@@ -120,14 +120,18 @@ def fill(
         progress(len(rows))
 
 
-def since(connection: sqlite3.Connection, serial: int) -> tuple[Index, int] | None:
-    """The keys that were stored after a serial number, and the last of theirs."""
+def last_serial(connection: sqlite3.Connection) -> int:
+    return int(connection.execute("SELECT max(serial) FROM search_keys").fetchone()[0] or 0)
+
+
+def between(connection: sqlite3.Connection, after: int, last: int) -> list[Index]:
+    """An index of the keys with those serial numbers, if there are any."""
     connection.execute(f"PRAGMA mmap_size = {_MAPPED_BYTES}")
-    last, *columns, terms, vectors = connection.execute(_SINCE, (serial,)).fetchone()
-    if last is None:
-        return None
+    *columns, terms, vectors = connection.execute(_BETWEEN, (after, last)).fetchone()
+    if vectors is None:
+        return []
     numbers, wordings, sizes = (np.fromstring(column, np.int64, sep=",") for column in columns)
-    return Index(numbers, wordings, sizes, terms or b"", vectors), last
+    return [Index(numbers, wordings, sizes, terms or b"", vectors)]
 
 
 @cache

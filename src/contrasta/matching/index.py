@@ -29,8 +29,8 @@ _SHORTLIST = 150
 """Entries ranked for a query. Many may be one claim, as several publishers word it alike."""
 _SHARE_OF_THE_BEST = 0.15
 """Below this, an entry is not worth ranking by words."""
-_SIFTED = 8192
-"""Vectors that are compared exactly. Their signs alone, an eighth of the bytes, choose them."""
+_MOST_UNSIFTED, _SIFTED = 10_000, 2048
+"""Among more vectors, their signs, an eighth of the bytes, choose so many to compare exactly."""
 _LENGTH_PENALTY = 0.6
 """At 1 a claim scores by the share of it that the query holds; at 0.5 the score is a cosine."""
 
@@ -65,7 +65,7 @@ class Index:
         self.numbers, self._wordings = numbers, wordings
         self._by_wording = wordings.argsort()
         self._vectors = np.frombuffer(vectors, np.int8).reshape(-1, DIMENSIONS)
-        blocks = np.array_split(self._vectors, 1 + len(numbers) // _SIFTED)
+        blocks = np.array_split(self._vectors, 1 + len(numbers) // _MOST_UNSIFTED)
         self._signs = np.hstack(list(map(_signs, blocks)))
         filled = np.flatnonzero(sizes)
         self._rows = filled // 2
@@ -101,13 +101,7 @@ class Index:
         return self._ranking(self._rows[entries[kept]], scores[kept])
 
     def by_meaning(self, vector: Array, reach: Reach, allowed: Array | None) -> Ranking:
-        rows = np.arange(len(self.numbers)) if allowed is None else np.flatnonzero(allowed)
-        if len(rows) > (most := _SIFTED + reach.top):
-            words = zip(self._signs, _signs(vector[None]), strict=True)
-            apart = reduce(np.add, (np.bitwise_count(other ^ own) for other, own in words))
-            apart = apart if allowed is None else apart[rows]
-            rows = rows[np.flatnonzero(apart <= np.bincount(apart).cumsum().searchsorted(most))]
-        elif not len(rows):
+        if not len(rows := self._sifted(vector, _SIFTED + reach.top, allowed)):
             return []
         (scores,) = np.asarray(numkong.cdist(quantised(vector[None]), self._vectors[rows], "dot"))
         best = _highest(scores, _SHORTLIST + reach.top, reach.cosine * VECTOR_SCALE**2)
@@ -120,6 +114,16 @@ class Index:
             return None
         vector = self._vectors[rows[0]].astype(np.float32)
         return Hit(wording, self.numbers[rows].tolist(), vector / np.linalg.norm(vector))
+
+    def _sifted(self, vector: Array, count: int, allowed: Array | None) -> Array:
+        rows = None if allowed is None else np.flatnonzero(allowed)
+        if len(self.numbers if rows is None else rows) <= _MOST_UNSIFTED + count:
+            return np.arange(len(self.numbers)) if rows is None else rows
+        words = zip(self._signs, _signs(vector[None]), strict=True)
+        apart = reduce(np.add, (np.bitwise_count(other ^ own) for other, own in words))
+        apart = apart if rows is None else apart[rows]
+        near = np.flatnonzero(apart <= np.bincount(apart).cumsum().searchsorted(count))
+        return near if rows is None else rows[near]
 
     def _ranking(self, rows: Array, scores: Array) -> Ranking:
         return list(zip(scores.tolist(), self._wordings[rows].tolist(), strict=True))

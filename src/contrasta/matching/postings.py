@@ -42,7 +42,7 @@ class Found:
 class Postings:
     def __init__(self, ids: Array, lengths: Array) -> None:
         """`ids` are the terms of one entry after another. No entry is empty."""
-        self.totals: Floats = np.add.reduceat(_weights()[ids], lengths.cumsum() - lengths)
+        self.totals: Floats = np.add.reduceat(_weights().take(ids), lengths.cumsum() - lengths)
         # Two 32-bit numbers sort fastest as one of 64.
         pairs = np.empty((len(ids), 2), "<i4")
         pairs[:, 0], pairs[:, 1] = np.arange(len(lengths), dtype=np.int32).repeat(lengths), ids
