@@ -1,6 +1,7 @@
 """What every way of running a batch shares: the settings, the chunks and the work on one chunk."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -9,6 +10,7 @@ from typing import TYPE_CHECKING
 from contrasta.causes import lacks_room
 from contrasta.document import Article, Failure, Report
 from contrasta.errors import ContrastaError
+from contrasta.evidence import Store, open_matcher
 from contrasta.messages import Words
 from contrasta.readers.pending import UNREAD, Pending, extract
 
@@ -69,8 +71,16 @@ class Worker:
     def checker(self) -> "Checker":
         from contrasta.checker import Checker
 
-        s = self._settings
-        return Checker(s.model, db=s.db, google=s.google, quick=s.quick, threads=self._threads)
+        s, threads = self._settings, self._threads
+        if s.model or s.quick or threads == 1 or not Store(s.db).is_indexed():
+            return Checker(s.model, db=s.db, google=s.google, quick=s.quick, threads=threads)
+        # SQLite reads the store's index while Python loads the model.
+        matcher = open_matcher(s.db, google=s.google, threads=threads)
+        with ThreadPoolExecutor(1) as beside:
+            loading = beside.submit(matcher.load)
+            checker = Checker(threads=threads, matcher=matcher)
+        loading.result()
+        return checker
 
     def check(self, chunk: Chunk) -> list[Result]:
         items = [extract(item, self._threads) for item in chunk]

@@ -4,14 +4,13 @@ from pathlib import Path
 
 from contrasta.evidence.phase import Matcher
 from contrasta.evidence.store import Store
-from contrasta.phases import Phase
 
 __all__ = ["Store", "open_matcher"]
 
 
 def open_matcher(
     db: Path | None, *, google: bool = False, by_span: bool = False, threads: int | None = None
-) -> Phase:
+) -> Matcher:
     """The phase that searches the store at `db`, and Google Fact Check Tools if asked to.
 
     Google is asked by claim or, for the paper's pipeline, `by_span`.

@@ -36,18 +36,21 @@ class Matcher:
         self._size: tuple[int | None, int] = (None, 0)
         store.revision()  # A file that cannot be used is refused before any work is done.
 
-    def __call__(self, documents: Sequence[Document]) -> list[Document]:
-        if not documents:
-            return []
-        if not (self._retriever or self._google or len(self._store)):
-            return [replace(document, matches=(), notices=(_EMPTY,)) for document in documents]
-        from contrasta.evidence.retrieval import retriever_of
+    def load(self) -> "Retriever | None":
+        """The index and the network, unless there is nothing to search yet."""
+        if self._retriever is None and (self._google or len(self._store)):
+            from contrasta.evidence.retrieval import retriever_of
 
-        self._retriever = retriever_of(self._store, self._threads)
+            self._retriever = retriever_of(self._store, self._threads)
+        return self._retriever
+
+    def __call__(self, documents: Sequence[Document]) -> list[Document]:
+        if not (documents and (retriever := self.load())):
+            return [replace(document, matches=(), notices=(_EMPTY,)) for document in documents]
         # The threads share out the documents or, if there are just a few, the work on each.
         groups = list(batched(documents, _GROUP))
         outer, inner = (1, self._threads) if len(groups) == 1 else (self._threads, 1)
-        search = partial(self._search, self._retriever, inner)
+        search = partial(self._search, retriever, inner)
         return list(chain.from_iterable(mapper(outer)(search, groups)))
 
     def _search(

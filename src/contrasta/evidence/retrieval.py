@@ -41,18 +41,18 @@ class Retriever:
         self._stored: list[Index] = []
         self._unstored: dict[FactCheck, Keys] = {}
         self._indexes: list[Index] = []
+        with connect(path) as connection:
+            is_behind = len(search_keys.lacking(connection, _MOST_UNSTORED + 1)) > _MOST_UNSTORED
+        if is_behind and is_writable(path):  # On the caller's thread, which Ctrl-C reaches.
+            from tqdm import tqdm
+
+            with tqdm(desc="Indexing", unit=" fact-checks", disable=None, leave=False) as bar:
+                search_keys.fill(path, bar.update, threads)
         list(mapper(threads)(call, (self._open, shipped)))  # Neither needs Python for long.
 
     def _open(self) -> None:
         with connect(self._path) as connection:
-            is_behind = len(search_keys.lacking(connection, _MOST_UNSTORED + 1)) > _MOST_UNSTORED
-            if not (is_behind and is_writable(self._path)):
-                self._current(connection)
-                return
-        from tqdm import tqdm
-
-        with tqdm(desc="Indexing", unit=" fact-checks", disable=None, leave=False) as bar:
-            search_keys.fill(self._path, bar.update, self._threads)
+            self._current(connection)
 
     def matched(
         self,

@@ -141,8 +141,10 @@ def nearest(
         return list(distinct)[:top]
 
     stretches, vectors = _stretches(comparison.subject), comparison.vectors
-    searches = [(Index.by_words, ids, reach.top) for ids in stretches]
-    searches += [(Index.by_meaning, one, math.ceil(reach.top / len(vectors))) for one in vectors]
+    searches = [
+        *((Index.by_words, ids, reach.top) for ids in stretches),
+        *((Index.by_meaning, one, math.ceil(reach.top / len(vectors))) for one in vectors),
+    ]
     each = mapper(comparison.threads)(best, *zip(*searches, strict=True))
     wordings = dict.fromkeys(chain.from_iterable(each))
     hits = (
