@@ -95,7 +95,8 @@ class Index:
         )
         if not len(entries):
             return []
-        in_passage = (_passages(places) @ found.table(entries)).max(axis=0)
+        # Row by row, since a matrix product would wake BLAS's threads.
+        in_passage = np.vecmat(_passages(places), found.table(entries)).max(axis=0)
         scores = (overall[entries] + in_passage) * self._scales[entries]
         kept = in_passage**2 >= reach.overlap * self._postings.totals[entries]
         return self._ranking(self._rows[entries[kept]], scores[kept])

@@ -31,6 +31,7 @@ class Pooling:
 
     def __call__(self, states: Floats) -> Floats:
         """Each unit's mean over the words, and then its 4-norm, which is a soft maximum."""
-        units = np.maximum(states @ self.weights + self.bias, 0)
+        # A matrix product would wake BLAS's threads, which then spin on the networks' cores.
+        units = np.maximum(np.vecmat(states, self.weights) + self.bias, 0)
         peaks = (np.square(units * units).sum(axis=0) + FLOOR) ** 0.25
         return np.concatenate([units.sum(axis=0) / (len(states) + PADDING), peaks])
