@@ -3,6 +3,8 @@ import sys
 
 import numpy as np
 import pytest
+import torch
+from safetensors.torch import load_model
 from sklearn.ensemble import RandomForestClassifier
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.linear_model import LogisticRegression
@@ -18,6 +20,7 @@ from contrasta.lab.evaluation import evaluate
 from contrasta.lab.systems import bayes, hybrid, pretrained, train_system
 from contrasta.lab.systems.classifier import Classifier
 from contrasta.lab.systems.dictionary import Dictionary
+from contrasta.lab.systems.neural import save_weights
 from contrasta.lab.systems.readability import Measures, syllables
 from contrasta.lab.systems.similarity import fit_direction
 from contrasta.lab.systems.terms import Vocabulary, words_of
@@ -68,6 +71,17 @@ def test_a_system_learns_and_is_the_same_when_trained_again(
     assert together == [checker.check(article).verdict for article in articles]
     kinds = {file.suffix for file in first.iterdir()}
     assert kinds <= {".json", ".safetensors", ".npy", ".crfsuite", ".txt"}
+
+
+def test_weights_that_share_a_buffer_as_on_a_gpu_are_saved(tmp_path):
+    trained, opened = torch.nn.LSTM(2, 3), torch.nn.LSTM(2, 3)
+    buffer = torch.nn.utils.parameters_to_vector(trained.parameters())
+    torch.nn.utils.vector_to_parameters(buffer, trained.parameters())
+
+    save_weights(trained, tmp_path / "weights.safetensors")
+    load_model(opened, tmp_path / "weights.safetensors")
+
+    assert torch.equal(torch.nn.utils.parameters_to_vector(opened.parameters()), buffer)
 
 
 def test_the_seed_changes_a_network(settings, train_set, tmp_path):

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import torch
-from safetensors.torch import load_model, save_model
+from safetensors.torch import load_model
 from torch import Tensor, nn
 
 from contrasta.errors import InputError
 from contrasta.lab.corpora import Example
-from contrasta.lab.systems.neural import Schedule, fit, initialise, probabilities
+from contrasta.lab.systems.neural import Schedule, fit, initialise, probabilities, save_weights
 from contrasta.lab.systems.settings import Common, Count
 from contrasta.lab.systems.terms import Vocabulary, words_of
 from contrasta.lab.systems.whole_text import text_model, texts_and_labels
@@ -56,7 +56,7 @@ def train(examples: Sequence[Example], settings: Settings, folder: Path) -> None
     inputs = [vocabulary.sequences(words, settings.max_tokens)]
     fit(network, inputs, labels, Schedule(settings.epochs, settings.batch_size))
     vocabulary.save(folder)
-    save_model(network, str(folder / _FILE))
+    save_weights(network, folder / _FILE)
 
 
 def load(folder: Path, settings: Settings) -> Model:

@@ -4,8 +4,10 @@ from collections.abc import Sequence
 from contextlib import AbstractContextManager
 from copy import deepcopy
 from dataclasses import dataclass
+from pathlib import Path
 
 import torch
+from safetensors.torch import save_file
 from torch import Tensor, nn
 from torch.nn.functional import cross_entropy
 from tqdm import tqdm
@@ -92,6 +94,11 @@ def fit(network: nn.Module, inputs: Sequence[Array], labels: Array, schedule: Sc
 def probabilities(network: nn.Module, inputs: Sequence[Array]) -> Array:
     with torch.no_grad():
         return _scores(network.to(device()).eval(), inputs).softmax(dim=1).cpu().numpy()
+
+
+def save_weights(network: nn.Module, file: Path) -> None:
+    """Copies, since cuDNN keeps an LSTM's weights in one buffer, which safetensors refuses."""
+    save_file({name: w.to("cpu", copy=True) for name, w in network.state_dict().items()}, file)
 
 
 def _scores(network: nn.Module, inputs: Sequence[Array]) -> Tensor:

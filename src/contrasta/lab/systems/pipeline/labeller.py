@@ -8,7 +8,7 @@ from typing import Any, Self
 
 import numpy as np
 import torch
-from safetensors.torch import load_model, save_model
+from safetensors.torch import load_model
 
 from contrasta.document import (
     Document,
@@ -24,7 +24,7 @@ from contrasta.errors import InputError
 from contrasta.lab.metrics import Array
 from contrasta.lab.scoring import SPAN_LABELS
 from contrasta.lab.systems.classifier import Classifier
-from contrasta.lab.systems.neural import Schedule, fit, probabilities
+from contrasta.lab.systems.neural import Schedule, fit, probabilities, save_weights
 from contrasta.lab.systems.pipeline.network import (
     EVIDENCE_SIZE,
     MAX_TOKENS,
@@ -121,7 +121,7 @@ class Labeller:
         (folder / _LABELS_FILE).write_text(json.dumps(saved))
         self.vocabulary.save(folder)
         if isinstance(self.model, SpanNetwork):
-            save_model(self.model, str(folder / _WEIGHTS))
+            save_weights(self.model, folder / _WEIGHTS)
         else:
             self.model.save(folder, _WEIGHTS)
 
