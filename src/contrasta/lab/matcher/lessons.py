@@ -84,6 +84,12 @@ class Lessons:
         reviews = material.by_claim("reviews", frozen=False)
         self.reviews = [p for r in reviews if is_learnable_review(r["claim"]) for p in _reviewed(r)]
         self.foreign = {name: list(_foreign(material, name)) for name in _FOREIGN}
+        public = [*material.texts["politicians"], *material.texts["diplomats"]]
+        english = [pair.text for pair in self.foreign["posts/dev-eng.csv"]]
+        self.naming = [
+            [text for text in texts if _NAME.search(text)]
+            for texts in (self.prose, self.chatter, map(unmask, public), english)
+        ]
 
     def pairs(self, rng: random.Random) -> list[Pair]:
         """For the head that compares."""
@@ -101,6 +107,7 @@ class Lessons:
             *rng.sample(self.inferences, 800),
             *rng.sample(stated, 300),
             *filter(None, (self._swapped(pair, rng) for pair in rng.sample(stated, 500))),
+            *filter(None, (self._namesake(pair, rng) for pair in rng.sample(plain, 2000))),
             *(self._answered(p, rng) for p in rng.sample(stated, 1000) + rng.sample(short, 1900)),
             *(self._framed(p, rng) for p in rng.sample(stated, 1200) + rng.sample(short, 1800)),
             *(self._buried(pair, rng) for pair in rng.sample(short, 1500)),
@@ -204,6 +211,16 @@ class Lessons:
             return None
         start, end = rng.choice(own).span()
         return replace(pair, text=pair.text[:start] + other + pair.text[end:], act=Act.SAME_TOPIC)
+
+    def _namesake(self, pair: Pair, rng: random.Random) -> Pair | None:
+        """Any other text is still on another matter when it is given the names of a claim."""
+        if not (names := list(dict.fromkeys(_NAME.findall(f"y {pair.claim}")))):
+            return None
+        texts = rng.sample(rng.choice(self.naming), min(len(names), 3))
+        text = max(texts, key=lambda text: len(_NAME.findall(text)))
+        given = iter(rng.sample(names, len(names)))
+        text = _NAME.sub(lambda name: next(given, name[0]), text)
+        return replace(pair, text=text, act=Act.SAME_TOPIC)
 
     def _buried(self, pair: Pair, rng: random.Random) -> Pair:
         sizes = (rng.choice((0, 0, 1)), rng.choice((1, 1, 2, 3)))
