@@ -44,6 +44,12 @@ def test_all_the_sound_of_each_format_is_heard(wav, heard, format, codec):
     assert heard == [pytest.approx(len(wav) / 44_100, abs=0.15)]
 
 
+def test_a_tag_that_is_not_utf8_does_not_matter(wav, heard):
+    content = recoded(wav, "mp3", "libmp3lame")
+    assert b"Lavf" in content
+    assert uploaded(content.replace(b"Lavf", b"L\xe1vf"), "a.mp3").texts == ["en es"]
+
+
 def test_times_run_on_from_piece_to_piece_and_below_a_caption(wav, heard, monkeypatch):
     monkeypatch.setattr(speech, "_PIECE_SECONDS", 20)
     chat = "13/2/26, 9:00 - Ana: PTT-1.wav (archivo adjunto)\nEscucha"

@@ -70,7 +70,7 @@ def _sound(source: Source) -> NDArray[np.int16]:
     samples = bytearray()
     stream = io.BytesIO(source.read(MAX_MEDIA_SIZE))
     try:
-        with av.open(stream, "r", options=_ONLY, metadata_errors="ignore") as container:
+        with av.open(stream, "r", options=_ONLY) as container:
             if not container.streams.audio:
                 raise source.error("read_no_sound")
             if (container.duration or 0) > MAX_MINUTES * 60 * av.time_base:
