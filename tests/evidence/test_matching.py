@@ -29,6 +29,7 @@ CHAIN = (
 PILLS = "El Gobierno prohíbe vender paracetamol fuera de farmacias desde marzo"
 SUIT = "Ramiro Quintela demanda a Lucía Bermejo por calumnias"
 YACHT = "La gobernadora Inés Carrizo compró un yate con dinero público"
+BALCONY = "El Ayuntamiento de Valdemora multará con 500 euros a quien tienda la ropa en el balcón"
 WAGE = "El salario mínimo subirá a 900 soles en abril"
 WARNING = "No, no hay ningún aviso de la Policía sobre secuestros en furgonetas blancas"
 FILLER = (
@@ -145,6 +146,30 @@ ABOUT = [
     (CHIPS, "Las vacunas no llevan microchips."),
     (CHIPS, "Ninguna vacuna lleva microchips."),
 ]
+ABRIDGED = [
+    (BALCONY, "Multarán con 500 euros por tender la ropa en el balcón en Valdemora"),
+    (BALCONY, "ojo que en valdemora te multan por tender la ropa en el balcon"),
+    (STATUE, "Marta Quiroga se gastó 3 millones en una estatua"),
+    (DIESEL, "Van a prohibir los diésel en enero"),
+    (YACHT, "Carrizo se compró un yate con nuestros impuestos"),
+    (AID, "A los inmigrantes les dan 1.500 euros al mes"),
+    (ACTOR, "Ha muerto Julián Berrocal"),
+    (SHARK, "Hay un tiburón por las calles de Puerto Lindo"),
+    (PILLS, "Prohíben vender paracetamol fuera de las farmacias"),
+    (CHAIN, "Hay arsénico en el embalse de Torrealta y mañana cortan el agua"),
+]
+SAME_NAMES = [
+    (STATUE, "Marta Quiroga, alcaldesa de Villaseca, recibió ayer al equipo juvenil de remo."),
+    (STATUE, "Qué vergüenza lo de Marta Quiroga. Villaseca sin autobuses, y ella de viaje."),
+    (SUIT, "Ramiro Quintela y Lucía Bermejo debaten esta noche. No os lo perdáis, va a arder."),
+    (SUIT, "Lucía Bermejo le saca seis puntos a Ramiro Quintela en la última encuesta."),
+    (YACHT, "La gobernadora Inés Carrizo miente y roba. Que se vaya ya, el pueblo está harto."),
+    (BALCONY, "El Ayuntamiento de Valdemora abre la piscina el lunes, con abonos a 50 euros."),
+    (BRIDGE, "Esta noche hay fuegos artificiales desde el puente de Valdemora."),
+    (SHARK, "Un vídeo muestra el desfile de carnaval por las calles de Puerto Lindo."),
+    (ACTOR, "El actor Julián Berrocal, abucheado en Madrid por sus palabras sobre los toros."),
+    (CHAIN, "Atención: mañana hay huelga de médicos en toda la comarca de Torrealta. Avisad."),
+]
 ANOTHER_CLAIM = [
     (PILLS, PILLS.replace("fuera de", "en")),
     (PILLS, PILLS.replace("desde", "hasta")),
@@ -231,14 +256,17 @@ def relation(tmp_path):
     ("pairs", "right", "least"),
     [
         (REPEATS, ["repeats"], 0.8),
+        (ABRIDGED, ["repeats", "about", "related"], 1),
+        (ABRIDGED, ["repeats"], 0.5),
         (ABOUT, ["about"], 0.75),
+        (SAME_NAMES, ["related", None], 0.8),
         (ANOTHER_CLAIM, ["about", "related", None], 0.8),
     ],
-    ids=["made", "reported or denied", "changed"],
+    ids=["made", "abridged is shown", "abridged", "reported or denied", "only named", "changed"],
 )
 def test_a_claim_that_is(relation, pairs, right, least):
     wrong = [pair for pair in pairs if relation(*pair) not in right]
-    assert len(wrong) <= (1 - least) * len(pairs), wrong
+    assert len(pairs) - len(wrong) >= least * len(pairs), wrong
 
 
 @pytest.mark.parametrize(
