@@ -53,6 +53,13 @@ def test_a_bare_negation_is_taken_as_the_rest_of_its_list_is():
     assert read(BARE, rating="Falso")[0].framing == "claim"
 
 
+@pytest.mark.parametrize("rating", ["", "Falso"])
+@pytest.mark.parametrize("headlines", [2, 3, 6])
+def test_a_negation_among_both_claims_and_headlines_condemns_neither_side(headlines, rating):
+    negation, *rest = read(BARE, *HOAXES * 3, *list(HEADLINES)[:headlines], rating=rating)
+    assert [check.framing for check in (negation, *rest[:4])] == ["ambiguous", *["claim"] * 4]
+
+
 @pytest.mark.parametrize(
     "claim", ["No es cierto que el agua de Villaseca sea potable", "El alunizaje fue un montaje"]
 )

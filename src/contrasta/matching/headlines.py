@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from enum import Enum, auto
 
 from contrasta.batches import batched
 from contrasta.document import FactCheck, Framing, Ruling
@@ -16,19 +17,33 @@ from contrasta.text.terms import words_of
 BATCH = 1000
 
 _CLAIM, _CORRECTION, _EITHER = Framing.CLAIM, Framing.CORRECTION, Framing.AMBIGUOUS
+
+
+class _List(Enum):
+    """What the rows of a list are."""
+
+    HEADLINES = auto()
+    CLAIMS = auto()
+    MIXED = auto()
+
+
 # "El puente no se ha hundido" is a correction among headlines, and a hoax among hoaxes.
-# By whether the list is one of headlines (None if it does not show), and the row is rated:
+# By the kind of list (None if it does not show), and whether the row is rated:
 # how an assertion, a negation and a refutation are taken.
 _READINGS = {
-    (True, False): (_EITHER, _CORRECTION, _CORRECTION),
-    (True, True): (_CLAIM, _EITHER, _CORRECTION),
-    (False, False): (_CLAIM, _CLAIM, _EITHER),
-    (False, True): (_CLAIM, _CLAIM, _EITHER),
+    (_List.HEADLINES, False): (_EITHER, _CORRECTION, _CORRECTION),
+    (_List.HEADLINES, True): (_CLAIM, _EITHER, _CORRECTION),
+    (_List.CLAIMS, False): (_CLAIM, _CLAIM, _EITHER),
+    (_List.CLAIMS, True): (_CLAIM, _CLAIM, _EITHER),
+    (_List.MIXED, False): (_CLAIM, _EITHER, _CORRECTION),
+    (_List.MIXED, True): (_CLAIM, _EITHER, _EITHER),
     (None, False): (_CLAIM, _EITHER, _CORRECTION),
     (None, True): (_CLAIM, _CLAIM, _EITHER),
 }
 _FEWEST_VOTES = 4
 _MAJORITY = 2 / 3
+_MIXED = 0.1
+"""The share of headlines from which a list is not one of claims, where 2 in 100 read as such."""
 _FEWEST_WORDS = 2
 
 
@@ -41,6 +56,7 @@ def interpret(
     the rows of one list together: how the others are worded tells how to take a doubtful one.
     """
     votes: dict[str | None, Counter[bool]] = defaultdict(Counter)
+    given = None if headlines is None else _List.HEADLINES if headlines else _List.CLAIMS
     for batch in batched(fact_checks, BATCH):
         unknown = [
             check for check in batch if not check.framing and check.veracity is not Ruling.TRUE
@@ -56,29 +72,30 @@ def interpret(
             if check.framing or check.veracity is Ruling.TRUE:
                 yield check if check.framing else replace(check, framing=_CLAIM)
             else:
-                signs = (headlines, _majority(votes[domain_of(check.url)]), _majority(votes[None]))
-                among_headlines = next((sign for sign in signs if sign is not None), None)
-                yield _interpreted(check, gists[unmask(check.claim)], among_headlines)
+                among = given or _kind(votes[domain_of(check.url)]) or _kind(votes[None])
+                yield _interpreted(check, gists[unmask(check.claim)], among)
 
 
 def _form(gist: Gist) -> Form:
     return Form(int(gist.forms.argmax()))
 
 
-def _majority(votes: Counter[bool]) -> bool | None:
-    if votes.total() < _FEWEST_VOTES:
+def _kind(is_headline: Counter[bool]) -> _List | None:
+    if is_headline.total() < _FEWEST_VOTES:
         return None
-    side, count = votes.most_common(1)[0]
-    return side if count >= _MAJORITY * votes.total() else None
+    share = is_headline[True] / is_headline.total()
+    return (
+        _List.HEADLINES if share >= _MAJORITY else _List.MIXED if share > _MIXED else _List.CLAIMS
+    )
 
 
-def _interpreted(check: FactCheck, gist: Gist, among_headlines: bool | None) -> FactCheck:
+def _interpreted(check: FactCheck, gist: Gist, among: _List | None) -> FactCheck:
     form, is_rated = _form(gist), bool(check.rating)
     if form is Form.COMMENTARY:
         # A publisher who gives a rating gives it to a claim, however that is worded.
-        framing = _CLAIM if is_rated and not among_headlines else Framing.COMMENTARY
+        framing = _CLAIM if is_rated and among is not _List.HEADLINES else Framing.COMMENTARY
     else:
-        framing = _CORRECTION if form is Form.RULING else _READINGS[among_headlines, is_rated][form]
+        framing = _CORRECTION if form is Form.RULING else _READINGS[among, is_rated][form]
     if framing is not _CORRECTION:
         return replace(check, framing=framing)
     words = unmask(check.claim)
