@@ -142,6 +142,27 @@ def test_one_rating_covers_those_that_assert_it_past_and_future(desk, add, home,
     assert (kinds(ids[1]), load(later[0]).report.matches) == (["uncertain"], ())
 
 
+@pytest.mark.parametrize(
+    "news",
+    [
+        "El Ayuntamiento pintará de azul el puente de Torrealba.",
+        "Los niños de Torrealba cruzan el puente disfrazados por carnaval.",
+    ],
+)
+def test_a_rating_spares_other_news_in_its_narrative(
+    desk, add, home, change, rate, kinds, load, news
+):
+    toll, retold, other = add(TOLL), add(RETOLD), add(news)
+    if home(other) != home(toll):
+        change(curating.merge, [home(toll), home(other)])
+    assert [v.item for v in covering.preview(desk, home(toll), TOLL).spared] == [other]
+    rate(home(toll), claim=TOLL)
+    assert [kind == "hoax" for kind in kinds(retold, other)] == [True, False]
+    assert [match.relation for match in load(other).report.matches] == ["related"]
+    assert not change(replies.to_item, load(other), "es")
+    assert not change(replies.to_report, desk.checker.check(news), "es")
+
+
 def test_a_rating_reaches_what_only_the_narrative_ties_to_it(
     desk, add, home, change, rate, kinds, load
 ):
@@ -159,6 +180,7 @@ def test_a_rating_reaches_what_only_the_narrative_ties_to_it(
         (DENIED, "asserts", True, True),
         (RETOLD, "asks", False, True),
         (RETOLD, "rebuts", False, False),
+        (RETOLD, "strays", False, False),
     ],
 )
 def test_a_corrected_side_decides_the_flag_and_the_reply_of_copies_too(
@@ -188,10 +210,11 @@ def test_a_corrected_side_ends_with_its_claim(add, home, change, rate, kinds):
     assert not change(members.of_item, denied).is_chosen
 
 
-def test_the_message_that_holds_a_rating_cannot_be_called_a_debunk(add, home, change, rate):
+@pytest.mark.parametrize("side", [Side.REBUTS, Side.STRAYS])
+def test_the_message_that_holds_a_rating_cannot_be_put_beyond_it(add, home, change, rate, side):
     rate(narrative := home(toll := add(TOLL)))
     with pytest.raises(Refusal, match="holds the rating"):
-        change(curating.choose_side, narrative, [toll], Side.REBUTS)
+        change(curating.choose_side, narrative, [toll], side)
     with pytest.raises(Refusal, match="Choose some"):
         change(curating.choose_side, narrative, [add(WATER)], Side.ASKS)
     assert change(members.of_item, toll).side == "asserts"

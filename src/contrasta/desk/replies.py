@@ -77,9 +77,9 @@ def to_report(db: Transaction, report: Report, language: Language) -> Reply | No
         check = rated[1].fact_check
         read_as = side_of(report.text, rated[1].claim, shipped)
         chosen = members.chosen_side(db, twin["key"], read_as)
-        if chosen is Side.REBUTS:
+        if chosen and not chosen.wants_the_rating:
             checks = [other for other in checks if other.id != check.id]
-        elif chosen or read_as is not Side.REBUTS:
+        elif (chosen or read_as).wants_the_rating:
             checks.insert(0, check)
     return citing(db, checks, language)
 

@@ -19,6 +19,13 @@ class Side(StrEnum):
     ASSERTS = "asserts"
     ASKS = "asks"
     REBUTS = "rebuts"
+    STRAYS = "strays"
+    """It shares the claim's subject, and is probably on another matter."""
+
+    @property
+    def wants_the_rating(self) -> bool:
+        """Whether the claim's rating is an answer to such a message."""
+        return self in (Side.ASSERTS, Side.ASKS)
 
 
 class Trend(StrEnum):

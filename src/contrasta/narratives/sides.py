@@ -1,4 +1,4 @@
-"""Whether a message on a claim asserts it, asks about it or rebuts it."""
+"""Whether a message on a claim asserts it, asks about it, rebuts it or strays from it."""
 
 import heapq
 import math
@@ -9,6 +9,7 @@ from typing import NamedTuple
 from contrasta.batches import batched
 from contrasta.matching.network import Act
 from contrasta.matching.passages import Subject, Terms, terms_of
+from contrasta.model.tagging import Floats
 from contrasta.narratives.asides import READ_LENGTH, words_in
 from contrasta.narratives.models import Models
 from contrasta.narratives.narrative import Side
@@ -17,6 +18,8 @@ _MAY_REBUT = -0.5
 """The log-odds, by its words, from which a sentence is worth showing to the network."""
 _MOST_CUES = 3
 _HELD = 0.88
+_ON_THE_CLAIM = 0.3
+"""The probability below which a message strays. A rating must not reach innocent news."""
 _BATCH = 2000
 _ANY_CLAIM = "El puente cerrará el lunes."
 """An aside such as "Es un bulo" does the same to any claim that it is added to."""
@@ -52,14 +55,20 @@ def sides_of(cases: Iterable[Case], models: Models, threads: int | None = 1) -> 
     for batch in batched(cases, _BATCH):
         readings = [_reading(*case, models) for case in batch]
         pairs = [reading for reading in readings if not isinstance(reading, Side)]
-        compared = models.matcher.network.compare_all(pairs, threads)
-        answers = (_SIDES[max(_SIDES, key=acts.__getitem__)] for acts in compared)
+        answers = map(_side, models.matcher.network.compare_all(pairs, threads))
         sides += [reading if isinstance(reading, Side) else next(answers) for reading in readings]
     return sides
 
 
 def is_opposite(claim: str, other: str, models: Models) -> bool:
     return side_of(claim, other, models) is Side.REBUTS
+
+
+def _side(acts: Floats) -> Side:
+    """A rebuttal often gives the true facts, and so seems to stray."""
+    side = _SIDES[max(_SIDES, key=acts.__getitem__)]
+    is_on_claim = sum(math.exp(acts[act]) for act in _SIDES) >= _ON_THE_CLAIM
+    return side if is_on_claim or side is Side.REBUTS else Side.STRAYS
 
 
 def _reading(text: str, claim: str, copied: str, models: Models) -> Side | tuple[str, str]:

@@ -28,7 +28,7 @@ class Catch(BaseModel):
 
     claim: str
     caught: list[Variant] = Field(description="The narrative's commonest messages that assert it.")
-    spared: list[Variant] = Field(description="Those that ask about it or rebut it.")
+    spared: list[Variant] = Field(description="Those that ask, rebut or stray from it.")
     unread: int = Field(description="Its other messages, which are too many to show.")
     elsewhere: list[Variant] = Field(description="Some messages outside it that repeat the claim.")
 
@@ -117,7 +117,7 @@ def _claim(db: Transaction, narrative: int, claim: str) -> str:
 def _holder(db: Transaction, narrative: int) -> int:
     """The item that has held its rating, or else one that asserts it. A debunk is not false."""
     row = db.execute(
-        """SELECT item FROM desk_members WHERE narrative = ?1 AND side != 'rebuts'
+        """SELECT item FROM desk_members WHERE narrative = ?1 AND side IN ('asserts', 'asks')
                OR item IN (SELECT item FROM desk_covering WHERE narrative = ?1)
            ORDER BY item NOT IN (SELECT item FROM desk_covering WHERE narrative = ?1),
                item IN (SELECT item FROM desk_reviews), side != 'asserts', item LIMIT 1""",

@@ -75,7 +75,7 @@ def choose_side(db: Transaction, narrative: int, items: Sequence[int], side: Sid
     if not changed:
         raise Refusal("refused_side")
     rated = members.rating_of(db, narrative)
-    if rated and side is Side.REBUTS and any(item == rated[0] for (item,) in changed):
+    if rated and not side.wants_the_rating and any(item == rated[0] for (item,) in changed):
         raise Refusal("refused_side_rated")
     members.move(db, members.keys_of(db, narrative), narrative, pin=True)
 

@@ -14,7 +14,12 @@ from contrasta.narratives.narrative import Side
 from contrasta.narratives.wording import Wording
 from contrasta.storage.fact_check_rows import digest_of
 
-_SCORE = 0.9
+_RATED_AS = {
+    Side.ASSERTS: (Relation.REPEATS, 0.9),
+    Side.ASKS: (Relation.ABOUT, 0.9),
+    Side.REBUTS: (Relation.ABOUT, 0.9),
+    Side.STRAYS: (Relation.RELATED, 0.2),
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,14 +71,15 @@ def with_rating(db: Transaction, item: int, length: int, found: list[Match]) -> 
         return found
     id = reviews.id_in_store(db, rated[1])
     check = store.by_ids(db, [id]).get(id)
-    relation = Relation.REPEATS if member.side is Side.ASSERTS else Relation.ABOUT
+    relation, score = _RATED_AS[member.side]
     # The matcher may add a repeat, and knows better where the side is only that of a text's start.
     standing = {relation}
     if not member.is_chosen:
-        standing |= {Relation.REPEATS, Relation.ABOUT if length > READ_LENGTH else relation}
+        is_unsure = length > READ_LENGTH or member.side is Side.STRAYS
+        standing |= {Relation.REPEATS, Relation.ABOUT if is_unsure else relation}
     if not check or any(m.fact_check.id == id and m.relation in standing for m in found):
         return found
-    return [Match(0, length, relation, _SCORE, check), *(m for m in found if m.fact_check.id != id)]
+    return [Match(0, length, relation, score, check), *(m for m in found if m.fact_check.id != id)]
 
 
 def new_group(db: Transaction) -> int:

@@ -49,4 +49,5 @@ def measure(data: Path) -> dict[str, dict[str, float]]:
         "distinct": grouped([(claim, claim) for claim in sets.frozen_distinct(material)]),
         "assertions": sides(material, Act.ASSERTS),
         "denials": sides(material, Act.DENIES),
+        "look_alikes": sides(material, Act.SAME_TOPIC),
     }
