@@ -42,6 +42,22 @@ def test_greetings_and_pleas_do_not_split_a_claim_or_enter_it():
     assert (found.claim, found.ids) == (WATER, ["1", "2", "3", "4", "5"])
 
 
+@pytest.mark.parametrize(
+    "denial",
+    [
+        "El Ayuntamiento desmiente que vaya a cobrar 5 euros por cruzar el puente de Torrealba",
+        "lo de que cobrarán 5 euros de peaje por cruzar el puente de Torrealba es fake",
+    ],
+)
+def test_a_denial_is_not_the_claim_although_it_has_the_most_typical_words(denial):
+    tips = [
+        "En Torrealba van a cobrar 5 euros por pasar el puente",
+        "El Ayuntamiento pondrá un peaje para cruzar el puente de Torrealba",
+    ]
+    (found,) = find_narratives([denial, *tips]).narratives
+    assert found.claim in tips
+
+
 def test_a_footer_does_not_join_claims():
     assert len(groups(f"{claim}\n\n{FOOTER}" for claim in (WATER, TOLL, SCHOOLS))) == 3
 

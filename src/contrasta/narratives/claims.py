@@ -1,15 +1,18 @@
 """The claim of a group of wordings, and the rival claims that hide among them."""
 
+import heapq
 import math
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
+from scipy import special
+
 from contrasta.document import FactCheck
 from contrasta.matching.comparison import Models
 from contrasta.matching.headlines import interpret
 from contrasta.matching.likeness import differences
-from contrasta.matching.network import Act
+from contrasta.matching.network import Act, Form
 from contrasta.matching.passages import Terms, terms_of
 from contrasta.narratives.sides import negations_in
 from contrasta.narratives.wording import Wording
@@ -17,11 +20,15 @@ from contrasta.narratives.wording import Wording
 _LENGTH, _LONGEST = 200, 400
 SAMPLE = 200
 """The wordings, by key, that a claim is chosen from."""
-_FINALISTS = 12
+_FINALISTS, _READ = 12, 4
+"""The wordings whose passages are weighed, and the best passages, which the network reads."""
 _OWN_WORD = 0.9
 """A word that only one wording has says little of the rest."""
 _DOUBTING, _NEGATED, _LATER = 0.35, 0.9, 0.9
 """What is left of a passage's merit where it doubts, and for each negation and earlier sentence."""
+_BY_FORM = [{Form.ASSERTION: 1, Form.NEGATION: 0.7}.get(form, _DOUBTING) for form in Form]
+_PLAIN = 0.9
+"""The plainness from which the best passage stands, and the others are not read."""
 _MOST_RIVALS, _MOST_SUSPECTS = 4, 12
 _ALIGNED = 0.5
 _MOST_LOST, _MOST_GAINED = 2, 3
@@ -65,7 +72,11 @@ def claim_of(wordings: Sequence[Wording], models: Models) -> str:
 
     ranked = sorted(zip(every, sample, strict=True), key=lambda pair: -merit(pair[0]))
     passages = [found for _, wording in ranked[:_FINALISTS] for found in _passages(wording)]
-    best, _ = max(passages, key=lambda found: merit(terms_of(found[0])) * _LATER ** found[1])
+    scored = [(merit(terms_of(words)) * _LATER**place, words) for words, place in passages]
+    leading = heapq.nlargest(_READ, scored, key=lambda found: found[0])
+    _, best = leading[0]
+    if len(sample) > 1 and _plainness(best, models) < _PLAIN:
+        _, best = max(leading, key=lambda found: found[0] * _plainness(found[1], models))
     best = _without_preamble(best, sample)
     if models.rebuttal.log_odds(best) > 0:
         best = next(interpret([FactCheck(best, "")], headlines=False)).under_review
@@ -81,6 +92,11 @@ def is_about(claim: str, detected: str, models: Models) -> bool:
         bool(terms_of(claim).weight)
         and models.network.compare(claim, detected).argmax() != Act.UNRELATED
     )
+
+
+def _plainness(words: str, models: Models) -> float:
+    """Near 1 for a plain assertion, and less the more it reads like a denial."""
+    return float(special.softmax(models.network.read(words).forms) @ _BY_FORM)
 
 
 def _without_preamble(passage: str, wordings: Sequence[Wording]) -> str:
