@@ -163,6 +163,19 @@ def test_a_rating_spares_other_news_in_its_narrative(
     assert not change(replies.to_report, desk.checker.check(news), "es")
 
 
+def test_the_rating_is_held_by_a_message_that_asserts_the_claim_as_it_was_typed(
+    add, home, change, rate, load
+):
+    news = "El Ayuntamiento pintará de azul el puente de Torrealba."
+    others, toll = [add(news), add(f"{news} Quedará precioso.")], add(TOLL)
+    if home(toll) != home(others[0]):
+        change(curating.merge, [home(others[0]), home(toll)])
+    home(toll)
+    assert change(members.of_item, toll).side == "strays"
+    rate(home(toll), claim=TOLL)
+    assert [bool(load(item).review) for item in (*others, toll)] == [False, False, True]
+
+
 def test_a_rating_reaches_what_only_the_narrative_ties_to_it(
     desk, add, home, change, rate, kinds, load
 ):

@@ -1,5 +1,6 @@
 """Rating a narrative once. One of its items holds the rating, which covers all that assert it."""
 
+import json
 from dataclasses import astuple
 from itertools import islice
 
@@ -42,19 +43,13 @@ def version_of(db: Transaction, narrative: int) -> str:
 def preview(desk: Desk, narrative: int, claim: str = "") -> Catch:
     with desk.database.reading() as db:
         row, claim = overview.row_of(db, narrative, Period(), []), _claim(db, narrative, claim)
-        found = overview.variants(db, narrative, Paging(page=1, size=_MOST_READ))
+        found = _variants(db, narrative, claim)
         outside = (
             item
             for item in rematching.sharing_words(db, claim)
             if not (member := members.of_item(db, item)) or member.id != narrative
         )
         others = [items.load(db, item) for item in islice(outside, _MOST_ELSEWHERE)]
-    if claim != row.claim:
-        is_turned = is_opposite(claim, row.claim, models.shipped())
-        unsure = [variant for variant in found if is_turned or not variant.is_chosen]
-        sides = sides_of((Case(variant.text, claim) for variant in unsure), models.shipped())
-        for variant, side in zip(unsure, sides, strict=True):
-            variant.side = side
     with dismissals.matcher_of(claim) as matcher:
         matched = matcher([unmatched(other.report) for other in others])
     return Catch(
@@ -82,10 +77,11 @@ def rate(
     """`version` is the one that the reviewer saw. `rest` are the note, link and publisher."""
     with desk.database.reading() as db:
         claim = _claim(db, narrative, claim)
+        caught = [v.item for v in _variants(db, narrative, claim) if v.side is Side.ASSERTS]
     with desk.database.writing() as db:
         if version not in (None, version_of(db, narrative)):
             raise Refusal("refused_narrative_rated")
-        holder = _holder(db, narrative)
+        holder = _holder(db, narrative, caught)
         db.execute("DELETE FROM desk_covering WHERE narrative = ?", (narrative,))
         db.execute("REPLACE INTO desk_covering VALUES (?, ?)", (holder, narrative))
         Edit(desk, holder, items.load(db, holder).revision, editor).rate_in(
@@ -114,14 +110,28 @@ def _claim(db: Transaction, narrative: int, claim: str) -> str:
     return claim or str(row["claim"])
 
 
-def _holder(db: Transaction, narrative: int) -> int:
+def _variants(db: Transaction, narrative: int, claim: str) -> list[Variant]:
+    """Its commonest messages, with the sides that they would have on this claim."""
+    found = overview.variants(db, narrative, Paging(page=1, size=_MOST_READ))
+    if claim != (former := curating.load(db, narrative)["claim"]):
+        is_turned = is_opposite(claim, former, models.shipped())
+        unsure = [variant for variant in found if is_turned or not variant.is_chosen]
+        sides = sides_of((Case(variant.text, claim) for variant in unsure), models.shipped())
+        for variant, side in zip(unsure, sides, strict=True):
+            variant.side = side
+    return found
+
+
+def _holder(db: Transaction, narrative: int, caught: list[int]) -> int:
     """The item that has held its rating, or else one that asserts it. A debunk is not false."""
     row = db.execute(
-        """SELECT item FROM desk_members WHERE narrative = ?1 AND side IN ('asserts', 'asks')
-               OR item IN (SELECT item FROM desk_covering WHERE narrative = ?1)
-           ORDER BY item NOT IN (SELECT item FROM desk_covering WHERE narrative = ?1),
-               item IN (SELECT item FROM desk_reviews), side != 'asserts', item LIMIT 1""",
-        (narrative,),
+        """WITH held AS (SELECT item FROM desk_covering WHERE narrative = ?1),
+               caught AS (SELECT value FROM json_each(?2))
+           SELECT item FROM desk_members
+           WHERE narrative = ?1 AND (side IN ('asserts', 'asks') OR item IN caught) OR item IN held
+           ORDER BY item NOT IN held, item IN (SELECT item FROM desk_reviews), item NOT IN caught,
+               side != 'asserts', item LIMIT 1""",
+        (narrative, json.dumps(caught)),
     ).fetchone()
     if row is None:
         raise Refusal("refused_only_debunks")
