@@ -7,6 +7,7 @@ publishes them, is converted once and kept in the user's cache.
 import hashlib
 import logging
 import tempfile
+import threading
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -14,6 +15,7 @@ from typing import Any
 from filelock import FileLock
 from loky import cpu_count
 from platformdirs import user_cache_path
+from tqdm import tqdm
 
 from contrasta.errors import ModelError
 from contrasta.messages import Words
@@ -30,6 +32,8 @@ _log = logging.getLogger(__name__)
 def load_whisper(model: str, threads: int | None) -> Any:
     from faster_whisper import BatchedInferencePipeline, WhisperModel
 
+    # Its progress bars would make a semaphore, which a worker that is stopped leaves behind.
+    tqdm.set_lock(threading.RLock())
     try:
         (home := user_cache_path("contrasta", appauthor=False) / "speech").mkdir(
             parents=True, exist_ok=True
