@@ -65,6 +65,13 @@ def test_import_goes_past_a_bad_row_and_a_bad_file(facts, store, tmp_path):
     assert "1 added, 0 updated, 0 unchanged, 1 skipped" in messages
 
 
+def test_import_says_how_many_rows_could_be_a_hoax_or_its_denial(facts, tmp_path):
+    rows = [{"claim": claim, "url": "u", "rating": "Falso"} for claim in CLAIMS]
+    assert "denial" not in facts("import", lines(tmp_path / "a.jsonl", rows))[2]
+    rows.append({"claim": "Es falso que el puerto vaya a cerrar", "url": "u", "rating": "Falso"})
+    assert "a hoax or its denial: 1." in facts("import", lines(tmp_path / "a.jsonl", rows))[2]
+
+
 def test_a_feed_cut_short_imports_nothing(facts, store, tmp_path):
     (tmp_path / "a.json").write_bytes(FEED[:-9])
     assert (facts("import", tmp_path / "a.json")[0], len(store)) == (1, 0)

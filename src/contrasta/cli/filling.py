@@ -211,6 +211,8 @@ def _import_one(
         intake = Intake(source, rating, visitor, on_fault)
         changes = intake.into(store, page_of(name) if visitor else Path(source.name).name, show)
     tell("facts_imported", name=name, changes=changes, count=intake.skipped)
+    if changes.ambiguous:
+        tell("facts_ambiguous", count=changes.ambiguous)
 
 
 def _follow(options: argparse.Namespace) -> int:

@@ -4,10 +4,10 @@ import sqlite3
 import tempfile
 from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
-from dataclasses import astuple, dataclass, replace
+from dataclasses import astuple, dataclass, field, replace
 from pathlib import Path
 
-from contrasta.document import FactCheck, Ruling
+from contrasta.document import FactCheck, Framing, Ruling
 from contrasta.errors import StoreError
 from contrasta.evidence import search_keys
 from contrasta.evidence.edits import as_published, republished
@@ -50,6 +50,8 @@ class Changes:
     added: int = 0
     updated: int = 0
     unchanged: int = 0
+    ambiguous: int = field(default=0, compare=False)
+    """The rows, new or changed, whose words could be a claim or its denial."""
 
     def __add__(self, other: "Changes") -> "Changes":
         return Changes(*map(sum, zip(astuple(self), astuple(other), strict=True)))
@@ -86,6 +88,8 @@ def merge(connection: sqlite3.Connection, spool: Path) -> Changes:
     """Add or correct the spooled fact-checks, in the caller's transaction."""
     connection.execute("ATTACH ? AS spool", (str(spool),))
     changes = Changes(unchanged=connection.execute(_DROP_UNCHANGED).rowcount)
+    query = "SELECT count(*) FROM incoming WHERE is_first AND framing = ?"
+    (changes.ambiguous,) = connection.execute(query, (Framing.AMBIGUOUS,)).fetchone()
     connection.execute(f"UPDATE incoming SET is_new = TRUE WHERE {_IS_NEW}")
     changes.added = connection.execute(
         f"INSERT INTO fact_checks ({_COLUMNS}) SELECT {_COLUMNS} FROM incoming WHERE is_new"
