@@ -26,6 +26,11 @@ def test_real_messages_are_grouped_by_claim(figures, name):
     assert figures[name]["recall"] >= 0.85
 
 
+def test_a_rating_would_reach_most_assertions_and_few_innocent_texts(figures):
+    assert figures["assertions"]["asserts"] >= 0.8
+    assert figures["look_alikes"]["asserts"] <= 0.17
+
+
 def test_the_five_narratives_of_a_week_lead_the_list(data, tmp_path):
     week = data.parent / "cases/texts/week.csv"
     with week.open(encoding="utf-8-sig", newline="") as file:
