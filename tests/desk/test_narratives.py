@@ -8,7 +8,7 @@ import pytest
 from contrasta import find_narratives
 from contrasta.desk import items, pictures, rematching, replies
 from contrasta.desk.editing import Edit
-from contrasta.desk.narratives import covering, curating, members, overview
+from contrasta.desk.narratives import covering, curating, members, overview, settling
 from contrasta.desk.narratives.organiser import Organiser
 from contrasta.desk.narratives.overview import Browsing, Period
 from contrasta.desk.refusal import Refusal
@@ -401,6 +401,21 @@ def test_a_source_is_a_file_or_what_its_rows_name(desk, listed):
         assert overview.sources(db) == ["Canal Vecinos", "X\ufffd", "semana.csv"]
     assert [row.claim for row in listed(source="Canal Vecinos")] == [TOLL]
     assert [row.claim for row in listed(source="semana.csv")] == [TOLL, WATER]
+
+
+def test_a_stale_plan_leaves_no_later_item_without_a_side(desk, add, home, change, settle):
+    narrative = home(first := add(TOLL))
+    change(members.unsettle, first)
+    with desk.database.reading() as db:
+        query = "SELECT id, unsettled, detected, claim FROM desk_narratives"
+        stale = settling._plan(db, *db.execute(query).fetchone(), room=10)
+    settle()
+    later = change(items.add, desk.checker.check(TOLL), "", desk.store.revision())
+    desk.organiser._place(later)
+    with desk.database.writing() as db:
+        db.execute("UPDATE desk_narratives SET unsettled = ?", (stale.unsettled,))
+        settling._apply(db, stale)
+    assert home(later) == narrative
 
 
 def test_a_number_is_no_day():

@@ -19,6 +19,7 @@ from contrasta.storage.fact_check_rows import digest_of
 from contrasta.writers.phrases import printable
 
 _BATCH = 2000
+_ATTEMPTS = 3
 _SMALL, _WAIT_SECONDS = 5000, 1
 """The wordings among which one more is placed quickly enough for a request to wait for it."""
 
@@ -72,10 +73,18 @@ class Organiser:
                 self._place(item)
             finally:
                 self._lock.release()
+            self._settle_for(item)
+
+    def _settle_for(self, item: int) -> None:
+        """Another thread's change to the narrative can undo an attempt."""
+        for _ in range(_ATTEMPTS):
             with self._database.reading() as db:
                 rows = db.execute("SELECT narrative FROM desk_members WHERE item = ?", (item,))
                 placed = [narrative for (narrative,) in rows if narrative]
             self.settle(placed)
+            with self._database.reading() as db:
+                if not placed or members.of_item(db, item):
+                    return
 
     def settle(self, narratives: Sequence[int] | None = None) -> bool:
         return settling.settle(self._database, narratives)

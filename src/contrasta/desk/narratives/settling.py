@@ -31,7 +31,6 @@ class _Plan:
     """As the model reads them."""
     is_turned: bool = False
     """Whether the claim is now the opposite of the one for which reviewers chose sides."""
-    is_whole: bool = False
 
 
 def settle(database: Database, narratives: Sequence[int] | None = None) -> bool:
@@ -82,7 +81,6 @@ def _plan(
     }
     plan.sides = {row["item"]: Side(row["read_as"]) for row in rows}
     plan.sides.update(zip(cases, sides_of(cases.values(), shipped), strict=True))
-    plan.is_whole = len(rows) < room
     return plan
 
 
@@ -116,7 +114,10 @@ def _apply(db: Transaction, plan: _Plan) -> None:
         if rated or before["weighed_under"] != before["sided_for"]:
             items.refresh(db, [item])
     fact_check = _fact_check(db, plan.narrative)
-    is_settled = plan.is_whole and row["unsettled"] == plan.unsettled
+    # The count alone may have gone to zero and back while the plan was made.
+    query = "SELECT 1 FROM desk_members WHERE narrative = ? AND weighed_under != ?"
+    is_whole = not db.execute(query, (plan.narrative, plan.stamp)).fetchone()
+    is_settled = is_whole and row["unsettled"] == plan.unsettled
     db.execute(
         """UPDATE desk_narratives SET (rebuttals, fact_check, is_checked, unsettled, suspicion) = (
                ?2, ?3, ?4, iif(?5, 0, unsettled + 1),
