@@ -260,7 +260,7 @@ def relation(tmp_path):
         (ABRIDGED, ["repeats"], 0.5),
         (ABOUT, ["about"], 0.75),
         (SAME_NAMES, ["related", None], 0.8),
-        (ANOTHER_CLAIM, ["about", "related", None], 0.8),
+        (ANOTHER_CLAIM, ["about", "related", None], 0.82),
     ],
     ids=["made", "abridged is shown", "abridged", "reported or denied", "only named", "changed"],
 )
