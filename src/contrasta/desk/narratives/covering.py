@@ -21,7 +21,8 @@ from contrasta.narratives.narrative import Side
 from contrasta.narratives.sides import Case, is_opposite, sides_of
 from contrasta.storage.fact_check_rows import digest_of
 
-_MOST_READ, _MOST_ELSEWHERE = 50, 20
+_COMMONEST = Paging(page=1, size=50)
+_MOST_ELSEWHERE = 20
 
 
 class Catch(BaseModel):
@@ -43,13 +44,14 @@ def version_of(db: Transaction, narrative: int) -> str:
 def preview(desk: Desk, narrative: int, claim: str = "") -> Catch:
     with desk.database.reading() as db:
         row, claim = overview.row_of(db, narrative, Period(), []), _claim(db, narrative, claim)
-        found = _variants(db, narrative, claim)
+        found = overview.variants(db, narrative, _COMMONEST)
         outside = (
             item
             for item in rematching.sharing_words(db, claim)
             if not (member := members.of_item(db, item)) or member.id != narrative
         )
         others = [items.load(db, item) for item in islice(outside, _MOST_ELSEWHERE)]
+    _take_sides(found, claim, row.claim)
     with dismissals.matcher_of(claim) as matcher:
         matched = matcher([unmatched(other.report) for other in others])
     return Catch(
@@ -76,8 +78,10 @@ def rate(
 ) -> None:
     """`version` is the one that the reviewer saw. `rest` are the note, link and publisher."""
     with desk.database.reading() as db:
-        claim = _claim(db, narrative, claim)
-        caught = [v.item for v in _variants(db, narrative, claim) if v.side is Side.ASSERTS]
+        former, claim = curating.load(db, narrative)["claim"], _claim(db, narrative, claim)
+        found = overview.variants(db, narrative, _COMMONEST)
+    _take_sides(found, claim, former)
+    caught = [variant.item for variant in found if variant.side is Side.ASSERTS]
     with desk.database.writing() as db:
         if version not in (None, version_of(db, narrative)):
             raise Refusal("refused_narrative_rated")
@@ -110,16 +114,14 @@ def _claim(db: Transaction, narrative: int, claim: str) -> str:
     return claim or str(row["claim"])
 
 
-def _variants(db: Transaction, narrative: int, claim: str) -> list[Variant]:
-    """Its commonest messages, with the sides that they would have on this claim."""
-    found = overview.variants(db, narrative, Paging(page=1, size=_MOST_READ))
-    if claim != (former := curating.load(db, narrative)["claim"]):
+def _take_sides(found: list[Variant], claim: str, former: str) -> None:
+    """Give messages the sides that they would have if `claim` replaced the former one."""
+    if claim != former:
         is_turned = is_opposite(claim, former, models.shipped())
         unsure = [variant for variant in found if is_turned or not variant.is_chosen]
         sides = sides_of((Case(variant.text, claim) for variant in unsure), models.shipped())
         for variant, side in zip(unsure, sides, strict=True):
             variant.side = side
-    return found
 
 
 def _holder(db: Transaction, narrative: int, caught: list[int]) -> int:

@@ -81,10 +81,9 @@ class Organiser:
             with self._database.reading() as db:
                 rows = db.execute("SELECT narrative FROM desk_members WHERE item = ?", (item,))
                 placed = [narrative for (narrative,) in rows if narrative]
-            self.settle(placed)
-            with self._database.reading() as db:
                 if not placed or members.of_item(db, item):
                     return
+            self.settle(placed)
 
     def settle(self, narratives: Sequence[int] | None = None) -> bool:
         return settling.settle(self._database, narratives)
